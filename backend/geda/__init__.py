@@ -1,0 +1,1 @@
+"""GEDA, the Generative Excel Data Assistant."""

@@ -1,0 +1,19 @@
+"""Where a prompt was asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from geda.answers import Source
+from geda.progress import SILENT, Progress
+from geda.sheets import Workbook
+
+
+@dataclass(frozen=True)
+class Context:
+    workbook_id: str | None = None  # the asking workbook: it wins ties, and formulas are written for it
+    selection: Source | None = None
+    workbooks: Sequence[Workbook] | None = None  # use only these, in place of the hosts'
+    progress: Progress = SILENT
+
+
+NOWHERE = Context()

@@ -1,0 +1,1 @@
+"""What the tables are about, how they stack and join, and the index of their names and values."""

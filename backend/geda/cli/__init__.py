@@ -1,0 +1,28 @@
+"""The `geda` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from geda.errors import GedaError
+
+app = typer.Typer(
+    help="Ask your spreadsheets in plain words.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    """Keeps every command a subcommand."""
+
+
+def main() -> None:
+    try:
+        app()
+    except GedaError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Model-written code: the repair loop and the sandboxes."""

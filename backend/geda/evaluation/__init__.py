@@ -1,0 +1,1 @@
+"""Scoring planners and models on case files."""

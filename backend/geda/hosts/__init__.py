@@ -1,0 +1,1 @@
+"""Where workbooks live: open in Excel, or in files."""

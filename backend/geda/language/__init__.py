@@ -1,0 +1,1 @@
+"""A prompt to its mentions of columns, values, periods, numbers and currencies."""

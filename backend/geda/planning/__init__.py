@@ -1,0 +1,1 @@
+"""Mentions to a checked plan of function calls."""

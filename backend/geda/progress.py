@@ -1,0 +1,27 @@
+"""How slow work reports to whoever waits for it, and learns that they gave up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+
+from geda.errors import Cancelled
+
+
+@dataclass(frozen=True)
+class Progress:
+    on_step: Callable[[str, float | None], None] | None = None
+    on_text: Callable[[str], None] | None = None  # a model's words as they arrive
+    stop: Event = field(default_factory=Event)
+
+    def step(self, message: str, done: float | None = None) -> None:
+        """Say what is under way, with the fraction done if known. Raises if the user has stopped."""
+        self.check()
+        if self.on_step:
+            self.on_step(message, done)
+
+    def check(self) -> None:
+        if self.stop.is_set():
+            raise Cancelled
+
+
+SILENT = Progress()

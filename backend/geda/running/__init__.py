@@ -1,0 +1,1 @@
+"""A plan to an answer, its Excel formula and its edits."""

@@ -1,0 +1,1 @@
+"""Data from outside the workbooks: exchange rates and open data."""

@@ -1,0 +1,1 @@
+"""Cell grids to tidy typed tables that remember their cells."""
