@@ -12,6 +12,8 @@ class Progress:
     on_step: Callable[[str, float | None], None] | None = None
     on_text: Callable[[str], None] | None = None  # a model's words as they arrive
     stop: Event = field(default_factory=Event)
+    # Shows the user Python that a model wrote and waits for their yes or no. Without it none runs locally.
+    approve: Callable[[str], bool] | None = None
 
     def step(self, message: str, done: float | None = None) -> None:
         """Say what is under way, with the fraction done if known. Raises if the user has stopped."""

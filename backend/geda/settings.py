@@ -25,6 +25,23 @@ class Settings(BaseSettings):
     planner: Literal["model", "builtin", "auto"] = "model"
     share_values: bool = True  # False keeps every cell value from the model
     embeddings: str | None = None
+    model_timeout: float = Field(default=180, gt=0)  # seconds for one reply
+    model_context: int = Field(default=8192, ge=2048)  # tokens that Ollama is asked to hold
+    guard_model: str | None = None
+    guard_base_url: str | None = None
+    guard_categories: str = ""  # those that block, like "S1,S9"; empty is all but S6, specialised advice
+    vision_model: str | None = None
+    vision_base_url: str | None = None
+
+    code: Literal["off", "sql", "python"] = "sql"  # what a model may write when no function fits
+    code_rounds: int = Field(default=3, ge=0, le=25)  # repairs after the first try
+    code_seconds: float = Field(default=20, gt=0)
+    code_memory_mb: int = Field(default=1024, ge=128)
+    gateway_url: str | None = None  # Jupyter Enterprise Gateway, in place of a local kernel
+    gateway_token: SecretStr | None = None
+    gateway_ca: Path | None = None
+    gateway_kernel: str = "python3"
+    gateway_user: str = "geda"
 
     functions: Path | None = None  # a folder of the team's own functions
     fiscal_year_start: int = Field(default=1, ge=1, le=12)
@@ -33,7 +50,7 @@ class Settings(BaseSettings):
     cbs_url: str = "https://opendata.cbs.nl"
     ecb_url: str = "https://data-api.ecb.europa.eu"
 
-    @field_validator("model")
+    @field_validator("model", "guard_model", "vision_model")
     @classmethod
     def _names_its_provider(cls, model: str | None) -> str | None:
         provider, _, name = (model or "").partition(":")

@@ -14,6 +14,7 @@ class Context:
     selection: Source | None = None
     workbooks: Sequence[Workbook] | None = None  # use only these, in place of the hosts'
     progress: Progress = SILENT
+    chart_image: bytes | None = None  # the conversation's last chart as PNG, for a vision model
 
 
 NOWHERE = Context()
