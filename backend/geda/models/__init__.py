@@ -1,1 +1,1 @@
-"""Language models and embeddings."""
+"""Language and embedding models. `clients.connect` and `embeddings.load_embedder` are the ways in."""
