@@ -89,9 +89,12 @@ export async function* stream(path, body, signal) {
   }
 }
 
-/** @param {string} path */
-export function socketUrl(path) {
-  const url = new URL(path, location.origin.replace(/^http/, "ws"));
-  url.searchParams.set("token", token);
-  return url.href;
+/**
+ * The token travels as a subprotocol: a socket takes no headers, and its address is printed on each failure.
+ * @param {string} path
+ */
+export function openSocket(path) {
+  const base64 = btoa(String.fromCharCode(...new TextEncoder().encode(token)));
+  const encoded = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return new WebSocket(location.origin.replace(/^http/, "ws") + path, ["geda", `bearer.${encoded}`]);
 }

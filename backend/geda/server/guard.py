@@ -1,5 +1,6 @@
 """What every request and WebSocket passes first: Host, Origin, token, rate and size."""
 
+import base64
 import secrets
 import time
 from collections.abc import Iterable
@@ -47,7 +48,7 @@ class Guard:
             if not (origin_host in self._proxies or (origin_host in LOOPBACK and origin_port == port)):
                 raise HTTPException(403, "Pages from other sites may not call GEDA; use its own pane.")
         if connection.scope["type"] == "websocket" or connection.scope["path"].startswith("/api/"):
-            if not secrets.compare_digest(_offered_token(connection).encode(), self._token):
+            if not self._has_token(connection):
                 raise HTTPException(
                     401,
                     "The access token is missing or wrong; send it as 'Authorization: Bearer TOKEN'.",
@@ -57,6 +58,15 @@ class Guard:
         length = connection.headers.get("content-length", "")
         if length.isdecimal() and int(length) > most:
             raise _too_large(most)
+
+    def _has_token(self, connection: HTTPConnection) -> bool:
+        scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return secrets.compare_digest(token.strip().encode(), self._token)
+        # A browser cannot set a header on a WebSocket, so there the token comes as a subprotocol.
+        expected = b"bearer." + base64.urlsafe_b64encode(self._token).rstrip(b"=")
+        offered = connection.scope.get("subprotocols", ())
+        return any(secrets.compare_digest(protocol.strip().encode(), expected) for protocol in offered)
 
     def _count_request(self) -> None:
         now, rate = time.monotonic(), limits.REQUESTS_PER_SECOND
@@ -84,14 +94,6 @@ def _is_public_file(connection: HTTPConnection) -> bool:
     path: str = connection.scope["path"]
     is_read = connection.scope.get("method") == "GET"
     return is_read and path.startswith("/addin/") and path.endswith(("/functions.json", ".png"))
-
-
-def _offered_token(connection: HTTPConnection) -> str:
-    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return token.strip()
-    # A browser cannot set a header on a WebSocket.
-    return connection.query_params.get("token", "") if connection.scope["type"] == "websocket" else ""
 
 
 def _capped(receive: Receive, most: int) -> Receive:

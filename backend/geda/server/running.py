@@ -38,8 +38,8 @@ def create_server(app: FastAPI, certificate: Certificate | None) -> uvicorn.Serv
         ssl_keyfile=certificate.key if certificate else None,
         ws_max_size=limits.MESSAGE_BYTES,
         ws_per_message_deflate=False,  # on loopback it only costs time
-        access_log=False,  # addresses hold the token
-        log_level="warning",  # at "info", so do the lines about WebSockets
+        access_log=False,  # in Excel, the pane's address holds the token
+        log_level="warning",
         log_config=None,
         server_header=False,
         timeout_graceful_shutdown=2,
