@@ -1,1 +1,1 @@
-"""Adding the add-in to Excel, removing it and checking the set-up."""
+"""Adding the add-in to Excel, removing it, and checking the set-up."""

@@ -13,6 +13,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from geda.files import replacing
 from geda.install.home import changing
 
+COMMON_NAME = "GEDA localhost"
 LIFETIME = timedelta(days=800)  # macOS refuses a server certificate that lasts over 825 days
 RENEW_WITHIN = timedelta(days=30)
 _PEM = serialization.Encoding.PEM
@@ -64,7 +65,7 @@ def ensure(home: Path) -> Certificate:
 
 def create(certificate: Certificate, lifetime: timedelta = LIFETIME) -> None:
     key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
-    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "GEDA localhost")])
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, COMMON_NAME)])
     loopback = [x509.DNSName("localhost"), *(x509.IPAddress(ip_address(ip)) for ip in ("127.0.0.1", "::1"))]
     usage = x509.KeyUsage(
         digital_signature=True,
