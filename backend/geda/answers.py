@@ -1,11 +1,13 @@
 """The answer that every command and route returns. Outside programs rely on these keys."""
 
-from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-Value = bool | int | float | str | datetime | date | None
+from geda_functions.chart import Chart as Chart
+from geda_functions.chart import Series as Series
+from geda_functions.chart import Value as Value
+
 Status = Literal["answered", "clarify", "unanswerable", "chat", "error"]
 
 
@@ -20,29 +22,6 @@ class AnswerTable(BaseModel):
     columns: list[str]
     rows: list[list[Value]]
     formats: list[str | None] = []  # an Excel number format for each column, where one is known
-
-
-class Series(BaseModel):
-    name: str
-    values: list[Value]
-    x: list[Value] | None = None  # where it differs from the chart's, as in a coloured scatter plot
-    axis: Literal["left", "right"] = "left"
-    facet: str | None = None
-
-
-class Chart(BaseModel):
-    """A histogram or box plot holds raw values; a heat map has one series for each of its rows."""
-
-    type: Literal["bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap"]
-    fields: list[str]
-    x: list[Value]
-    series: list[Series]
-    title: str = ""
-    x_title: str = ""
-    y_title: str = ""
-    stacked: bool = False
-    horizontal: bool = False
-    bins: int | None = None
 
 
 class _Edit(BaseModel):

@@ -1,0 +1,94 @@
+"""A dataset as one call of a function sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from geda_functions.arguments import Filter
+from geda_functions.dataset import Dataset, Field, Mask, Rates
+from geda_functions.engine import filters, periods, wording
+from geda_functions.errors import Unanswerable
+from geda_functions.result import Result
+from geda_functions.rows import Rows
+
+
+@dataclass(eq=False)
+class Data:
+    dataset: Dataset
+    rates: Rates
+    today: date
+    fiscal_start: int = 1
+    previous: Result | None = None  # where the dataset is the result of the call before
+    choices: Mapping[str, str] = field(default_factory=dict)  # field → which of its readings to take
+    blanks_conflicts: bool = False  # a key with two values in a joined table gives a blank, not a refusal
+
+    reads: list[Rows] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    doubts: list[Field] = field(default_factory=list)  # fields that were read in one of two possible ways
+
+    def select(self, where: Sequence[Filter] = (), *, may_be_empty: bool = False) -> Rows:
+        """The rows that pass. Totals are left out, unless a filter names one."""
+        everything = Rows(self, np.arange(self.dataset.size))
+        pool = everything if self.dataset.is_total is None else self._without_totals(everything, where)
+        rows = Rows(self, pool.index[filters.passing(pool, where)] if where else pool.index, where)
+        rows.read = dict.fromkeys(name for name in pool.read if self.field(name).link)
+        if not len(rows):
+            self._explain_empty(pool, where, may_be_empty)
+        self.reads.append(rows)
+        return rows
+
+    def note(self, text: str) -> None:
+        """Tell the user of an assumption or of something left out."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def field(self, name: str) -> Field:
+        if name not in self.dataset.fields:
+            names = wording.listing(self.dataset.fields, most=12)
+            raise Unanswerable(f"{self.dataset.name} has no column '{name}'; it has {names}.")
+        return self.dataset.fields[name]
+
+    def values(self, of: Field) -> pd.Series:
+        if of.readings and self.choices.get(of.name) in of.readings:
+            return of.readings[self.choices[of.name]]()
+        if of.readings and of not in self.doubts:
+            self.doubts.append(of)
+        return of.load()
+
+    def _without_totals(self, everything: Rows, where: Sequence[Filter]) -> Rows:
+        assert self.dataset.is_total is not None
+        is_total: Mask = self.dataset.is_total
+        keep = ~is_total
+        for condition in where:
+            named = self.dataset.fields.get(condition.column)
+            if named and named.kind == "text" and condition.op == "=" and not condition.negate:
+                for value in condition.values:
+                    mask = filters.passing(everything, [Filter(column=named.name, values=[value])])
+                    if mask.any() and is_total[mask].all():
+                        keep = keep | mask
+                        self.note(f"{value} is a total in the sheet; its own row was read.")
+        return Rows(self, np.flatnonzero(keep))
+
+    def _explain_empty(self, pool: Rows, where: Sequence[Filter], may_be_empty: bool) -> None:
+        """A count of none is an answer, but not for a period that the data does not reach."""
+        for condition in where:
+            if condition.op != "during" or condition.negate or self.field(condition.column).kind != "date":
+                continue
+            if may_be_empty and filters.passing(pool, [condition]).any():
+                continue
+            others = [] if may_be_empty else [other for other in where if other is not condition]
+            dated = self.field(condition.column)
+            rest = Rows(self, pool.index[filters.passing(pool, others)])
+            first = rest[dated.name].min()
+            if not pd.isna(first):
+                last = rest.take(dated.until() if dated.until else self.values(dated)).max()
+                raise Unanswerable(
+                    f"{wording.titled(self.dataset.name, others)} has nothing for {wording.values_of(condition)}; "
+                    f"it covers {periods.extent(first, last, dated.grain)}."
+                )
+        if not may_be_empty:
+            clause = f" where {wording.conditions(where)}" if where else ""
+            raise Unanswerable(f"{self.dataset.name} has no rows{clause}.")

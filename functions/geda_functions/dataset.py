@@ -1,0 +1,64 @@
+"""What functions compute on: tables of one shape, stacked, with the columns of related tables joined on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, Protocol
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Kind = Literal["text", "number", "date", "boolean", "year", "quarter", "month"]
+Grain = Literal["day", "month", "quarter", "year"]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Loader = Callable[[], pd.Series]  # cached by whoever makes it, so unused columns cost nothing
+
+NO_YEAR = 1904  # stands in where months come without a year; a leap year, so that every day exists
+
+
+class Rates(Protocol):
+    def rate(self, source: str, target: str, first: date | None, last: date | None) -> tuple[float, str]:
+        """The mean rate over those days, or the latest without any, and whose rate it is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """The way from each row to at most one row of another dataset, so a join never multiplies rows."""
+
+    dataset: str
+    key: str  # the field on this side
+    other_key: str
+    rows: Callable[[], Indices]  # -1 where nothing matches
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Text is categorical, dates are datetime64, and everything else is float64."""
+
+    name: str
+    kind: Kind
+    load: Loader
+    header: str = ""  # as the sheet spells it
+    currency: str | Loader | None = None  # one for all rows, or each row's own
+    percent: bool = False
+    additive: bool = True  # False for prices, rates and scores, whose sum means nothing
+    exclusive: bool = False  # its values are versions of the same figures, such as Budget and Actual
+    grain: Grain = "day"
+    until: Loader | None = None  # the last day, where a row holds for a span of years
+    skipped: Mapping[int, str] = field(default_factory=dict)  # row → the error or stray text left out
+    readings: Mapping[str, Loader] = field(default_factory=dict)  # where the cells read in two ways
+    link: Link | None = None  # set on a joined field, with its name in the other dataset
+    linked_name: str = ""
+    conflicts: Callable[[], Mask] | None = None  # rows whose key has differing values over there
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    size: int
+    fields: Mapping[str, Field]
+    time: str | None = None  # the field that dates a row
+    label: str | None = None  # the field that names a row
+    is_total: Mask | None = None
