@@ -11,3 +11,7 @@ UPLOADED_FILES = 100
 REQUESTS_PER_SECOND = 500
 QUESTIONS_AT_ONCE = 100
 CONVERSATIONS = 500  # past this, the one unused for longest is forgotten
+
+CODE_RESULT_ROWS = 10_000  # of what model-written code returns
+CODE_RESULT_BYTES = 8 * 2**20
+CODE_STEPS = 5  # towards one answer
