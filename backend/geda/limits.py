@@ -15,3 +15,18 @@ CONVERSATIONS = 500  # past this, the one unused for longest is forgotten
 CODE_RESULT_ROWS = 10_000  # of what model-written code returns
 CODE_RESULT_BYTES = 8 * 2**20
 CODE_STEPS = 5  # towards one answer
+
+CELL_CHARACTERS = 32_767
+LIVE_SHEET_CELLS = 30_000_000  # from A1 to the last used cell of a sheet that is open in Excel
+CONNECTED_WORKBOOKS = 200
+EXCEL_REPLY_SECONDS = 60
+EXCEL_WRITE_SECONDS = 600
+DESKTOP_READ_SECONDS = 10  # for all workbooks without a pane; past this they are left out, with a note
+EDIT_CELLS = 2_000_000
+PREVIEWS = 50  # past this, the oldest expires
+UNDO_STEPS = 20
+CLOSED_HISTORIES = 20  # workbooks whose undo steps are kept while their pane is away
+FORMULA_CALLS = 2_000  # worksheet function calls in one request
+FORMULA_RANGE_CELLS = 500_000  # in the ranges passed to one =GEDA()
+ASK_CELLS = 1_000  # in one =GEDA.ASK()
+MODEL_CALLS_PER_MINUTE = 120  # from worksheet functions; more wait their turn
