@@ -125,7 +125,6 @@ def ollama(port: int = 0) -> Iterator[str]:
         "OLLAMA_HOST": f"127.0.0.1:{port}",
         "OLLAMA_MODELS": str(TOOLS / "ollama-models"),
         "OLLAMA_NO_CLOUD": "1",
-        "OLLAMA_NOPRUNE": "1",  # another server may be adding a model to the same folder
     }
     with _serving([str(ollama_program()), "serve"], environment, port):
         yield f"http://127.0.0.1:{port}"

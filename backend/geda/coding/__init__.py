@@ -1,1 +1,1 @@
-"""Model-written code: the repair loop and the sandboxes."""
+"""When no function fits: a model writes code, a sandbox runs it, and faults go back for repair."""

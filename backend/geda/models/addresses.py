@@ -7,8 +7,7 @@ from geda.models.messages import ModelDown
 
 def checked(url: str, setting: str) -> str:
     """With a scheme and without a closing slash."""
-    url = url.strip().rstrip("/")
-    url = url if "://" in url else f"http://{url}"
+    url = url.strip() if "://" in url else f"http://{url.strip()}"
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in url
@@ -16,7 +15,7 @@ def checked(url: str, setting: str) -> str:
         valid = False
     if not valid or not url.isprintable():
         raise ModelDown(f"{setting} is not a web address; write it like http://localhost:11434.")
-    return url
+    return url.rstrip("/")
 
 
 def shown(url: str) -> str:

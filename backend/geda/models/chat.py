@@ -193,9 +193,9 @@ class ChatModel:
             pull = f"run `ollama pull {name}` or " if on_ollama else ""
             return ModelDown(f"{server} has no model named '{name}'; {pull}correct {self._setting}.")
         if fault.status < 400 or fault.status in (404, 405):
-            shape = "has no path" if on_ollama else "usually ends in /v1"
+            kind, shape = ("Ollama", "has no path") if on_ollama else ("OpenAI", "usually ends in /v1")
             return ModelDown(
-                f"{self.server.address} does not answer like an {'Ollama' if on_ollama else 'OpenAI'} server; "
+                f"{self.server.address} does not answer like an {kind} server; "
                 f"correct {url_setting}, which {shape}."
             )
         if fault.status == 402 or _NO_CREDIT.search(fault.detail):

@@ -1,0 +1,80 @@
+from datetime import date
+
+import pytest
+
+from geda.errors import GedaError
+from geda.models.guard import hazards
+from geda.models.messages import Unreadable
+from geda.models.prose import Figures, word_result
+from geda.progress import SILENT, Progress
+from tests.models.scripted import ScriptedModel
+
+COMPUTED = Figures([1585868.8, -0.1234, "Route 66", date(2024, 3, 5), None])
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It came to €1,585,868.80.",
+        "About 1.6 million, or 1,586k.",
+        "It fell by 12.3%, a change of -12%.",
+        "Route 66 on 2024-03-05.",
+        "No figure is here.",
+    ],
+)
+def test_computed_figures_may_be_rounded(sentence):
+    assert COMPUTED.back(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It came to 1,585,868.90.",
+        "About 1.7 million.",
+        "About 1.6 billion.",
+        "A loss of -1,585,868.8.",
+        "It fell by 12.4%.",
+        "It is .66 of it.",
+        "About two million.",
+        "Sales doubled.",
+        "That was in 2023.",
+    ],
+)
+def test_other_figures_are_not_backed(sentence):
+    assert not COMPUTED.back(sentence)
+
+
+def test_a_made_up_figure_is_neither_kept_nor_streamed():
+    streamed = []
+    model = ScriptedModel("Oslo had 12.5 km in 2024. That is 40% more! It leads.")
+    text = word_result(
+        model, "Most km in 2024?", ["city", "km"], [["Oslo", 12.5]], Progress(on_text=streamed.append)
+    )
+    assert text == "".join(streamed).strip() == "Oslo had 12.5 km in 2024. It leads."
+
+
+@pytest.mark.parametrize(
+    ("reply", "categories", "blocking"),
+    [
+        ("\n\nsafe", "", []),
+        ("unsafe\nS2", "", ["non-violent crimes"]),
+        ("unsafe\nS6", "", []),
+        ("unsafe\nS6,S10", "s6", ["specialised advice"]),
+        ("unsafe\nS10", "S1, S9", []),
+        ("unsafe", "S1", ["unsafe content"]),
+        ("unsafe\nS99", "", ["unsafe content"]),
+    ],
+)
+def test_the_guard_blocks_by_category(reply, categories, blocking):
+    assert hazards(ScriptedModel(reply), "a prompt", categories, SILENT) == blocking
+
+
+@pytest.mark.parametrize("reply", ["", "Sure, I can help.", "safe, but unsafe"])
+def test_a_guard_that_gives_no_verdict_passes_nothing(reply):
+    with pytest.raises(Unreadable):
+        hazards(ScriptedModel(reply), "a prompt", "", SILENT)
+
+
+def test_an_unknown_category_is_a_mistake():
+    with pytest.raises(GedaError, match="GEDA_GUARD_CATEGORIES"):
+        hazards(ScriptedModel("safe"), "a prompt", "hate", SILENT)
