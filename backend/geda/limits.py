@@ -3,6 +3,9 @@
 PROMPT_CHARACTERS = 2_000
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
+WORKBOOK_CELLS = 30_000_000  # of a file, from A1 to the last filled cell of each sheet
+UNPACKED_BYTES = 2_000_000_000  # of a workbook's zip
+TEXT_FILE_BYTES = 300_000_000  # of a CSV or TSV file
 
 REQUEST_BYTES = 16 * 2**20
 MESSAGE_BYTES = 16 * 2**20  # on a WebSocket
