@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from geda.cli import install, serve
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -18,6 +19,12 @@ app = typer.Typer(
 @app.callback()
 def _commands() -> None:
     """Keeps every command a subcommand."""
+
+
+app.command()(serve.serve)
+app.command()(install.install)
+app.command()(install.uninstall)
+app.command()(install.doctor)
 
 
 def main() -> None:

@@ -41,13 +41,19 @@ class Installation:
             return False
         return self.manifest.read_bytes() == personal_manifest(self.port, access_token(self.settings))
 
+    @property
+    def is_trusted(self) -> bool:
+        if self.system is None or self.certificate.time_left is None:
+            return False
+        return self.system.trusts(self.certificate)
+
     def decline(self) -> None:
         self._store.put(_KIND, "declined", True)
 
-    def install(self, port: int, trust: bool, at_login: bool) -> None:
-        """Safe to repeat, which is also how a broken installation is mended."""
+    def install(self, port: int, trust: bool, at_login: bool | None) -> None:
+        """Repeating it mends a broken installation. None keeps the login item as it is."""
         self.renew_certificate()
-        if trust and self.system and not self.system.trusts(self.certificate):
+        if trust and self.system and not self.is_trusted:
             self.system.trust(self.certificate)
             self._store.put(_KIND, "trusted", self.certificate.fingerprint)
         content = personal_manifest(port, access_token(self.settings))
@@ -59,7 +65,7 @@ class Installation:
             if at_login:
                 start = ["-P", "-c", "from geda.cli import main; main()"]
                 self.system.start_at_login([*start, "serve", "--no-browser", "--home", str(self.home)])
-            else:
+            elif at_login is not None:
                 self.system.stop_starting_at_login()
         self._store.put(_KIND, "port", port)
 

@@ -1,4 +1,4 @@
-"""What Windows and macOS each need for trust, sideloading and starting at login. None of it needs an admin."""
+"""What Windows and macOS each need for trust, sideloading and starting at login, all without an admin."""
 
 import plistlib
 import subprocess

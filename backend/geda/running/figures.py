@@ -20,6 +20,7 @@ Json = dict[str, Any]
 COLOURS = ["#1f9160", "#3d7fe0", "#e8912d", "#9a63d6", "#d9556b", "#27b0c4", "#a8a02c", "#8a8f98"]
 _GRID = "rgba(128,128,128,0.22)"
 _MOST_MARKERS = 60
+_MOST_SVG_POINTS = 10_000
 _ROW_HEIGHT = 220
 
 
@@ -236,7 +237,8 @@ def _marks(chart: Chart, series: Series) -> Json:
         return {"type": "bar", along: _labels(chart, series), upward: values, "orientation": orientation}
     line = {"type": "scatter", "x": x, "y": values}
     if chart.type == "scatter":
-        return {**line, "mode": "markers", "opacity": 0.8}
+        drawn_with = "scattergl" if len(values) > _MOST_SVG_POINTS else "scatter"
+        return {**line, "type": drawn_with, "mode": "markers", "opacity": 0.8}
     if chart.type == "area":
         filling = {"stackgroup": series.axis} if chart.stacked else {"fill": "tozeroy"}
         return {**line, "mode": "lines", **filling}

@@ -2,8 +2,8 @@
 
 import base64
 import secrets
-import time
 from collections.abc import Iterable
+from time import monotonic
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -24,7 +24,7 @@ class Guard:
         self._token = token.encode()
         self._proxies = {name for host in allowed_hosts if (name := _address(f"//{host}")[0])}
         self._allowance = float(limits.REQUESTS_PER_SECOND)
-        self._counted_at = time.monotonic()
+        self._counted_at = monotonic()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -69,7 +69,7 @@ class Guard:
         return any(secrets.compare_digest(protocol.strip().encode(), expected) for protocol in offered)
 
     def _count_request(self) -> None:
-        now, rate = time.monotonic(), limits.REQUESTS_PER_SECOND
+        now, rate = monotonic(), limits.REQUESTS_PER_SECOND
         self._allowance = min(rate, self._allowance + (now - self._counted_at) * rate)
         self._counted_at = now
         if self._allowance < 1:
