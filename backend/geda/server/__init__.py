@@ -1,1 +1,1 @@
-"""The HTTP and WebSocket backend of the add-in."""
+"""The local backend: its guard, its public routes, and those of the pane and the workbooks."""

@@ -1,0 +1,34 @@
+/** Starts GEDA inside Excel. */
+
+import * as excel from "./excel/index.js";
+import { checkConnection } from "./pane/connection.js";
+import { startPane } from "./pane/index.js";
+import { followTheme } from "./pane/theme.js";
+import { associateCommands } from "./ribbon/commands.js";
+
+const ready = "Office" in window ? Office.onReady() : null; // null where Microsoft's CDN is out of reach
+const started = ready?.then(({ host }) => (host ? startInExcel() : null));
+if (started) {
+  // Excel may start the add-in in order to call one of these, so they are in place before it is ready.
+  associateCommands(started);
+  await import("./functions/index.js");
+}
+if (!(await started)) await import("./in-browser.js");
+
+function startInExcel() {
+  followTheme(() => Office.context.officeTheme?.bodyBackgroundColor);
+  const pane = startPane({
+    inExcel: true,
+    historyKey: Office.context.document.url || "",
+    workbookId: excel.workbookId,
+    settled: excel.settled,
+    selection: excel.selection,
+    onSelection: excel.onSelection,
+    select: excel.select,
+  });
+  excel.connect((state) => {
+    checkConnection();
+    if (state === "connected") pane.dataChanged();
+  });
+  return pane;
+}

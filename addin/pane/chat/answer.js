@@ -1,0 +1,95 @@
+/** One answer: its sentence, table and chart, how it came about, and what can be done with it. */
+
+import { request } from "../../backend.js";
+import { button, iconButton, reason } from "../controls.js";
+import { codeBlock, fill, h, icon, plural } from "../dom.js";
+import { sourceLabel } from "../format.js";
+import { copyText } from "../transfer.js";
+import { actionBar } from "./actions.js";
+import { chartView } from "./chart.js";
+import { editCard } from "./edit.js";
+import { tableView } from "./table.js";
+
+/**
+ * @typedef {import("../types.js").Pane} Pane
+ * @typedef {import("../types.js").Shown} Shown
+ */
+
+const FIRST_SOURCES = 3;
+
+/**
+ * @param {Pane} pane
+ * @param {string} prompt
+ * @param {Shown} shown
+ * @param {boolean} isNew false for an answer from before a reload
+ */
+export function answerView(pane, prompt, shown, isNew) {
+  const { status, text, options, notes, reading, formula, code, sources } = shown.answer;
+  const choices = options.map((option) => button(option, () => pane.chat.composer.submit(option), { class: "chip" }));
+  return h(
+    "div",
+    { class: "answer stack", "data-status": status },
+    h("p", { class: status === "error" ? "said wrong" : "said" }, text),
+    choices.length > 0 && h("div", { class: "row", role: "group", "aria-label": "Choices" }, choices),
+    shown.has_edits ? proposal(pane, shown, isNew) : results(shown),
+    notes.length > 0 && h("ul", { class: "notes", "aria-label": "Notes" }, notes.map((note) => h("li", {}, note))),
+    reading && h("p", { class: "muted reading" }, h("strong", {}, "Read as "), reading),
+    sources.length > 0 && sourceList(pane, sources),
+    formula && foldedCode("Excel formula", formula),
+    code.map((piece) => foldedCode(`${piece.language === "sql" ? "SQL" : "Python"} written by a model`, piece.text)),
+    status === "answered" && !shown.has_edits && actionBar(pane, prompt, shown),
+  );
+}
+
+/**
+ * The table and the chart, with a switch where there are both.
+ * @param {Shown} shown
+ */
+function results({ answer, figure, row_count: rowCount }) {
+  const table = answer.table?.rows.length ? tableView(answer.table, rowCount) : null;
+  const chart = figure && chartView(figure, answer.text);
+  if (!(table && chart)) return table ?? chart;
+
+  const views = Object.entries({ Table: table, Chart: chart });
+  const switches = views.map(([name, view]) => button(name, () => choose(view)));
+  /** @param {HTMLElement} chosen */
+  function choose(chosen) {
+    views.forEach(([, view], index) => {
+      view.hidden = view !== chosen;
+      switches[index].setAttribute("aria-pressed", String(view === chosen));
+    });
+  }
+  choose(answer.show === "chart" ? chart : table);
+  return h("div", { class: "stack" }, h("div", { class: "switch", role: "group", "aria-label": "View" }, switches), table, chart);
+}
+
+/**
+ * Previewed at once, because applying checks that the cells are still as they were at the preview.
+ * @param {Pane} pane @param {Shown} shown @param {boolean} isNew
+ */
+function proposal(pane, shown, isNew) {
+  if (!isNew) return h("p", { class: "muted" }, "This edit's preview has ended. Ask again for a new one.");
+  const slot = h("div", {}, h("p", { class: "muted" }, "Preparing a preview…"));
+  request("POST", `/api/pane/answers/${shown.id}/edits`).then(
+    (preview) => fill(slot, editCard(pane, preview)),
+    (error) => fill(slot, h("p", { class: "wrong", role: "alert" }, reason(error))),
+  );
+  return slot;
+}
+
+/** @param {Pane} pane @param {import("../types.js").Source[]} sources */
+function sourceList(pane, sources) {
+  /** @param {import("../types.js").Source} source */
+  const link = (source) =>
+    button([icon("table"), h("span", {}, sourceLabel(source))], () => pane.place.select(source), { class: "link" });
+  const links = sources.map(link);
+  const rest = links.length > FIRST_SOURCES + 1 ? links.splice(FIRST_SOURCES) : [];
+  const more = rest.length > 0 && h("details", {}, h("summary", {}, plural(rest.length, "more source")), rest);
+  return h("div", { class: "sources", role: "group", "aria-label": "Sources" }, links, more);
+}
+
+/** @param {string} title @param {string} text */
+function foldedCode(title, text) {
+  const copy = iconButton("copy", `Copy the ${title}`, () => copyText(text));
+  return h("details", {}, h("summary", {}, title), h("div", { class: "code" }, codeBlock(text), copy));
+}

@@ -1,0 +1,40 @@
+/** What the ribbon's buttons do. Chat is not here: the manifest has Excel open the pane itself. */
+
+import * as excel from "../excel/index.js";
+import { editCard, undoLastEdit } from "../pane/chat/edit.js";
+import { reason, tell } from "../pane/controls.js";
+import { plural } from "../pane/dom.js";
+
+/** @typedef {import("../pane/types.js").Pane} Pane */
+
+/**
+ * By the FunctionName in manifest.xml. A new button is a line here, a Control there and a symbol in icons.svg.
+ * @type {Record<string, (pane: Pane) => unknown>}
+ */
+const COMMANDS = {
+  askSelection: (pane) => pane.chat.ask("Summarize the selection"),
+  insights: (pane) => pane.chat.ask("What stands out?"),
+  chart: (pane) => pane.chat.ask("Chart the selection"),
+  checkData: (pane) => pane.chat.ask("Check the data"),
+  refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
+  freeze: async (pane) => pane.chat.add("Freeze to values", editCard(pane, await excel.previewFreeze())),
+  undo: undoLastEdit,
+  settings: (pane) => pane.show("Settings"),
+};
+
+/** @param {Promise<Pane | null>} started */
+export function associateCommands(started) {
+  for (const [name, command] of Object.entries(COMMANDS)) {
+    Office.actions.associate(name, async (/** @type {Office.AddinCommands.Event} */ event) => {
+      try {
+        const pane = await started;
+        await Office.addin.showAsTaskpane(); // a command has nowhere else to say how it went
+        if (pane) await command(pane);
+      } catch (error) {
+        tell(reason(error), "failure");
+      } finally {
+        event.completed();
+      }
+    });
+  }
+}

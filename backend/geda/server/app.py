@@ -1,0 +1,23 @@
+"""The whole application: every router, behind the guard."""
+
+from fastapi import FastAPI
+
+from geda.server import public, workbook_edits, workbook_socket, worksheet
+from geda.server.backend import Backend
+from geda.server.pane import chat, data, edits, files, saved, settings
+from geda.server.site import create_site
+
+
+def create_app(backend: Backend) -> FastAPI:
+    app = create_site(backend.token, backend.assistant.settings.allowed_hosts)
+    app.state.backend = backend
+    app.include_router(public.router)
+    for module in (chat, data, edits, files, saved, settings):
+        app.include_router(module.router, prefix="/api/pane", include_in_schema=False)
+    for router in (
+        workbook_socket.router(backend.live),
+        workbook_edits.router(backend.live),
+        worksheet.router(backend.assistant, backend.live),
+    ):
+        app.include_router(router, include_in_schema=False)
+    return app

@@ -1,0 +1,100 @@
+"""Saved questions, and running them all again on today's data."""
+
+import hashlib
+import json
+from datetime import date
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from geda import limits
+from geda.answers import Answer, SheetEdit, Value
+from geda.assistant import Context
+from geda.errors import GedaError
+from geda.hosts.live import Preview
+from geda.server.backend import Backend, TheBackend
+from geda.server.pane.edits import Target, preview_sheet
+from geda.server.pane.files import report
+from geda.server.pane.kept import Shown
+
+router = APIRouter(prefix="/saved")
+
+_KIND = "saved question 1"  # with the record's version
+
+
+class Saving(BaseModel):
+    answer_id: str
+    prompt: str = Field(min_length=1, max_length=limits.PROMPT_CHARACTERS)
+
+
+class Saved(BaseModel):
+    prompt: str
+    reading: str
+    plan: dict[str, Any]  # not the prompt alone, which may be a follow-up such as "and in May?"
+
+
+@router.get("")
+def saved_questions(backend: TheBackend) -> list[dict[str, str]]:
+    return [{"id": key, "prompt": it.prompt, "reading": it.reading} for key, it in _all(backend).items()]
+
+
+@router.post("")
+def save(saving: Saving, backend: TheBackend) -> None:
+    answer = backend.answers.get(saving.answer_id)
+    if answer.plan is None:
+        raise GedaError("This answer computed nothing that could be run again; save another.")
+    key = hashlib.sha256(json.dumps(answer.plan, sort_keys=True).encode()).hexdigest()[:16]
+    saved = Saved(prompt=saving.prompt, reading=answer.reading, plan=answer.plan)
+    backend.assistant.store.put(_KIND, key, saved.model_dump(mode="json"))
+
+
+@router.delete("/{key}")
+def delete(key: str, backend: TheBackend) -> None:
+    backend.assistant.store.delete(_KIND, key)
+
+
+@router.post("/{key}/run")
+def run(key: str, target: Target, backend: TheBackend) -> Shown:
+    if (saved := _all(backend).get(key)) is None:
+        raise GedaError("That question is no longer saved; ask it in the chat.")
+    return backend.answers.show(backend.assistant.rerun(saved.plan, Context(target.workbook_id)))
+
+
+@router.post("/workbook")
+def report_workbook(target: Target, backend: TheBackend) -> FileResponse:
+    return report(backend, _run_all(backend, target), f"GEDA report {date.today()}.xlsx")
+
+
+@router.post("/sheet")
+def report_sheet(target: Target, backend: TheBackend) -> Preview:
+    rows: list[list[Value]] = []
+    for prompt, answer in _run_all(backend, target):
+        rows += [[], [prompt], [answer.text]]
+        if answer.table:
+            rows += [list(answer.table.columns), *answer.table.rows]
+        elif answer.value is not None:
+            rows.append([answer.value])
+        rows += [[note] for note in answer.notes]
+        rows += [[f"From {each.workbook}, {each.sheet}!{each.range}"] for each in answer.sources]
+    width = max(map(len, rows))
+    edit = SheetEdit(
+        workbook="",
+        sheet="GEDA report",
+        columns=[f"GEDA report of {date.today()}", *[""] * (width - 1)],
+        rows=[[*row, *[None] * (width - len(row))] for row in rows],
+    )
+    return preview_sheet(backend, edit, target)
+
+
+def _all(backend: Backend) -> dict[str, Saved]:
+    return {key: Saved.model_validate(record) for key, record in backend.assistant.store.items(_KIND).items()}
+
+
+def _run_all(backend: Backend, target: Target) -> list[tuple[str, Answer]]:
+    """A question that fails stays in the report, with the reason."""
+    if not (questions := _all(backend).values()):
+        raise GedaError("No question is saved yet; choose Save under an answer.")
+    context = Context(target.workbook_id)
+    return [(saved.prompt, backend.assistant.rerun(saved.plan, context)) for saved in questions]
