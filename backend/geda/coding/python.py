@@ -38,7 +38,7 @@ class Kernel(Protocol):
         """Start the code and return its message id."""
 
     def receive(self) -> dict[str, Any] | None:
-        """The next message of Jupyter's protocol, or None after a moment. CodeFailed if the kernel is lost."""
+        """The next Jupyter message, or None after a moment. Raises CodeFailed if the kernel is lost."""
 
     def note_table(self, name: str, frame: pd.DataFrame) -> None:
         """This table is about to be sent."""

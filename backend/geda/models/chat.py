@@ -45,6 +45,8 @@ class Usage:
     prompt_tokens: int = 0
     reply_tokens: int = 0
     replayed_seconds: float = 0  # what the replies from a recording took when they were made
+    outages: int = 0
+    last_outage: str = ""
 
 
 class ChatModel:
@@ -64,23 +66,19 @@ class ChatModel:
     def ask(self, request: Request, progress: Progress = SILENT, *, stream: bool = False) -> Reply:
         """A whole reply, or a ModelError. With `stream`, its words also go to `progress.on_text`."""
         progress.check()
-        reply = self.recording.find(self.name, request) if self.recording else None
-        replayed = reply.seconds if reply else 0
-        if reply is None:
-            started = time.monotonic()
-            reply = self._in_any_form(request, progress, stream)
-            if reply.ending == "truncated" and not reply.text.rpartition("</think>")[2].strip():
-                # A reasoning model spends its tokens before it writes a word.
-                roomier = replace(request, max_tokens=request.max_tokens + _THINKING_TOKENS)
-                reply = self._in_any_form(roomier, progress, stream)
-            reply = replace(reply, seconds=round(time.monotonic() - started, 3))
-            if self.recording:
-                self.recording.add(self.name, request, reply)
+        try:
+            recorded = self.recording.find(self.name, request) if self.recording else None
+            reply = recorded or self._fresh(request, progress, stream)
+        except ModelDown as error:
+            with self._lock:
+                self.usage.outages += 1
+                self.usage.last_outage = str(error)
+            raise
         with self._lock:
             self.usage.requests += 1
             self.usage.prompt_tokens += reply.prompt_tokens
             self.usage.reply_tokens += reply.reply_tokens
-            self.usage.replayed_seconds += replayed
+            self.usage.replayed_seconds += recorded.seconds if recorded else 0
         if reply.ending == "refused":
             raise Refused(f"{self.name} refused the request; reword it, or use another model.")
         if reply.ending == "truncated":
@@ -93,6 +91,18 @@ class ChatModel:
             return self._run(self.server.models, SILENT, min(self._timeout, 10))
         except ServerFault as fault:
             raise self._in_words(fault) from None
+
+    def _fresh(self, request: Request, progress: Progress, stream: bool) -> Reply:
+        started = time.monotonic()
+        reply = self._in_any_form(request, progress, stream)
+        if reply.ending == "truncated" and not reply.text.rpartition("</think>")[2].strip():
+            # A reasoning model spends its tokens before it writes a word.
+            roomier = replace(request, max_tokens=request.max_tokens + _THINKING_TOKENS)
+            reply = self._in_any_form(roomier, progress, stream)
+        reply = replace(reply, seconds=round(time.monotonic() - started, 3))
+        if self.recording:
+            self.recording.add(self.name, request, reply)
+        return reply
 
     def _in_any_form(self, request: Request, progress: Progress, stream: bool) -> Reply:
         forms = list(_forms(request))

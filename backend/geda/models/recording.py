@@ -7,12 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from geda.models.journal import append_record, read_records
-from geda.models.messages import ModelError, Reply, Request
+from geda.models.messages import ModelDown, Reply, Request
 
 FORMAT_VERSION = 1
 
 
-class NotRecorded(ModelError):
+class NotRecorded(ModelDown):
     def __init__(self) -> None:
         super().__init__("The recording holds no reply to this request; record it again with --record.")
 
@@ -25,12 +25,10 @@ class Recording:
         self._replay_only = replay_only
         self._lock = threading.Lock()
         self._replies = {line["key"]: Reply(**line["reply"]) for line in read_records(path, FORMAT_VERSION)}
-        self.misses = 0
 
     def find(self, model: str, request: Request) -> Reply | None:
         reply = self._replies.get(_key(model, request))
         if reply is None and self._replay_only:
-            self.misses += 1
             raise NotRecorded
         return reply
 
