@@ -2,6 +2,7 @@
 
 import * as excel from "./excel/index.js";
 import { checkConnection } from "./pane/connection.js";
+import { tell } from "./pane/controls.js";
 import { startPane } from "./pane/index.js";
 import { followTheme } from "./pane/theme.js";
 import { associateCommands } from "./ribbon/commands.js";
@@ -26,8 +27,9 @@ function startInExcel() {
     onSelection: excel.onSelection,
     select: excel.select,
   });
-  excel.connect((state) => {
+  excel.connect((state, reason) => {
     checkConnection();
+    if (reason) tell(reason, "failure");
     if (state === "connected") pane.dataChanged();
   });
   return pane;

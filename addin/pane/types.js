@@ -52,7 +52,7 @@
  * @property {() => string | null} workbookId
  * @property {() => Promise<unknown>} settled resolves once the backend has heard of every change
  * @property {() => Promise<Source | null>} selection
- * @property {(listener: () => void) => void} onSelection
+ * @property {(listener: (source: Source | null) => void) => unknown} onSelection
  * @property {(source: Source) => Promise<unknown>} select
  */
 

@@ -52,7 +52,7 @@ export class Grid {
     this.#cells = [...Array(Math.max(LEAST_ROWS, values.length)).keys()].map((row) =>
       columns.map((column) => {
         const value = values[row]?.[column] ?? null;
-        const isAlone = typeof value === "string" && !values[row][column + 1] && values[row][column + 1] !== 0;
+        const isAlone = value !== null && values[row].filter((each) => each !== null && each !== "").length === 1;
         const kind = typeof value === "number" ? "number" : isAlone && "spills";
         const text = h("span", {}, formatValue(value, formats[row]?.[column]));
         return h("td", { "data-at": `${top + row},${left + column}`, class: kind }, text);

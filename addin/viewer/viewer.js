@@ -76,9 +76,9 @@ export class Viewer {
     return { workbook: book.name, workbook_id: book.id, sheet: this.#sheet, range: addressOf(this.#box) };
   }
 
-  /** @param {() => void} listener */
+  /** @param {(source: import("../pane/types.js").Source | null) => void} listener */
   onSelection(listener) {
-    this.#selections.addEventListener("change", listener);
+    this.#selections.addEventListener("change", async () => listener(await this.selection()));
   }
 
   /** @param {import("../pane/types.js").Source} source */

@@ -38,8 +38,15 @@ export function actionBar(pane, prompt, { id, answer, figure, row_count: rowCoun
     /** @type {HTMLElement} */ (slot.querySelector("input, button")).focus();
   };
 
-  /** @param {() => Promise<unknown>} insert */
-  const insertingChart = (insert) => () => insert().then(() => tell("The chart is on the sheet."));
+  /** @param {import("../types.js").Figure} drawn */
+  async function insertImage(drawn) {
+    await excel.insertImage(await chartImage(drawn), answer.text);
+    tell("The image is on this sheet, beside its data.");
+  }
+
+  async function insertChart() {
+    tell(`The chart and its figures are on the sheet ${await excel.insertChart((await whole()).chart)}.`);
+  }
 
   const { formula } = answer;
   const asSheet = previewing(() => request("POST", `${path}/sheet`, { workbook_id: place.workbookId() }));
@@ -49,8 +56,8 @@ export function actionBar(pane, prompt, { id, answer, figure, row_count: rowCoun
         "As values": previewing(async () => excel.previewValues(await whole())),
         "As a live formula": formula && previewing(() => excel.previewFormula(formula, answer.number_format)),
         "As a new sheet": asSheet,
-        "As a chart image": figure && insertingChart(async () => excel.insertImage(await chartImage(figure), answer.text)),
-        "As an Excel chart": figure && insertingChart(async () => excel.insertChart((await whole()).chart)),
+        "As a chart image": figure && (() => insertImage(figure)),
+        "As an Excel chart": figure && insertChart,
       }
     : {
         "As a new sheet": asSheet,

@@ -30,8 +30,7 @@ export class Composer {
     );
     this.#input.addEventListener("input", () => this.#fit());
     this.#input.addEventListener("keydown", (event) => this.#onKey(event));
-    pane.place.onSelection(async () => {
-      const source = await pane.place.selection().catch(() => null);
+    pane.place.onSelection((source) => {
       fill(this.#selected, source && `Selected: ${source.sheet}!${source.range}`);
     });
   }

@@ -57,7 +57,11 @@ export function editCard(pane, preview) {
     const copies = books.filter((book) => book.edited && preview.areas.some((area) => area.workbook_id === book.id));
     outcome.after(...copies.map((book) => downloadCopyButton(book.id)));
     const [first] = preview.areas;
-    if (first && !pane.place.inExcel) await pane.place.select(first);
+    if (!pane.place.inExcel) await pane.place.select(first);
+    else if (first.workbook_id !== pane.place.workbookId()) {
+      // The ribbon's Undo reaches this workbook only.
+      outcome.after(button(`Undo the last edit in ${first.workbook}`, () => undoLastEdit(pane, first.workbook_id)));
+    }
   }
 
   return h(
@@ -83,11 +87,11 @@ function areaView(area) {
   );
 }
 
-/** @param {Pane} pane */
-export async function undoLastEdit(pane) {
+/** @param {Pane} pane @param {string} [workbookId] by default, the one in view */
+export async function undoLastEdit(pane, workbookId) {
   await pane.place.settled();
   /** @type {string[]} */
-  const notes = await request("POST", "/api/pane/undo", { workbook_id: pane.place.workbookId() });
+  const notes = await request("POST", "/api/pane/undo", { workbook_id: workbookId ?? pane.place.workbookId() });
   tell(notes.join(" ") || "Undone.");
   pane.dataChanged();
 }

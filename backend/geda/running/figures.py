@@ -17,7 +17,7 @@ from geda.files import replacing
 Json = dict[str, Any]
 
 # Mid tones, which show on white and on Office's dark grey alike.
-COLOURS = ["#1f9160", "#3d7fe0", "#e8912d", "#9a63d6", "#d9556b", "#27b0c4", "#a8a02c", "#8a8f98"]
+COLOURS = ["#1f9160", "#e8912d", "#3d7fe0", "#9a63d6", "#d9556b", "#27b0c4", "#a8a02c", "#8a8f98"]
 _GRID = "rgba(128,128,128,0.22)"
 _MOST_MARKERS = 60
 _MOST_SVG_POINTS = 10_000
@@ -41,7 +41,7 @@ def figure(chart: Chart) -> Json:
     has_legend = chart.type == "pie" or (len(names) > 1 and chart.type not in ("heatmap", "box"))
     layout: Json = {
         "title": {"text": _text(chart.title), "x": 0.02, "font": {"size": 14}},
-        "font": {"family": "Segoe UI, system-ui, sans-serif", "size": 12},
+        "font": {"family": "Segoe UI, Helvetica Neue, Arial, sans-serif", "size": 12},
         "colorway": COLOURS,
         "height": _height(chart, panels),
         "margin": {"l": 12, "r": 12, "t": 48, "b": 12},
@@ -193,7 +193,7 @@ def _scale(chart: Chart) -> str:
 
 def _axes(chart: Chart, panel: _Panel, panels: int) -> Json:
     def axis(title: str, **rest: Any) -> Json:
-        heading = {"text": _text(title), "standoff": 8}
+        heading = {"text": _text(title), "standoff": 8, "font": {"size": 12}}
         return {"title": heading, "automargin": True, "gridcolor": _GRID, "zerolinecolor": _GRID, **rest}
 
     right = [series.name for series in panel.series if _on_second_axis(chart, series)]

@@ -48,7 +48,7 @@ def commit(key: str, consent: Consent, backend: TheBackend) -> list[str]:
 def undo(target: Target, backend: TheBackend) -> list[str]:
     if target.workbook_id and backend.live.holds(target.workbook_id):
         return backend.live.undo(target.workbook_id)
-    return backend.files.undo(target.workbook_id)
+    return [backend.files.undo()]
 
 
 def preview(backend: Backend, edits: Sequence[Edit]) -> Preview:

@@ -44,7 +44,7 @@ class FileEdits:
             summary=" ".join(map(_sentence, edits)),
             overwrites=overwrites,
             areas=[_area(edit) for edit in edits],
-            notes=["The edit goes into a copy; the original file stays as it is."],
+            notes=["The original file stays as it is. Download the edited copy before you stop GEDA."],
         )
 
     def commit(self, key: str, overwrite: bool) -> list[str]:
@@ -65,7 +65,8 @@ class FileEdits:
                     )
             notes = self._files.apply(pending.edits)
             pending.is_applied = True
-            return notes
+            copies = self._files.copies().values()  # the user downloads these, and needs no path to them
+            return [note for note in notes if not any(str(copy) in note for copy in copies)]
 
     def _sheets(self, edits: Sequence[Edit]) -> list[Sheet | None]:
         sheets = {(book.id, sheet.name): sheet for book in self._files.workbooks() for sheet in book.sheets}

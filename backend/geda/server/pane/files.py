@@ -1,7 +1,6 @@
 """Uploading workbooks, and downloading edited copies and reports."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
@@ -11,10 +10,10 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from geda import limits
-from geda.answers import Answer
 from geda.errors import GedaError
-from geda.hosts.files import read_workbook, write_workbook
+from geda.hosts.files import read_workbook
 from geda.server.backend import Backend, TheBackend
+from geda.server.pane.reports import Answered, write_report
 
 router = APIRouter()
 
@@ -66,11 +65,11 @@ def edited_copy(workbook_id: str, backend: TheBackend) -> FileResponse:
 @router.get("/answers/{key}/workbook")
 def answer_as_workbook(key: str, backend: TheBackend) -> FileResponse:
     answer = backend.answers.get(key)
-    return report(backend, [(answer.reading or "Answer", answer)], "GEDA answer.xlsx")
+    return download_report(backend, [(answer.reading or "Answer", answer)], "GEDA answer.xlsx")
 
 
-def report(backend: Backend, answers: Sequence[tuple[str, Answer]], name: str) -> FileResponse:
+def download_report(backend: Backend, answered: Answered, name: str) -> FileResponse:
     folder = TemporaryDirectory(dir=backend.scratch)
     path = Path(folder.name, name)
-    write_workbook(path, answers)
+    write_report(path, answered)
     return FileResponse(path, filename=name, background=BackgroundTask(folder.cleanup))

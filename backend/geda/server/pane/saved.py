@@ -10,14 +10,14 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from geda import limits
-from geda.answers import Answer, SheetEdit, Value
 from geda.assistant import Context
 from geda.errors import GedaError
 from geda.hosts.live import Preview
 from geda.server.backend import Backend, TheBackend
 from geda.server.pane.edits import Target, preview_sheet
-from geda.server.pane.files import report
+from geda.server.pane.files import download_report
 from geda.server.pane.kept import Shown
+from geda.server.pane.reports import Answered, report_sheet
 
 router = APIRouter(prefix="/saved")
 
@@ -64,35 +64,19 @@ def run(key: str, target: Target, backend: TheBackend) -> Shown:
 
 @router.post("/workbook")
 def report_workbook(target: Target, backend: TheBackend) -> FileResponse:
-    return report(backend, _run_all(backend, target), f"GEDA report {date.today()}.xlsx")
+    return download_report(backend, _run_all(backend, target), f"GEDA report {date.today()}.xlsx")
 
 
 @router.post("/sheet")
-def report_sheet(target: Target, backend: TheBackend) -> Preview:
-    rows: list[list[Value]] = []
-    for prompt, answer in _run_all(backend, target):
-        rows += [[], [prompt], [answer.text]]
-        if answer.table:
-            rows += [list(answer.table.columns), *answer.table.rows]
-        elif answer.value is not None:
-            rows.append([answer.value])
-        rows += [[note] for note in answer.notes]
-        rows += [[f"From {each.workbook}, {each.sheet}!{each.range}"] for each in answer.sources]
-    width = max(map(len, rows))
-    edit = SheetEdit(
-        workbook="",
-        sheet="GEDA report",
-        columns=[f"GEDA report of {date.today()}", *[""] * (width - 1)],
-        rows=[[*row, *[None] * (width - len(row))] for row in rows],
-    )
-    return preview_sheet(backend, edit, target)
+def preview_report_sheet(target: Target, backend: TheBackend) -> Preview:
+    return preview_sheet(backend, report_sheet(_run_all(backend, target)), target)
 
 
 def _all(backend: Backend) -> dict[str, Saved]:
     return {key: Saved.model_validate(record) for key, record in backend.assistant.store.items(_KIND).items()}
 
 
-def _run_all(backend: Backend, target: Target) -> list[tuple[str, Answer]]:
+def _run_all(backend: Backend, target: Target) -> Answered:
     """A question that fails stays in the report, with the reason."""
     if not (questions := _all(backend).values()):
         raise GedaError("No question is saved yet; choose Save under an answer.")
