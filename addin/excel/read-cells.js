@@ -1,0 +1,118 @@
+/** Reading one block of cells for the backend, which chooses blocks that fit Excel's size limits. */
+
+const ROWS_AT_ONCE = 20_000;
+const HEADER_ROWS = 50;
+
+/** @typedef {{sheet: string, address: string}} Place */
+
+/** @param {Excel.RequestContext} context @param {Place} place */
+function rangeAt(context, { sheet, address }) {
+  return context.workbook.worksheets.getItem(sheet).getRange(address);
+}
+
+/**
+ * @template T
+ * @param {T[][]} grid
+ * @param {(value: T, row: number, column: number) => unknown} isWanted
+ */
+function find(grid, isWanted) {
+  /** @type {[number, number][]} */
+  const found = [];
+  grid.forEach((line, row) => line.forEach((value, column) => isWanted(value, row, column) && found.push([row, column])));
+  return found;
+}
+
+/** @param {Place} place */
+export function readCells(place) {
+  return Excel.run(async (context) => {
+    const range = rangeAt(context, place).load("values,formulas,numberFormat,hasSpill");
+    await context.sync();
+    const { values, formulas, numberFormat } = range;
+    const calculated = find(formulas, (entry, row, column) => entry[0] === "=" && entry !== values[row][column]);
+
+    // Both of these are rare, so they get a second request only where the first gives a hint of them.
+    const hashes = find(values, (value) => value[0] === "#");
+    if (hashes.length) range.load("valueTypes");
+    const mightSpill = (/** @type {[number, number]} */ [row, column]) =>
+      !formulas[row + 1]?.[column] || !formulas[row][column + 1];
+    const anchors = range.hasSpill === false ? [] : calculated.filter(mightSpill);
+    const spills = anchors.map((at) => range.getCell(...at).getSpillingToRangeOrNullObject().load("address"));
+    await context.sync();
+
+    return {
+      values,
+      errors: hashes.filter(([row, column]) => range.valueTypes[row][column] === "Error"),
+      formulas: calculated.map(([row, column]) => [row, column, formulas[row][column]]),
+      formats: numberFormat[0].map((_, column) => runs(numberFormat.map((line) => line[column]))),
+      spills: spills.filter((spill) => !spill.isNullObject).map(({ address }) => address),
+    };
+  });
+}
+
+/** @param {string[]} formats */
+function runs(formats) {
+  /** @type {[number, string][]} */
+  const found = [];
+  for (const format of formats) {
+    const last = found.at(-1);
+    if (last?.[1] === format) last[0]++;
+    else found.push([1, format]);
+  }
+  return found;
+}
+
+/** @param {Place & {labels: string | null}} args `labels` is where to look for indents */
+export async function readLayout(args) {
+  const merged = await readMerged(args);
+  return Excel.run(async (context) => {
+    const range = rangeAt(context, args).load("rowHidden,rowIndex,rowCount");
+    const labels = args.labels && rangeAt(context, { sheet: args.sheet, address: args.labels });
+    const properties = labels ? labels.getCellProperties({ format: { indentLevel: true } }) : null;
+    await context.sync();
+
+    const hidden = [];
+    for (let top = 0; range.rowHidden !== false && top < range.rowCount; top += ROWS_AT_ONCE) {
+      const height = Math.min(ROWS_AT_ONCE, range.rowCount - top);
+      const rows = range.worksheet.getRangeByIndexes(range.rowIndex + top, 0, height, 1);
+      const states = rows.getRowProperties({ rowHidden: true });
+      await context.sync();
+      hidden.push(...states.value.flatMap(({ rowHidden }, row) => (rowHidden ? [top + row] : [])));
+    }
+    const levels = properties?.value.map((line) => line.map((cell) => cell.format?.indentLevel)) ?? [];
+    const indents = find(levels, (level) => level).map(([row, column]) => [row, column, levels[row][column]]);
+    return { merged, hidden, indents };
+  });
+}
+
+/**
+ * Whole rows, since an area that reaches past the range is cut short. Excel lists 512 areas at most,
+ * so a sheet with more gets those where headers stand.
+ * @param {Place} place
+ */
+async function readMerged(place) {
+  /** @param {(context: Excel.RequestContext) => Excel.Range} rows */
+  const within = (rows) =>
+    Excel.run(async (context) => {
+      const areas = rows(context).getMergedAreasOrNullObject().load("address");
+      await context.sync();
+      return areas.isNullObject ? [] : [areas.address];
+    });
+  return within((context) => rangeAt(context, place).getEntireRow()).catch(() =>
+    within((context) => rangeAt(context, { ...place, address: `1:${HEADER_ROWS}` })),
+  );
+}
+
+/**
+ * Each part of `style` is null where the cells differ in it.
+ * @param {Place} place
+ */
+export function readLook(place) {
+  return Excel.run(async (context) => {
+    const format = rangeAt(context, place).format.load("columnWidth,horizontalAlignment");
+    const fill = format.fill.load("color");
+    const font = format.font.load("bold,italic,color,name,size");
+    await context.sync();
+    const style = [format.horizontalAlignment, fill.color, font.bold, font.italic, font.color, font.name, font.size];
+    return { width: format.columnWidth, style };
+  });
+}

@@ -1,0 +1,72 @@
+/** What the workbook holds apart from its cells. */
+
+const NEW_YEAR_2000 = 36526; // where days count from 1900
+
+/**
+ * No API tells the date system, but DATE() shows it.
+ * @param {Excel.RequestContext} context
+ * @returns {() => boolean} to be called after the next sync
+ */
+export function countsFrom1904(context) {
+  const serial = context.workbook.functions.date(2000, 1, 1).load("value");
+  return () => serial.value !== NEW_YEAR_2000;
+}
+
+export function readOutline() {
+  return Excel.run(async (context) => {
+    const workbook = context.workbook.load("name");
+    const from1904 = countsFrom1904(context);
+    workbook.protection.load("protected");
+    workbook.names.load("items/name,items/formula,items/visible");
+    workbook.worksheets.load("items/id,items/name");
+    await context.sync();
+
+    const sheets = workbook.worksheets.items;
+    const used = sheets.map((sheet) => sheet.getUsedRangeOrNullObject(true).load("address"));
+    for (const sheet of sheets) {
+      sheet.protection.load("protected");
+      sheet.names.load("items/name,items/formula,items/visible");
+      sheet.tables.load("items/name,items/showHeaders,items/showTotals");
+      sheet.pivotTables.load("items/name");
+    }
+    await context.sync();
+
+    const tables = sheets.map((sheet) => sheet.tables.items.map((table) => table.getRange().load("address")));
+    const pivots = sheets.map((sheet) => sheet.pivotTables.items.map(({ layout }) => layout.getRange().load("address")));
+    await context.sync();
+
+    return {
+      name: workbook.name,
+      from1904: from1904(),
+      protected: workbook.protection.protected,
+      names: [workbook, ...sheets]
+        .flatMap(({ names }) => names.items)
+        .filter(({ visible }) => visible)
+        .map(({ name, formula }) => ({ name, formula: String(formula) })),
+      sheets: sheets.map((sheet, place) => ({
+        id: sheet.id,
+        name: sheet.name,
+        protected: sheet.protection.protected,
+        used: used[place].isNullObject ? null : used[place].address,
+        tables: sheet.tables.items.map((table, number) => ({
+          name: table.name,
+          address: tables[place][number].address,
+          headers: table.showHeaders,
+          totals: table.showTotals,
+        })),
+        pivots: pivots[place].map(({ address }) => address),
+      })),
+    };
+  });
+}
+
+/** @param {{sheet: string}} args */
+export function readDrawings({ sheet }) {
+  return Excel.run(async (context) => {
+    const { shapes, charts } = context.workbook.worksheets.getItem(sheet);
+    shapes.load("items/name");
+    charts.load("items/name");
+    await context.sync();
+    return [...shapes.items, ...charts.items].map(({ name }) => name);
+  });
+}

@@ -1,0 +1,57 @@
+/** Registers the worksheet functions that functions.json declares. The shared runtime's page imports it. */
+
+import { followData, remember } from "./following.js";
+import { Lane } from "./lane.js";
+import { toCells, toPassedRange, toScalar } from "./values.js";
+
+/** @typedef {CustomFunctions.CancelableInvocation} Invocation */
+
+// Apart, so that a model working through a column holds up no figure, nor a slow plan an exchange rate.
+const questions = new Lane();
+const rates = new Lane();
+const instructions = new Lane();
+
+/** @param {Lane} lane @param {import("./values.js").Call} call @param {Invocation} invocation */
+async function calculate(lane, call, invocation) {
+  const result = await lane.submit(call, invocation);
+  remember(call, result);
+  return toCells(result);
+}
+
+/** @param {"GEDA" | "FORMULA" | "EXPLAIN"} name */
+function asking(name) {
+  return (/** @type {string} */ prompt, /** @type {any[]} */ ...rest) => {
+    /** @type {Invocation} */
+    const invocation = rest.pop();
+    const ranges = rest.flatMap((values, place) =>
+      values ? [toPassedRange(values, invocation.parameterAddresses?.[place + 1])] : [],
+    );
+    return calculate(questions, { function: name, arguments: [prompt], ranges }, invocation);
+  };
+}
+
+/**
+ * @param {number} amount
+ * @param {string} from
+ * @param {string} to
+ * @param {unknown} date
+ * @param {Invocation} invocation
+ */
+function exchange(amount, from, to, date, invocation) {
+  const day = toScalar(date);
+  const call = { function: "FX", arguments: [amount, from, to, day instanceof Object ? day.error : day], ranges: [] };
+  return calculate(rates, call, invocation);
+}
+
+/** @param {string} instruction @param {unknown[][]} cells @param {Invocation} invocation */
+function ask(instruction, cells, invocation) {
+  const call = { function: "ASK", arguments: [instruction], ranges: [toPassedRange(cells)] };
+  return calculate(instructions, call, invocation);
+}
+
+CustomFunctions.associate("GEDA", asking("GEDA"));
+CustomFunctions.associate("GEDA.FORMULA", asking("FORMULA"));
+CustomFunctions.associate("GEDA.EXPLAIN", asking("EXPLAIN"));
+CustomFunctions.associate("GEDA.FX", exchange);
+CustomFunctions.associate("GEDA.ASK", ask);
+followData();

@@ -1,0 +1,152 @@
+"""The driver for a Book from xlwings' own engines, on Windows (COM) and macOS (AppleScript)."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from geda.errors import GedaError
+from geda.hosts.live.excel.driver import (
+    INDENTED_COLUMNS,
+    INDENTED_ROWS,
+    FormatRuns,
+    Layout,
+    Step,
+    box_of,
+    range_at,
+)
+from geda.hosts.live.values import GENERAL, to_serial
+from geda.sheets import Box, CellError
+
+if TYPE_CHECKING:
+    import xlwings as xw
+
+_ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!"})
+_MERGED_ROWS = 30  # merged areas can only be found cell by cell, so only where headers stand
+
+
+def native(part: Any, windows: str, mac: str) -> Any:
+    """A property that xlwings does not wrap, by its name on each system. None where cells differ."""
+    value = getattr(part.api, mac).get() if sys.platform == "darwin" else getattr(part.api, windows)
+    return value if isinstance(value, bool | int | float | str) else None
+
+
+class DesktopDriver:
+    def __init__(self, book: xw.Book) -> None:
+        self.book = book
+
+    def open(self) -> xw.Book:
+        return self.book
+
+    def from_1904(self, book: xw.Book) -> bool:
+        return bool(native(book, "Date1904", "date_1904"))
+
+    def key(self, sheet: xw.Sheet) -> str:
+        return str(sheet.name)
+
+    def protected(self, part: xw.Book | xw.Sheet) -> bool:
+        if part is self.book:
+            return bool(native(part, "ProtectStructure", "protect_structure"))
+        return bool(native(part, "ProtectContents", "protect_contents"))
+
+    def drawings(self, sheet: xw.Sheet) -> Sequence[str]:
+        return [shape.name for shape in sheet.shapes]
+
+    def layout(self, cells: xw.Range) -> Layout:
+        sheet, box = cells.sheet, box_of(cells)
+        top = box._replace(bottom=min(box.bottom, box.top + _MERGED_ROWS - 1))
+        merged = {
+            box_of(range_at(sheet, Box(row, column, row, column)).merge_area)
+            for row, is_merged in _by_row(sheet, top, lambda part: native(part, "MergeCells", "merge_cells"))
+            if is_merged is not False
+            for column in range(box.left, box.right + 1)
+        }
+        heights = _by_row(sheet, box, lambda part: native(part, "RowHeight", "row_height"))
+        labels = _columns(box)[:INDENTED_COLUMNS] if box.height <= INDENTED_ROWS else []
+        indents = {
+            (row, column.left): int(level)
+            for column in labels
+            for row, level in _by_row(sheet, column, lambda part: native(part, "IndentLevel", "indent_level"))
+            if level
+        }
+        return Layout(
+            merged=sorted(area for area in merged if area.height * area.width > 1),
+            hidden_rows=frozenset(row for row, height in heights if height == 0),
+            indents=indents,
+        )
+
+    def plain(self, cells: xw.Range, values: list[list[Any]]) -> list[list[Any]]:
+        from_1904 = self.from_1904(self.book)
+        return [[_plain(value, from_1904) for value in row] for row in values]
+
+    def formats(self, cells: xw.Range) -> FormatRuns:
+        return [
+            [
+                (strip.height, code or GENERAL)
+                for strip, code in _strips(cells.sheet, column, lambda part: part.number_format)
+            ]
+            for column in _columns(box_of(cells))
+        ]
+
+    def spills(self, cells: xw.Range) -> Sequence[Box]:
+        return ()  # they matter only for events and for =GEDA(), and both come with the add-in
+
+    def look_alike(self, first: xw.Range, second: xw.Range) -> bool:
+        looks = [
+            (cells.color, cells.font.bold, cells.font.name, cells.font.size) for cells in (first, second)
+        ]
+        return bool(looks[0] == looks[1])
+
+    def copy_look(self, source: xw.Range, target: xw.Range) -> None:
+        source.copy()
+        target.paste("formats")
+        target.sheet.book.app.cut_copy_mode = False
+
+    def delete_drawing(self, sheet: xw.Sheet, name: str) -> None:
+        sheet.shapes[name].delete()
+
+    def transact(self, book: xw.Book, steps: Sequence[Step], rollback: Sequence[Step]) -> None:
+        try:
+            for step in steps:
+                step()
+        except Exception as error:  # COM and AppleScript share no error class
+            for step in rollback:
+                with suppress(Exception):
+                    step()
+            raise GedaError(
+                f"Excel refused the edit ({error}); finish any cell or dialog there and try again."
+            ) from error
+
+
+def _columns(box: Box) -> list[Box]:
+    return [box._replace(left=column, right=column) for column in range(box.left, box.right + 1)]
+
+
+def _strips(sheet: xw.Sheet, box: Box, read: Callable[[xw.Range], Any]) -> Iterator[tuple[Box, Any]]:
+    """Halve the rows until they agree on a property, since each call to Excel is slow."""
+    value = read(range_at(sheet, box))
+    if value is not None or box.height == 1:
+        yield box, value
+    else:
+        middle = (box.top + box.bottom) // 2
+        yield from _strips(sheet, box._replace(bottom=middle), read)
+        yield from _strips(sheet, box._replace(top=middle + 1), read)
+
+
+def _by_row(sheet: xw.Sheet, box: Box, read: Callable[[xw.Range], Any]) -> Iterator[tuple[int, Any]]:
+    for strip, value in _strips(sheet, box, read):
+        yield from ((row, value) for row in range(strip.top, strip.bottom + 1))
+
+
+def _plain(value: Any, from_1904: bool) -> Any:
+    if isinstance(value, datetime) and value.year < 1900:  # how COM gives a time of day
+        return (value - datetime.combine(value, time.min)).total_seconds() / 86_400
+    if isinstance(value, date):
+        return to_serial(value, from_1904) or 0.0
+    if isinstance(value, Decimal) or type(value) is int:
+        return float(value)
+    return CellError(value) if value in _ERRORS else value

@@ -1,0 +1,104 @@
+"""Workbooks that are open in desktop Excel without the add-in. Nothing that goes wrong here gets out."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from geda import limits
+from geda.hosts.live.editing.history import History
+from geda.hosts.live.excel.desktop import DesktopDriver, native
+from geda.hosts.live.session import Session
+from geda.sheets import Workbook
+
+if TYPE_CHECKING:
+    import xlwings as xw
+
+log = logging.getLogger(__name__)
+
+HAS_DESKTOP_EXCEL = sys.platform in ("win32", "darwin")
+
+
+def open_books() -> Iterable[xw.Book]:
+    import xlwings as xw
+
+    return [book for app in xw.apps for book in app.books]
+
+
+def book_id(book: xw.Book) -> str:
+    return "desktop-" + hashlib.sha256(f"{book.app.pid}|{book.fullname}".encode()).hexdigest()[:16]
+
+
+class Paneless:
+    """They are read only. All calls come from one thread, as COM requires, and nobody waits long for it."""
+
+    def __init__(self, find_books: Callable[[], Iterable[xw.Book]] = open_books) -> None:
+        self._find_books = find_books
+        self._known: dict[str, tuple[Session, float | None, Workbook]] = {}
+        self._jobs: queue.SimpleQueue[tuple[Collection[str], Future[list[Workbook]]]] = queue.SimpleQueue()
+        self._overdue: Future[list[Workbook]] | None = None
+        threading.Thread(target=self._work, name="desktop Excel", daemon=True).start()
+
+    def workbooks(self, with_pane: Collection[str]) -> list[Workbook]:
+        """`with_pane` holds the paths of the workbooks to leave out, or their names if never saved."""
+        if self._overdue and not self._overdue.done():
+            return [_unread("desktop", "Excel")]
+        job: Future[list[Workbook]] = Future()
+        self._jobs.put((with_pane, job))
+        try:
+            return job.result(limits.DESKTOP_READ_SECONDS)
+        except TimeoutError:
+            self._overdue = job
+            return [_unread("desktop", "Excel")]
+
+    def _work(self) -> None:
+        while True:
+            with_pane, job = self._jobs.get()
+            try:
+                if sys.platform == "win32":
+                    import pythoncom
+
+                    pythoncom.CoInitialize()
+                job.set_result(self._read_all({place.casefold() for place in with_pane}))
+            except Exception as error:  # no Excel, no permission to script it, or a dialog in the way
+                log.debug("Desktop Excel could not be reached: %r", error)
+                job.set_result([_unread("desktop", "Excel")] if self._known else [])
+
+    def _read_all(self, with_pane: Collection[str]) -> list[Workbook]:
+        known, workbooks = {}, []
+        for book in self._find_books():
+            if book.fullname.casefold() in with_pane or book.name.upper() == "PERSONAL.XLSB":
+                continue
+            key = book_id(book)
+            try:
+                known[key] = self._read(key, book)
+                workbooks.append(known[key][2])
+            except Exception as error:
+                log.debug("A desktop workbook could not be read: %r", error)
+                workbooks.append(_unread(key, book.name))
+        self._known = known
+        return workbooks
+
+    def _read(self, key: str, book: Any) -> tuple[Session, float | None, Workbook]:
+        """Without events, only a workbook with no unsaved change can be known to be the same."""
+        path = Path(book.fullname)
+        saved_at = path.stat().st_mtime if native(book, "Saved", "saved") and path.is_file() else None
+        if key not in self._known:
+            session = Session(key, DesktopDriver(book), History(), has_events=False)
+            return session, saved_at, session.workbook()
+        session, read_at, workbook = self._known[key]
+        return session, saved_at, workbook if saved_at and saved_at == read_at else session.workbook()
+
+
+def _unread(key: str, name: str) -> Workbook:
+    what = "Workbooks without a GEDA pane" if key == "desktop" else name
+    return Workbook(
+        key, name, (), [f"{what} could not be read just now; open the GEDA pane there to include it."]
+    )

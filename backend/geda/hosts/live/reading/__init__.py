@@ -1,0 +1,1 @@
+"""From an open workbook to Sheets, re-reading only what has changed."""
