@@ -1,48 +1,98 @@
-"""The first full row is the header."""
+"""From a sheet to its tables: first what someone marked out, then what the cells show."""
 
-from datetime import date
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from geda.sheets import Box, Sheet
-from geda.tables.dates import month_number
-from geda.tables.table import Column, Kind, Table
+from geda.sheets import Box, Region, Sheet
+from geda.tables import words
+from geda.tables.blocks import Block, found_blocks, marked_block
+from geda.tables.build import build_table
+from geda.tables.captions import surroundings
+from geda.tables.grid import NUMBER, TEXT, YEAR, Grid, Sorts, area, trimmed
+from geda.tables.strips import strips
+from geda.tables.table import Table
+from geda.tables.text import fold
 
 
 def find_tables(sheet: Sheet) -> list[Table]:
-    counts = [sum(cell not in ("", None) for cell in row) for row in sheet.rows]
-    if not any(counts):
+    """In reading order. The result depends on the sheet alone, so it can be cached by it."""
+    grid = Grid(sheet)
+    if not grid.sorts.any() or _is_contents_page(grid):
         return []
-    top = counts.index(max(counts))
-    rows = np.array([r for r in range(top + 1, len(counts)) if counts[r]], dtype=np.int64)
-    raw = pd.DataFrame([sheet.rows[r] for r in rows], columns=[str(c).strip() for c in sheet.rows[top]], dtype=object)
-    raw = raw.where(raw != "")
-    total = raw.astype(str).apply(lambda c: c.str.match(r"(?i)(sub|grand )?total\b")).any(axis=1).to_numpy()
-    columns, data = [], {}
-    for at, name in enumerate(raw.columns):
-        cells = raw.iloc[:, at]
-        present = cells.dropna()
-        kind: Kind = "text"
-        if all(isinstance(c, int | float) for c in present):
-            kind, cells = "number", cells.astype(float)
-            kind = "year" if name == "Year" else "month" if name == "Month" else kind
-        elif all(isinstance(c, date) for c in present):
-            kind, cells = "date", pd.to_datetime(cells)
-        elif all(month_number(str(c)) for c in present):
-            kind, cells = "month", cells.map(month_number, na_action="ignore").astype(float)
-        columns.append(Column(name, kind, at))
-        data[name] = cells
-    frame, wide = pd.DataFrame(data), [c for c in columns if month_number(c.name)]
-    if len(wide) > 1:
-        columns = [c for c in columns if c.kind == "text"]
-        values = frame[[c.name for c in wide]].to_numpy().ravel()
-        frame = frame[[c.name for c in columns]].iloc[np.repeat(frame.index, len(wide))].reset_index(drop=True)
-        frame["Month"] = np.tile([float(month_number(c.name) or 0) for c in wide], len(rows))
-        frame["Value"] = values
-        at_each = np.tile([c.at for c in wide], len(rows))
-        columns += [Column("Month", "month", None), Column("Value", "number", at_each, named=False)]
-        rows, total = np.repeat(rows, len(wide)), np.repeat(total, len(wide))
-    titles = [str(c) for row in sheet.rows[:top] for c in row if c not in ("", None)]
-    box = Box(top, 0, len(counts) - 1, len(sheet.rows[0]) - 1)
-    return [Table(sheet.name, "", box, 1, titles, columns, frame, rows, total, len(wide) > 1)]
+    free = grid.sorts.copy(order="F")
+    marked: list[Block] = []
+    claimed: list[Box] = []
+    for kind in ("chosen", "table", "name"):
+        for region in (region for region in sheet.regions if region.kind == kind):
+            if any(region.box.overlaps(box) for box in claimed) or (kind == "name" and not _is_table(grid, region)):
+                continue
+            claimed.append(region.box)
+            free[area(region.box)] = 0
+            if block := marked_block(grid, region):
+                marked.append(block)
+    found = [block for box in strips(grid, free) for block in found_blocks(grid, free, box)]
+    chosen = [region.box for region in sheet.regions if region.kind == "chosen"]
+    found = [block for block in found if not _is_leftover(block, claimed, chosen)]
+    blocks = sorted(marked + _without_asides(grid, found, marked), key=lambda block: block.box[:2])
+    return [
+        build_table(grid, replace(block, name=block.name or around.caption), around.titles, around.footnotes)
+        for block, around in zip(blocks, surroundings(grid, blocks), strict=True)
+    ]
+
+
+def _is_contents_page(grid: Grid) -> bool:
+    is_plain = not grid.sheet.regions and len(grid.sorts) < 200 and not (grid.sorts == NUMBER).any()
+    return is_plain and words.CONTENTS.fullmatch(fold(grid.sheet.name)) is not None
+
+
+def _is_table(grid: Grid, region: Region) -> bool:
+    """Names also mark inputs, print areas and ranges that their table has outgrown."""
+    box = trimmed(grid.sorts, region.box)
+    if box is None or box.height < 2 or box.width < 2:
+        return False
+    inside = grid.sorts[area(box)]
+    if not (inside[0] == TEXT).all() or not (inside[1:] >= YEAR).any():
+        return False
+    others = [other.box for other in grid.sheet.regions if not other.box.overlaps(box)]
+
+    def is_free(sorts: Sorts, row: int, column: int) -> bool:
+        begins_another = any(other[:2] == (row, column) and other.width > 1 for other in others)
+        return not sorts.any() or (begins_another and sorts.flat[0] == TEXT)
+
+    rows, columns = area(box)
+    under = grid.sorts[box.bottom + 1 : box.bottom + 4, columns]
+    goes_on = (under >= NUMBER).any() and not (under == TEXT).all(axis=1).any()
+    beside = is_free(grid.sorts[rows, box.right + 1 : box.right + 2], box.top, box.right + 1)
+    before = not grid.sorts[rows, max(0, box.left - 1) : box.left].any() or (
+        inside[1, 0] == TEXT and any(other.right + 1 == box.left and other.top == box.top for other in others)
+    )
+    above = grid.sorts[max(0, box.top - 1) : box.top, columns]
+    return bool(beside and before and not goes_on and np.count_nonzero(above) < 2) or (
+        bool(beside and before and not goes_on) and any(other.bottom + 1 == box.top for other in others)
+    )
+
+
+def _is_leftover(block: Block, claimed: list[Box], chosen: list[Box]) -> bool:
+    """Cells that the user left out of a range, or a lone figure under an Excel Table, are no table."""
+    top, left, bottom, right = block.box
+    around = Box(top - 1, left - 1, bottom + 1, right + 1)
+    if any(around.overlaps(box) for box in chosen):
+        return True
+    return any(block.box.overlaps(box) for box in claimed) or (
+        not (block.rows.size > 2 and block.header) and any(block.box._replace(top=top - 1, bottom=bottom + 1).overlaps(box) for box in claimed)
+    )
+
+
+def _without_asides(grid: Grid, found: list[Block], marked: list[Block]) -> list[Block]:
+    """Beside a real table, a few lines of text or a single row without a header are remarks."""
+
+    def is_aside(block: Block) -> bool:
+        sorts = grid.sorts[block.rows[:100], area(block.box)[1]]
+        figures = (sorts >= NUMBER).any(axis=1).mean()
+        if block.header and block.box.width > 1:
+            return not (sorts >= YEAR).any() and np.count_nonzero(sorts) < 0.5 * sorts.size
+        return (len(block.rows) == 1 and not block.pairs) or (figures < 0.5 and not block.header)
+
+    real = [block for block in found if not is_aside(block)]
+    return real if real or marked else [block for block in found if len(block.rows) > 1 or block.pairs]

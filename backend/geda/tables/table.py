@@ -34,6 +34,9 @@ class Column:
     # Where the cells can be read in two ways (day or month first; 1.234): each way's name and values.
     # The frame holds the first.
     readings: Mapping[str, pd.Series] = field(default_factory=dict)
+    unit: str = ""  # written after every number ("12 kg"), or "hours" for durations
+    # In an unpivoted table, one cell that shows on every period's row: count it once for each sheet row.
+    repeated: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,3 +54,6 @@ class Table:
     unpivoted: bool = False  # periods ran across the columns, so a sheet row gave several frame rows
     footnotes: Sequence[str] = ()
     notes: Sequence[str] = ()  # for any answer that uses this table: hidden rows, a total that is off
+    # Those of the `is_total` rows that are details, but of something already counted: "of which" lines, and
+    # a second breakdown of the same whole. They can be summed among themselves. None where there are none.
+    is_repeat: NDArray[np.bool_] | None = None

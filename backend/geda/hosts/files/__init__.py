@@ -1,30 +1,17 @@
-"""Workbooks in files."""
+"""Workbooks in files: xlsx, xlsm, xlsb, xls, ods, csv and tsv."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook
+from geda.answers import Chart, SheetEdit
+from geda.hosts.files.host import FileHost
+from geda.hosts.files.reading import SUFFIXES, read_workbook
 
-from geda.answers import Edit
-from geda.errors import GedaError
-from geda.progress import SILENT, Progress
-from geda.sheets import Sheet, Workbook
-
-
-@cache
-def read_workbook(path: Path) -> Workbook:
-    book = CalamineWorkbook.from_path(path)
-    sheets = [Sheet(n, book.get_sheet_by_name(n).to_python(skip_empty_area=False)) for n in book.sheet_names]
-    return Workbook(str(path), path.name, sheets)
+__all__ = ["SUFFIXES", "FileHost", "read_workbook", "write_workbook"]
 
 
-class FileHost:
-    def __init__(self, paths: Sequence[Path], out: Path | None = None) -> None:
-        self._paths = [Path(p) for p in paths]
+def write_workbook(path: Path, sheets: Sequence[SheetEdit], charts: Mapping[str, Chart] | None = None) -> None:
+    """A new report: each sheet's table, and beside it a native chart if one is given for the sheet's name."""
+    from geda.hosts.files.writing import write_report  # reading must not wait for XlsxWriter to load
 
-    def workbooks(self, progress: Progress = SILENT) -> Sequence[Workbook]:
-        return [read_workbook(f) for p in self._paths for f in (sorted(p.glob("*.xlsx")) if p.is_dir() else [p])]
-
-    def apply(self, edits: Sequence[Edit]) -> list[str]:
-        raise GedaError("Files cannot be edited yet.")
+    write_report(path, sheets, charts or {})

@@ -1,0 +1,45 @@
+"""The cells under a header, as the passes that find sections and totals see them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from geda.tables.grid import EMPTY, Cells, Grid, Indexes, Mask, Sorts, usual_sorts
+from geda.tables.text import shown
+
+
+@dataclass
+class Body:
+    """Rows count from the first under the header; columns are the sheet's."""
+
+    grid: Grid
+    rows: Indexes
+    cells: dict[int, Cells]
+    sorts: dict[int, Sorts]
+    usual: dict[int, int]  # the sort that each column mostly holds
+    inherited: dict[int, Mask] = field(default_factory=dict)  # labels that were filled in from another row
+
+    @classmethod
+    def of(cls, grid: Grid, rows: Indexes, columns: range) -> "Body":
+        sorts = {column: grid.sorts[rows, column] for column in columns}
+        usual = {column: int(usual_sorts(each[:, None])[0]) for column, each in sorts.items()}
+        return cls(grid, rows, {column: grid.cells[rows, column] for column in columns}, sorts, usual)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def columns(self, *sorts: int) -> list[int]:
+        return [column for column, usual in self.usual.items() if usual in sorts]
+
+    def text(self, row: int, column: int) -> str:
+        return shown(self.cells[column][row]) if self.sorts[column][row] else ""
+
+    def written(self, column: int) -> Mask:
+        """Where the row has a cell of its own."""
+        filled: Mask = self.sorts[column] != EMPTY
+        return filled & ~self.inherited[column] if column in self.inherited else filled
+
+    def inherit(self, column: int, rows: Indexes | list[int], sources: Indexes | list[int]) -> None:
+        self.cells[column][rows] = self.cells[column][sources]
+        self.sorts[column][rows] = self.sorts[column][sources]
+        self.inherited.setdefault(column, np.zeros(len(self), bool))[rows] = True

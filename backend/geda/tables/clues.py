@@ -1,0 +1,156 @@
+"""What a row's label and formulas say about whether it is a total."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from geda.sheets import column_letters
+from geda.tables import words
+from geda.tables.body import Body
+from geda.tables.grid import DATE, EMPTY, FILLER, NUMBER, TEXT, YEAR, Indexes
+from geda.tables.text import fold
+
+_REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
+_ROLL_UP = re.compile(r"(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|ROUND|IFERROR|[-+*/=(),.\d\s\"])*")
+_EVERY_ROW = 3_000  # in a longer table, only rows that stand out have their formulas read
+
+
+class Strength(IntEnum):
+    BLANK = 1  # no label where other rows have one: a total if it adds up
+    MAYBE = 2  # "Total Energies" or "Total costs": a total if it adds up
+    LIKELY = 3  # "Total costs": a total if it is as large as one
+    SURE = 4
+    RESULT = 5  # "Gross profit"
+    DERIVED = 6  # "Average" or "Margin %": no sum, but not to be summed
+
+
+class Clue(NamedTuple):
+    strength: Strength
+    label: str = ""
+    start: int | None = None  # the first row that its formula reads
+    end: int | None = None  # past the last, where those rows are beneath it
+
+
+def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
+    labels = body.columns(TEXT, DATE, YEAR)
+    usually_filled = [column for column in labels if (body.sorts[column][has_figures] != EMPTY).mean() > 0.6]
+    clues: dict[int, Clue] = {}
+    if labels:
+        innermost = usually_filled or labels
+        blank = has_figures & ~np.any([body.written(column) for column in innermost], axis=0)
+        clues = dict.fromkeys(np.flatnonzero(blank)[:20_000].tolist(), Clue(Strength.BLANK))
+    for column in body.sorts:
+        for label, rows in _telling_labels(body, column).items():
+            rows = rows[has_figures[rows]]
+            for row, strength in _strengths(body, column, label, rows, usually_filled).items():
+                if row not in clues or strength > clues[row].strength:
+                    clues[row] = Clue(strength, label)
+    clues |= _closing_statistics(body, clues)
+    if body.grid.sheet.formulas:
+        rows_to_read = range(len(body)) if len(body) <= _EVERY_ROW else {*clues, 0, len(body) - 1}
+        for row in rows_to_read:
+            if clue := _formula_clue(body, row, clues.get(row)):
+                clues[row] = clue
+    return clues
+
+
+def _telling_labels(body: Body, column: int) -> dict[str, Indexes]:
+    """The rows of each label that has a word of totals in it."""
+    at = np.flatnonzero(body.sorts[column] == TEXT)
+    codes, distinct = pd.factorize(body.cells[column][at])
+    joined = "\0".join(distinct.tolist())
+    joined = joined.lower() if joined.isascii() else fold(joined)
+    hits = [match.start() for match in words.STEMS.finditer(joined)]
+    if not hits:
+        return {}
+    labels = joined.split("\0")
+    ends = np.cumsum([len(label) + 1 for label in labels])
+    order = np.argsort(codes, kind="stable")
+    bounds = np.searchsorted(codes[order], np.arange(len(labels) + 1))
+    found: dict[str, Indexes] = {}
+    for code in np.unique(np.searchsorted(ends, hits, side="right")).tolist():
+        label = fold(labels[code]).strip("*:.-=> ")
+        if len(label) < 80 and (words.TOTAL.search(label) or words.RESULT.fullmatch(label) or words.RATIO.fullmatch(label)):
+            rows = at[order[bounds[code] : bounds[code + 1]]]
+            found[label] = np.r_[found[label], rows] if label in found else rows
+    return found
+
+
+def _strengths(body: Body, column: int, label: str, rows: Indexes, usually_filled: list[int]) -> dict[int, Strength]:
+    others = [other for other in usually_filled if other != column]
+    # A record has all its other fields. A total leaves some empty, or repeats its label across them.
+    complete = np.ones(len(rows), bool)
+    for other in others:
+        complete &= ~np.isin(body.sorts[other][rows], (EMPTY, FILLER)) & (body.cells[other][rows] != body.cells[column][rows])
+    if words.RATIO.fullmatch(label):
+        return dict.fromkeys(rows.tolist(), Strength.DERIVED)
+    if words.RESULT.fullmatch(label):
+        return dict.fromkeys(rows[rows > 0].tolist(), Strength.RESULT)
+    rest = " ".join(re.sub(r"\W+", " ", words.TOTAL.sub(" ", label)).split())
+    in_place = body.usual[column] == TEXT
+    if words.SURELY_TOTAL.search(label) or (not rest and (not in_place or len(others) < 2 or _is_level(body, column, rows))):
+        return dict.fromkeys(rows.tolist(), Strength.SURE)
+    if not in_place and body.usual[column] == NUMBER:
+        return dict.fromkeys(rows[~complete].tolist(), Strength.MAYBE)
+    strengths = dict.fromkeys(rows[~complete | (not in_place)].tolist(), Strength.LIKELY if rest and in_place else Strength.SURE)
+    if len(body) > _EVERY_ROW and len(others) > 1:
+        complete &= np.isin(rows, (0, len(body) - 1))
+    for row in rows[complete][:5_000].tolist():
+        named = rest and _names_a_group(body, row, rest)
+        likely = named or (words.SUMMED.search(rest) and len(others) < 2)
+        strengths.setdefault(row, Strength.LIKELY if likely else Strength.MAYBE)
+    return strengths
+
+
+def _is_level(body: Body, column: int, rows: Indexes) -> bool:
+    """In a statistical table, "Total" comes round as often as "Men" and "Women" do."""
+    counts = pd.Series(body.cells[column][body.sorts[column] == TEXT]).value_counts()
+    return len(rows) > 1 and len(counts) > 2 and bool((counts == len(rows)).mean() > 0.8)
+
+
+def _names_a_group(body: Body, row: int, rest: str) -> bool:
+    """ "Total Travel" under a heading or group called Travel."""
+    above = range(row - 1, max(-1, row - 60), -1)
+    return any(fold(body.text(other, column)).rstrip(":") == rest for column in body.columns(TEXT)[:3] for other in above)
+
+
+def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
+    """ "Average" and "Max" at the foot of a table. Among its rows they are a rating and a name."""
+    found = {}
+    for row in range(len(body) - 1, max(1, len(body) - 10), -1):
+        texts = [fold(body.text(row, c)).rstrip(":. ") for c in body.sorts if body.sorts[c][row] == TEXT]
+        if len(texts) == 1 and words.STATISTIC.fullmatch(texts[0]):
+            found[row] = Clue(Strength.DERIVED, texts[0])
+        elif row not in clues:
+            break
+    return found
+
+
+def _formula_clue(body: Body, row: int, known: Clue | None) -> Clue | None:
+    """Most of the row's figures are worked out from other rows of their own column."""
+    formulas, at = body.grid.sheet.formulas, int(body.rows[row])
+    figures = [column for column in body.columns(NUMBER) if body.sorts[column][row] >= YEAR]
+    spans, across, derived = [], 0, False
+    for column in figures:
+        formula = formulas.get((at, column), "").upper()
+        references = _REFERENCE.findall(formula)
+        read = [int(number) - 1 for reference in references for number in reference[1::2] if number]
+        across += bool(read) and set(read) == {at}
+        own_column = {letters for reference in references for letters in reference[::2] if letters} == {column_letters(column)}
+        inside = read and body.rows[0] <= min(read) and max(read) <= body.rows[-1] + 50 and at not in read
+        if own_column and inside and len(read) > 1 and _ROLL_UP.fullmatch(_REFERENCE.sub("", formula)):
+            if "*" in formula and "/" not in formula and not known:
+                continue  # tax at a rate, or price times quantity, is an item of its own
+            spans.append((min(read), max(read)))
+            derived |= bool(re.search("/|AVERAGE|MEDIAN|MIN|MAX|COUNT", formula))
+    if not spans or len(spans) * 2 < len(figures) - across:
+        return None
+    first, end = np.searchsorted(body.rows, [spans[0][0], spans[0][1] + 1]).tolist()
+    if known and known.strength > Strength.SURE:
+        return known
+    if derived and not (known and known.strength == Strength.SURE):
+        return Clue(Strength.DERIVED)
+    return Clue(Strength.SURE, known.label if known else "", first, end if first > row else None)

@@ -1,0 +1,122 @@
+"""A sheet as arrays, with a rough sort of every cell, so that layout rules need not loop over rows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from geda.sheets import Box, CellError, Position, Sheet
+from geda.tables import words
+from geda.tables.text import shown
+
+Cells = NDArray[Any]
+Sorts = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Indexes = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# From YEAR on, a cell is a value. A year or date may also head a column.
+EMPTY, TEXT, FILLER, YEAR, DATE, NUMBER, OTHER = range(7)
+
+_BY_TYPE: dict[type, int] = defaultdict(
+    lambda: OTHER,
+    {type(None): EMPTY, str: TEXT, float: NUMBER, int: NUMBER, date: DATE, datetime: DATE, CellError: OTHER},
+)
+# Close enough for layout. Columns are parsed properly once they are known.
+_LOOKS = re.compile(
+    rf"""[\s\u200b\ufeff]*+(?:
+    (?P<empty>|[-=_]{{4,}})
+    |(?P<year>(?:19|20)\d\d\ ?\**)
+    |(?P<date>\d{{1,4}}[-/.]\d\d?[-/.](?:\d{{4}}|\d\d?)(?:[ T]\d\d?:.{{2,22}})?|(?:19|20)\d\d[-/]\d\d|\d\d?/\d{{4}}
+        |\d\d?\.?[- ][^\W\d]{{3,9}}\.?[- ]\d{{2,4}}|[^\W\d]{{3,9}}\.?\ \d\d?,\ \d{{4}})
+    |(?P<number>[-+−–(']?(?:[A-Z]{{0,2}}[$€£¥₹]\ ?|(?:CHF|EUR|USD|GBP)\ ?)?[-(]?[.,]?\d[\d.,'’\s]{{0,30}}+(?:[eE][-+]?\d+)?
+        [-)]?\ ?(?:[%$€£¥]|CHF|EUR|USD|GBP|CR|DR|k?g|k?m)?\)?[*†]*)
+    |(?P<filler>(?i:{"|".join(map(re.escape, sorted(words.FILLERS)))}))
+    |(?P<other>(?i:true|false)|\#[A-Z/0]{{3,6}}[!?]?)
+    )\s*""",
+    re.VERBOSE,
+)
+_SORTS = {"empty": EMPTY, "year": YEAR, "date": DATE, "number": NUMBER, "filler": FILLER, "other": OTHER}
+
+
+class Grid:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        height, width = len(sheet.rows), max(map(len, sheet.rows), default=0)
+        rows = (row if len(row) == width else [*row, *[None] * (width - len(row))] for row in sheet.rows)
+        flat = np.fromiter(chain.from_iterable(rows), object, height * width)
+        self.cells: Cells = flat.reshape(height, width)
+        self.sorts: Sorts = np.empty((height, width), np.uint8, order="F")
+        for column in range(width):
+            self.sorts[:, column] = _sorts(np.ascontiguousarray(self.cells[:, column]))
+        for box in sheet.ignored:
+            self.sorts[area(box)] = EMPTY
+        self.last_formatted_row = max(sheet.formats, default=(-1, 0))[0]
+        self.merges: dict[Position, Box] = {(box.top, box.left): box for box in sheet.merged}
+
+    def text(self, row: int, column: int) -> str:
+        return shown(self.cells[row, column]) if self.sorts[row, column] else ""
+
+    def line(self, row: int, columns: Iterable[int]) -> str:
+        return " ".join(text for column in columns if (text := self.text(row, column)))
+
+    def indent(self, row: int, column: int) -> int:
+        """In spaces, whether it was typed or set as a format."""
+        cell = self.cells[row, column]
+        typed = len(cell) - len(cell.lstrip()) if isinstance(cell, str) else 0
+        return typed + 3 * self.sheet.indents.get((row, column), 0)
+
+    def merged_width(self, row: int, column: int) -> int:
+        box = self.merges.get((row, column))
+        return box.width if box else 1
+
+
+def area(box: Box) -> tuple[slice, slice]:
+    return slice(box.top, box.bottom + 1), slice(box.left, box.right + 1)
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The first and last index of each stretch of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+
+
+def trimmed(sorts: Sorts, box: Box) -> Box | None:
+    """Without its empty margins."""
+    part = sorts[area(box)]
+    rows, columns = np.flatnonzero(part.any(axis=1)), np.flatnonzero(part.any(axis=0))
+    if not len(rows):
+        return None
+    top, left = box.top, box.left
+    return Box(top + int(rows[0]), left + int(columns[0]), top + int(rows[-1]), left + int(columns[-1]))
+
+
+def usual_sorts(sorts: Sorts) -> Sorts:
+    """What each column mostly holds: EMPTY, TEXT or one sort of value."""
+    count = {sort: (sorts == sort).sum(axis=0) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
+    values = count[YEAR] + count[DATE] + count[NUMBER] + count[OTHER]
+    usual = np.select(
+        [values + count[TEXT] == 0, count[TEXT] > values, count[YEAR] > 0.8 * values, count[DATE] > values / 2],
+        [EMPTY, TEXT, YEAR, DATE],
+        NUMBER,
+    )
+    return usual.astype(np.uint8)
+
+
+def _sorts(cells: Cells) -> Sorts:
+    sorts = np.frombuffer(bytearray(map(_BY_TYPE.__getitem__, map(type, cells))), np.uint8)
+    at = np.flatnonzero(sorts == NUMBER)
+    texts = np.flatnonzero(sorts == TEXT)
+    numbers = cells[at].astype(float)
+    sorts[at[(numbers >= 1900) & (numbers <= 2100) & (numbers == np.floor(numbers))]] = YEAR
+    if len(texts):
+        codes, distinct = pd.factorize(cells[texts])
+        looks = [_SORTS[m.lastgroup or ""] if m else TEXT for m in map(_LOOKS.fullmatch, distinct)]
+        sorts[texts] = np.array(looks, np.uint8)[codes]
+    return sorts

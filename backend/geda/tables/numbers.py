@@ -1,0 +1,112 @@
+"""Numbers that were typed or exported as text."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from babel.core import get_global
+
+_SIGNS = {
+    "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD",
+    "R$": "BRL", "MX$": "MXN", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "CNY", "₹": "INR",
+    "₩": "KRW", "₺": "TRY", "₪": "ILS", "zł": "PLN", "Kč": "CZK", "SFr.": "CHF", "Fr.": "CHF", "Euro": "EUR",
+}  # fmt: skip
+_SIGN = "|".join(map(re.escape, _SIGNS))
+_SCALES = {"k": 1e3, "K": 1e3, "thousand": 1e3, "mn": 1e6, "million": 1e6, "Mio": 1e6, "bn": 1e9, "billion": 1e9}
+_MONEY_SCALES = {"m": 1e6, "M": 1e6, "B": 1e9}  # without a currency these may be metres or bytes
+_SHORT_UNITS = frozenset({"g", "kg", "mg", "t", "m", "km", "cm", "mm", "l", "ml", "h", "s", "min", "lb", "lbs"})
+_NUMBER = re.compile(
+    rf"""'?(?P<before>[-+(]?\ ?(?:(?P<lead>{_SIGN}|[A-Z]{{3}}(?=\ |\d+[.,'])) \ ?)?[-+(]?\ ?)
+    (?P<digits>\d{{1,3}}(?:[ ']\d{{3}})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]\d{{1,3}})?
+    (?:[.,]--?)?(?P<minus>-)?(?P<shut>\))?
+    (?P<unit>\ ?(?!{_SIGN})(?:°?[^\W\d_]{{1,12}}[²³]?(?:/[a-z]{{1,4}})?\.?))??
+    (?:\ ?(?P<trail>%|{_SIGN}|[A-Z]{{3}}))?(?P<close>\))?
+    (?:\ ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w{{1,2}}\]|\((?:[a-z]|\d)\)))*""",
+    re.VERBOSE,
+)
+_PLAIN = str.maketrans({"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+_GROUPED = {
+    ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?"),  # with Indian groups of two
+    ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
+}
+_FORMAT_CURRENCY = re.compile(rf"\[\$([^\]-]+)(?:-(\w+))?[^\]]*\]|\[[^\]]*\]|_.|({_SIGN}|\b[A-Z]{{3}}\b)")
+_DOLLAR_LOCALES = {"C09": "AUD", "1009": "CAD", "C0C": "CAD", "1409": "NZD", "80A": "MXN", "1004": "SGD"}
+
+
+class Number(NamedTuple):
+    """Its value if the decimal mark is a point, and if it is a comma; None where that cannot be."""
+
+    point: float | None
+    comma: float | None
+    currency: str | None = None
+    percent: bool = False
+    unit: str = ""
+    code: bool = False  # leading zeros, or more digits than a number holds
+
+
+def parse_number(text: str) -> Number | None:
+    match = _NUMBER.fullmatch(text.translate(_PLAIN).strip()) if len(text) < 60 else None
+    if not match or ("(" in match["before"]) != bool(match["shut"] or match["close"]):
+        return None
+    unit, percent = (match["unit"] or "").strip(), match["trail"] == "%"
+    sign = match["lead"] or (None if percent else match["trail"])
+    currency = _currency(sign) if sign else None
+    if sign and not currency:
+        if match["lead"] or unit:
+            return None
+        unit = sign
+    negative = "-" in match["before"] or "(" in match["before"] or match["minus"] or unit == "CR"
+    scale = _SCALES.get(unit.rstrip(".")) or (_MONEY_SCALES.get(unit) if currency else None)
+    if scale or unit in ("CR", "DR"):
+        unit = ""
+    elif unit and " " + unit not in match.string and unit not in _SHORT_UNITS and unit[0] != "°":
+        return None  # "3A" is a seat and "2nd" a place
+    digits = match["digits"].replace(" ", "").replace("'", "")
+    point, comma = (_value(digits, mark, match["power"] or "") for mark in ".,")
+    if point is None and comma is None:
+        return None
+    if (currency or percent) and point is not None and comma is not None and not scale:
+        # Money seldom has three decimals, and a percentage seldom runs to thousands.
+        point = comma = min(point, comma) if percent else max(point, comma)
+    factor = (-1 if negative else 1) * (scale or 1)
+    point, comma = (v if v is None else v * factor / (100 if percent else 1) for v in (point, comma))
+    code = digits.isdigit() and (len(digits) > 15 or (len(digits) > 1 and digits[0] == "0"))
+    return Number(point, comma, currency, percent, unit, code)
+
+
+def _value(digits: str, mark: str, power: str) -> float | None:
+    if not _GROUPED[mark].fullmatch(digits):
+        return None
+    value = float(digits.replace("," if mark == "." else ".", "").replace(",", ".") + power)
+    return value if value < 1e300 else None
+
+
+def decimal_mark(numbers: Sequence[Number]) -> str | None:
+    """The mark that most of these numbers show, if any does."""
+    points = sum(number.comma is None for number in numbers)
+    commas = sum(number.point is None for number in numbers)
+    return None if points == commas else "." if points > commas else ","
+
+
+def _currency(sign: str) -> str | None:
+    return _SIGNS.get(sign) or (sign if sign in get_global("all_currencies") else None)
+
+
+@cache
+def format_currency(number_format: str) -> str | None:
+    """The ISO code of the currency that an Excel number format shows."""
+    for match in _FORMAT_CURRENCY.finditer(number_format.replace("\\", "")):
+        sign, locale = (match[1] or match[3] or "").strip(), (match[2] or "").upper()
+        if sign == "$" and locale in _DOLLAR_LOCALES:
+            return _DOLLAR_LOCALES[locale]
+        if sign == "¥" and locale == "804":
+            return "CNY"
+        if sign and (code := _currency(sign)):
+            return code
+    return None
+
+
+def bare_format(number_format: str) -> str:
+    """Without its literal text, colours and locale."""
+    return re.sub(r'"[^"]*"|\[[^\]]*\]|[\\_*].', "", number_format).lower()
