@@ -9,13 +9,14 @@ import { plural } from "../pane/dom.js";
 
 /**
  * By the FunctionName in manifest.xml. A new button is a line here, a Control there and a symbol in icons.svg.
+ * Questions are not awaited, because Excel holds further commands back until one is done.
  * @type {Record<string, (pane: Pane) => unknown>}
  */
 const COMMANDS = {
-  askSelection: (pane) => pane.chat.ask("Summarize the selection"),
-  insights: (pane) => pane.chat.ask("What stands out?"),
-  chart: (pane) => pane.chat.ask("Chart the selection"),
-  checkData: (pane) => pane.chat.ask("Check the data"),
+  askSelection: (pane) => pane.chat.composer.submit("Summarize the selection"),
+  insights: (pane) => pane.chat.composer.submit("What stands out?"),
+  chart: (pane) => pane.chat.composer.submit("Chart the selection"),
+  checkData: (pane) => pane.chat.composer.submit("Check the data"),
   refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
   freeze: async (pane) => pane.chat.add("Freeze to values", editCard(pane, await excel.previewFreeze())),
   undo: undoLastEdit,

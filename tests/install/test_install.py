@@ -72,6 +72,7 @@ def test_without_desktop_excel_it_prepares_for_the_web(geda, home):
 @pytest.fixture
 def serve(geda, monkeypatch):
     """`geda serve`, up to the moment at which it would wait for requests."""
+    monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr(uvicorn.Server, "run", lambda self, sockets: None)
     monkeypatch.setattr("geda.assistant.Assistant.warm_up", lambda self, progress: None)
     return lambda *options, typed=None: (

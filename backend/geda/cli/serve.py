@@ -29,6 +29,7 @@ def serve(
     home: Annotated[Path | None, typer.Option(hidden=True)] = None,  # a login item has no GEDA_HOME
 ) -> None:
     """Run the backend for Excel, and the same pane in a browser."""
+    import signal
     import threading
     import webbrowser
     from contextlib import closing, suppress
@@ -52,6 +53,7 @@ def serve(
         _announce(backend, address, link)
         if not no_browser and (files or installation.port is None):
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are deleted then too
         with suppress(KeyboardInterrupt):
             running.create_server(create_app(backend), certificate).run([listener])
 

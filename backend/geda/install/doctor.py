@@ -2,7 +2,7 @@
 
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,7 +29,7 @@ class Finding:
 def examine(
     installation: Installation, settings: Settings, port: int, progress: Progress
 ) -> Iterator[Finding]:
-    checks = {
+    checks: dict[str, Callable[[], Outcome]] = {
         "Port": lambda: _port(installation, port),
         "Certificate": lambda: _certificate(installation),
         "Manifest": lambda: _manifest(installation),

@@ -1,0 +1,92 @@
+import io
+
+import openpyxl
+import pytest
+
+from geda import limits
+from geda.answers import CellChange, CellsEdit
+from geda.errors import GedaError
+from geda.server.pane.files import safe_name
+from tests.server.conftest import ORDERS
+
+
+def upload(client, name, content=ORDERS):
+    return client.post("/api/pane/files", params={"name": name}, content=content)
+
+
+def names(client):
+    return [book["name"] for book in client.get("/api/pane/workbooks").json()]
+
+
+@pytest.mark.parametrize(
+    "name", ["../../new.csv", r"..\..\new.csv", "/new.csv", r"C:\files\new.csv", "C:new.csv"]
+)
+def test_an_upload_stays_in_its_folder(client, backend, name):
+    assert upload(client, name).status_code == 200
+    assert list(backend.scratch.rglob("*.csv")) == [backend.scratch / "uploads" / "new.csv"]
+
+
+def test_names_are_made_fit_for_every_system():
+    assert safe_name("Umsätze: Q1?.xlsx") == "Umsätze_ Q1_.xlsx"
+    assert safe_name("NUL.csv") == "_NUL.csv"
+    for name in ("", "..", "x" * 300):
+        with pytest.raises(GedaError, match="rename it"):
+            safe_name(name)
+
+
+def test_a_damaged_upload_is_refused_and_leaves_nothing(client, backend):
+    reply = upload(client, "broken.xlsx", b"not a workbook")
+    assert reply.status_code == 400
+    assert "broken.xlsx" in reply.json()["error"]
+    assert names(client) == ["orders.csv"]
+    assert not list(backend.scratch.rglob("*.xlsx"))
+
+
+def test_uploads_are_limited_in_size_and_number(client, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", 100)
+    monkeypatch.setattr(limits, "UPLOADED_FILES", 1)
+    assert upload(client, "large.csv", ORDERS * 9).status_code == 413
+    assert upload(client, "large.csv", iter([ORDERS.encode()] * 9)).status_code == 413
+    assert [upload(client, name).status_code for name in ("a.csv", "a.csv", "b.csv")] == [200, 200, 400]
+
+
+def test_uploading_a_name_again_replaces_the_file(client, shown):
+    for pages in (10, 25):
+        upload(client, "books.csv", f"Title,Pages\nOne,{pages}\nTwo,5\n")
+        assert shown("Total pages")["answer"]["value"] == pages + 5
+
+
+def test_a_files_edit_needs_consent_goes_to_a_copy_and_is_made_once(client, backend, orders):
+    (book,) = backend.files.workbooks()
+    change = CellChange(cell="A2", old="North", new="East")
+    edit = CellsEdit(workbook=book.name, workbook_id=book.id, sheet=book.sheets[0].name, changes=[change])
+    preview, rival = backend.file_edits.preview([edit]), backend.file_edits.preview([edit])
+
+    def commit(preview, overwrite):
+        return client.post(f"/api/pane/previews/{preview.id}", json={"overwrite": overwrite})
+
+    assert "confirm" in commit(preview, False).json()["error"]
+    assert commit(preview, True).status_code == 200
+    assert "already made" in commit(preview, True).json()["error"]
+    assert "has changed since the preview" in commit(rival, True).json()["error"]
+    assert backend.files.workbooks()[0].sheets[0].cell(1, 0) == "East"
+    assert orders.read_text(encoding="utf-8") == ORDERS
+
+
+def test_a_long_table_is_cut_for_the_pane_and_kept_whole(client, shown):
+    upload(client, "parts.csv", "Part,Weight\n" + "".join(f"P{n},{n}\n" for n in range(450)))
+    answer = shown("Total weight by part")
+    assert (len(answer["answer"]["table"]["rows"]), answer["row_count"]) == (200, 450)
+    assert len(client.get(f"/api/pane/answers/{answer['id']}").json()["table"]["rows"]) == 450
+    assert "ask again" in client.get("/api/pane/answers/forgotten").json()["error"]
+
+
+def test_a_saved_question_runs_on_new_data_into_a_workbook_with_a_chart(client, shown, orders):
+    saving = {"answer_id": shown("Total revenue by region")["id"], "prompt": "Revenue by region"}
+    for _ in range(2):
+        client.post("/api/pane/saved", json=saving)
+    assert len(client.get("/api/pane/saved").json()) == 1
+    orders.write_text(ORDERS + "West,1,777\n", encoding="utf-8")
+    report = openpyxl.load_workbook(io.BytesIO(client.post("/api/pane/saved/workbook", json={}).content))
+    assert ("West", 777) in [row[:2] for sheet in report for row in sheet.values]
+    assert any(sheet._charts for sheet in report)
