@@ -1,4 +1,4 @@
-"""Tables that stand one above another: where each one's header is, and where its rows end."""
+"""Tables that stand one above another, each as its header and its rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ import numpy as np
 
 from geda.sheets import Box, Region
 from geda.tables import words
-from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Mask, Sorts, trimmed
+from geda.tables.extent import body_rows, repeated_headers
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Sorts, trimmed
 from geda.tables.headers import Strip, can_head, header_around, metadata_rows
 from geda.tables.text import fold
 
@@ -35,7 +36,7 @@ def found_blocks(grid: Grid, sorts: Sorts, box: Box) -> Iterator[Block]:
         header = _header(strip, anchor, floor)
         yield from _pairs_above(strip, floor, header.start)
         start = header.stop + (metadata_rows(strip, header[-1]) if header else 0)
-        body, end = _body(strip, header, start, floor)
+        body, end = body_rows(strip, header, start, floor)
         if len(body):
             yield _block(strip, header, start, body)
         floor = max(end, anchor + 1)
@@ -55,7 +56,7 @@ def marked_block(grid: Grid, region: Region) -> Block | None:
         strip = Strip(grid, grid.sorts, box)
         header = range(int(np.searchsorted(strip.rows, box.top + region.header_rows)))
     body = np.arange(header.stop, len(strip))
-    body = body[~_repeats(strip, header, header.stop, len(strip))]
+    body = body[~repeated_headers(strip, header, header.stop, len(strip))]
     if not len(body):
         return None
     rows, names = strip.rows[body], strip.rows[header.start : header.stop].tolist()
@@ -120,147 +121,10 @@ def _starts_pairs(strip: Strip, at: int) -> bool:
     return bool(mixed) and not words.VALUE.search(fold(strip.texts(at)[value]))
 
 
-def _body(strip: Strip, header: range, start: int, floor: int) -> tuple[Indexes, int]:
-    """The positions of a table's rows, and where the search for the next table goes on."""
-    if start >= len(strip):
-        return np.arange(0), start
-    usual, size = strip.usual(start), 256
-    while True:  # in growing steps, so that a sheet of many small tables takes linear time
-        stop = min(len(strip), start + size)
-        repeats = _repeats(strip, header, start, stop)
-        end, dropped = _next_table(strip, header, range(start, stop), usual, repeats, floor)
-        if end < stop or stop == len(strip):
-            break
-        size *= 16
-    body = start + np.flatnonzero(~dropped[: end - start])
-    body = body[: _without_notes(strip, body, usual)]
-    return body, int(body[-1]) + 1 if len(body) else end
-
-
-def _repeats(strip: Strip, header: range, start: int, stop: int) -> Mask:
-    """Rows that say again what a header row says."""
-    repeats = np.zeros(stop - start, bool)
-    for at in header:
-        columns = np.flatnonzero(strip.sorts[at])
-        if len(columns) < min(2, strip.box.width):
-            continue
-        names, rows = [fold(text) for text in strip.texts(at)], strip.rows[start:stop]
-        probes = columns[:2] + strip.box.left, columns[len(columns) // 2 :][:1] + strip.box.left
-        alike = np.zeros(stop - start, bool)
-        for column in {int(probes[0][-1]), int(probes[1][0])}:
-            maybe = np.flatnonzero(strip.sorts[start:stop, column - strip.box.left] == strip.sorts[at, column - strip.box.left])
-            alike[maybe] |= strip.grid.cells[rows[maybe], column] == strip.grid.cells[strip.rows[at], column]
-        for other in np.flatnonzero(alike & (strip.filled[start:stop] * 2 >= len(columns)))[:50_000]:
-            texts = strip.texts(start + other)
-            repeats[other] |= all(not text or fold(text) == name for text, name in zip(texts, names, strict=True)) and (
-                strip.filled[start + other] >= min(2, strip.box.width)
-            )
-    return repeats
-
-
-def _next_table(strip: Strip, header: range, span: range, usual: Sorts, repeats: Mask, floor: int) -> tuple[int, Mask]:
-    """Where another table begins, and the rows before it that only repeat the top of a printed page."""
-    start, part = span.start, strip.sorts[span.start : span.stop]
-    filled, gaps = strip.filled[start : span.stop], strip.gaps[start : span.stop]
-    has_data = (part[:, usual >= YEAR] >= YEAR).any(axis=1) if (usual >= YEAR).any() else filled > 1
-    typical = float(np.median(filled[has_data][:_LOOK_AHEAD])) if has_data.any() else 0
-    no_numbers = ~(part >= NUMBER).any(axis=1)
-    over_values = (part[:, usual >= YEAR] == TEXT).any(axis=1) | (part[:, usual == NUMBER] >= YEAR).any(axis=1)
-    out_of_place = (part[:, usual <= TEXT] >= DATE).any(axis=1)
-    after_break = (gaps > 0) | np.r_[False, filled[:-1] == 1]
-    suspects = repeats | ((filled > 1) & no_numbers & (over_values | after_break))
-    suspects |= (gaps > 0) & (filled == 2) & (typical > 2)
-    suspects |= after_break & out_of_place & (filled > 1)
-    suspects &= np.cumsum(has_data & ~repeats) - (has_data & ~repeats) > 0
-    titles = {_page_title(strip, at) for at in range(max(floor, header.start - 10), header.start)}
-    dropped = repeats.copy()
-    for index in np.flatnonzero(suspects).tolist():
-        at = first = start + index
-        while first > start and not has_data[first - 1 - start] and not repeats[first - 1 - start] and at - first < 10:
-            if strip.filled[first - 1] > 1 and strip.filled[first - 1] * 2 > typical:
-                break
-            first -= 1
-        if not repeats[index]:
-            if _begins_table(strip, at, usual, first < at):
-                return first, dropped
-        elif all(_page_title(strip, line) in titles | {""} for line in range(first, at)):
-            dropped[first - start : index] = True
-        elif strip.gaps[first : at + 1].any() or titles:
-            return first, dropped
-    return span.stop, dropped
-
-
-def _page_title(strip: Strip, at: int) -> str:
-    return words.PAGE.sub("", fold(strip.line(at))).strip()
-
-
-def _begins_table(strip: Strip, at: int, usual: Sorts, captioned: bool) -> bool:
-    row, apart = strip.sorts[at], bool(strip.gaps[at]) or captioned
-    texts = strip.texts(at)
-    if (row >= NUMBER).any() or ((row == DATE) & (usual == DATE)).any():
-        return _begins_other_data(strip, at, usual, texts)
-    if at + 1 == len(strip) or not can_head(strip, at):
-        return False
-    names = [text for text, sort, kind in zip(texts, row, usual, strict=True) if kind >= YEAR and sort not in (EMPTY, kind)]
-    if (row == YEAR).any():
-        return apart and (row == YEAR).sum() > 1 and len(set(names)) > 1
-    names = [name for name in names if fold(name) not in words.FILLERS]
-    below = strip.usual(at + 1)
-    if names and len(set(names)) == len(names) and not all(name.islower() for name in names[: 1 + len(names) // 2 * 9]) | (len(names) > 1):
-        return apart and bool((below >= YEAR).any() or strip.gaps[at])
-    if len(names) > 1 and len(set(names)) > 1:
-        return apart or (len(set(names)) == (usual >= YEAR).sum() and (below >= YEAR).any())
-    if not apart:
-        return False
-    if ((row == TEXT) & (usual <= TEXT) & (below >= YEAR) & (strip.sorts[at + 1] >= YEAR)).any():
-        return True
-    # Two tables of text alone: another width, or a caption after a gap, is all that tells them apart.
-    other_columns = ((row != EMPTY) != (usual != EMPTY)).any() and ((row != EMPTY) == (below != EMPTY)).all()
-    set_off = strip.gaps[at] > 1 or (captioned and strip.gaps[at - 1] > 0)
-    return not (usual >= YEAR).any() and bool((other_columns and strip.gaps[at]) or set_off)
-
-
-def _begins_other_data(strip: Strip, at: int, usual: Sorts, texts: list[str]) -> bool:
-    """Figures under a table that are not its rows, such as a tax rate beside its label."""
-    row = strip.sorts[at]
-    label = fold(next(text for text in texts if text))
-    if words.TOTAL.search(label) or words.RESULT.fullmatch(label):
-        return False
-    if ((row >= DATE) & (usual == TEXT)).sum() * 2 > (row >= YEAR).sum():
-        return True
-    band = strip.filled[at : at + _LOOK_AHEAD]
-    band = band[: 1 + int(np.argmax(np.r_[strip.gaps[at + 1 : at + len(band)], 1] > 0))]
-    after_total = words.TOTAL.search(fold(strip.line(at - 1))) is not None
-    narrow = band.max() == 2 and (usual != EMPTY).sum() >= (3 if after_total or label.endswith(":") else 5)
-    return bool(narrow and strip.gaps[at] and row[np.flatnonzero(row)[0]] == TEXT)
-
-
-def _without_notes(strip: Strip, body: Indexes, usual: Sorts) -> int:
-    """How many of these rows are left once the notes at the foot are taken off."""
-    tail = body[-200:]
-    values = usual >= YEAR
-    values[0] &= values.sum() == 1  # "2024" or a time stamp alone in the first column may be a note too
-    width = int((usual != EMPTY).sum())
-    is_data = strip.filled[tail] * 2 > max(width, 2) if width > 1 else strip.gaps[tail] == 0
-    is_data |= (strip.sorts[tail][:, values] >= YEAR).any(axis=1)
-    if values.any():
-        is_data &= (strip.sorts[tail][:, usual >= YEAR] > TEXT).any(axis=1) | (strip.filled[tail] >= width - values.sum()) & (strip.filled[tail] > 1)
-    if not is_data.any():
-        return len(body)
-    last = int(np.flatnonzero(is_data)[-1])
-    closed = words.TOTAL.match(fold(strip.line(tail[last]))) is not None
-    for index in range(last + 1, len(tail)):
-        at = tail[index]
-        line, first = fold(strip.line(at)), int(np.argmax(strip.sorts[at] != EMPTY))
-        longest = max(len(strip.texts(other)[first]) for other in tail[max(0, last - 20) : last + 1])
-        unlike = strip.sorts[at, first] != usual[first] or len(strip.texts(at)[first]) > max(30, 2 * longest)
-        if strip.gaps[at] or closed or unlike or words.NOTE.match(line) or (width > 3 and strip.filled[at] == 1):
-            return len(body) - len(tail) + index
-    return len(body)
-
-
 def _block(strip: Strip, header: range, start: int, body: Indexes) -> Block:
-    used = strip.sorts[body[0] : body[-1] + 1].any(axis=0) | strip.sorts[header.start : header.stop].any(axis=0)
+    used = strip.sorts[body[0] : body[-1] + 1].any(axis=0) | strip.sorts[header.start : header.stop].any(
+        axis=0
+    )
     left, right = (np.flatnonzero(used)[[0, -1]] + strip.box.left).tolist()
     rows, names = strip.rows[body], strip.rows[header.start : header.stop].tolist()
     top = names[0] if names else int(rows[0])

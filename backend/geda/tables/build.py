@@ -12,7 +12,7 @@ from geda.sheets import UNCALCULATED, column_letters
 from geda.tables.blocks import Block
 from geda.tables.body import Body
 from geda.tables.columns import Habits, Typed, read_column
-from geda.tables.grid import EMPTY, FILLER, NUMBER, TEXT, YEAR, Grid, Indexes, Mask
+from geda.tables.grid import EMPTY, FILLER, NUMBER, YEAR, Grid, Indexes, Mask
 from geda.tables.headers import header_parts
 from geda.tables.outline import fill_labels, find_headings, label_totals, section_columns
 from geda.tables.periods import Spread, find_spread
@@ -40,26 +40,35 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
 
     kept = np.flatnonzero(~bare)
     spread = _spread(body, headers, values)
-    # The frame's rows as rows of the body, and for each the period, or -1 on the row that holds the Total column.
-    slots = np.arange(-bool(spread.totals), len(spread.periods))[::1] if spread else np.zeros(1, np.int64)
-    slots = np.r_[slots[slots >= 0], slots[slots < 0]]
+    # Each frame row's row in the body, and its period: -1 on the row that holds the Total column.
+    slots = [*range(len(spread.periods)), *([-1] if spread.totals else [])] if spread else [0]
     source, slot = np.repeat(kept, len(slots)), np.tile(slots, len(kept))
     plain = not spread and len(kept) == len(body)
 
     typed = [_section(name, labels[source], marks) for name, labels in zip(_SECTIONS, sections, strict=False)]
-    spread_columns = {at for places in spread.measures.values() for at in places.values()} if spread else set()
+    spread_columns = (
+        {at for places in spread.measures.values() for at in places.values()} if spread else set()
+    )
+    apart = {*spread_columns, *spread.totals, *spread.dropped} if spread else set()
+    read = {
+        at: each for at, each in figures.items() if each.column.kind != "text" and not each.column.skipped
+    }
+    read |= {at: reader.column(at, totals.is_total) for at in headers if at not in read and at not in apart}
+    # Once more, now that the columns to their right have shown the author's habits.
+    read |= {at: reader.column(at, totals.is_total) for at, each in read.items() if each.column.readings}
     for at in headers:
         if spread and at == min(spread_columns):
             typed += _unpivoted(reader, spread, source, slot, totals.is_total)
         if at in spread_columns or (spread and at in spread.dropped):
             continue
         if spread and at in spread.totals:
-            typed.append(reader.gathered(reader.blank(at, "number"), source, np.where(slot < 0, at, -1), totals.is_total))
+            typed.append(
+                reader.gathered(
+                    reader.blank(at, "number"), source, np.where(slot < 0, at, -1), totals.is_total
+                )
+            )
         else:
-            reusable = at in figures and not figures[at].column.skipped and not figures[at].column.readings
-            whole = figures[at] if reusable and at not in body.inherited else reader.column(at, totals.is_total)
-            typed.append(whole if plain else _taken(whole, source, repeated=spread is not None))
-    typed = [reader.settled(each, totals.is_total) if plain else each for each in typed]
+            typed.append(read[at] if plain else _taken(read[at], source, repeated=spread is not None))
     return _table(grid, block, typed, source, slot, totals, spread is not None, titles, footnotes)
 
 
@@ -69,7 +78,9 @@ def _headers(body: Body, block: Block, span: range, marks: frozenset[str]) -> di
     for at, parts in zip(span, header_parts(grid, block.header, span), strict=True):
         own_name = bool(block.header) and grid.sorts[block.header[-1], at] != EMPTY
         if own_name or body.sorts[at].any():
-            cleaned = (re.sub(r"(?<=\S)\s*(?:[*†‡]+|\[\d+\])$", "", without_marks(part, marks)) for part in parts)
+            cleaned = (
+                re.sub(r"(?<=\S)\s*(?:[*†‡]+|\[\d+\])$", "", without_marks(part, marks)) for part in parts
+            )
             headers[at] = [part for part in cleaned if part]
     return headers
 
@@ -82,7 +93,11 @@ class _Reader:
 
     def blank(self, at: int, kind: Any = "text") -> Column:
         name = " ".join(self.headers[at])
-        made_up = ("Label" if at == min(self.headers) else "Value") if self.pairs else f"Column {column_letters(at)}"
+        made_up = (
+            ("Label" if at == min(self.headers) else "Value")
+            if self.pairs
+            else f"Column {column_letters(at)}"
+        )
         return Column(name or made_up, kind, at, named=bool(name))
 
     def column(self, at: int, aside: Mask) -> Typed:
@@ -99,16 +114,13 @@ class _Reader:
             column = replace(column, verbatim=False)
         return replace(typed, column=column)
 
-    def settled(self, typed: Typed, aside: Mask) -> Typed:
-        """An ambiguous column once more, now that the columns to its right have shown their habits."""
-        at = typed.column.at
-        return self.column(at, aside) if typed.column.readings and isinstance(at, int) else typed
-
     def gathered(self, column: Column, source: Indexes, places: Indexes, aside: Mask) -> Typed:
         """A column whose cells lie in several sheet columns. A place of -1 is no cell."""
         grid, rows = self.body.grid, self.body.rows[source]
         sorts = np.where(places >= 0, grid.sorts[rows, places], EMPTY).astype(np.uint8)
-        return read_column(column, grid.cells[rows, places], sorts, aside[source], self._formats(rows, places), self.habits)
+        return read_column(
+            column, grid.cells[rows, places], sorts, aside[source], self._formats(rows, places), self.habits
+        )
 
     def _formats(self, rows: Indexes, places: Indexes) -> dict[int, str]:
         formats = self.body.grid.sheet.formats
@@ -119,7 +131,11 @@ class _Reader:
 
 def _spread(body: Body, headers: dict[int, list[str]], values: dict[int, Any]) -> Spread | None:
     def holds_figures(at: int) -> bool:
-        return at in values or body.usual[at] in (EMPTY, YEAR) or not np.isin(body.sorts[at], (EMPTY, FILLER), invert=True).any()
+        return (
+            at in values
+            or body.usual[at] in (EMPTY, YEAR)
+            or not np.isin(body.sorts[at], (EMPTY, FILLER), invert=True).any()
+        )
 
     able = {at: parts for at, parts in headers.items() if holds_figures(at)}
     sample = {at: values[at][:200] if at in values else np.full(min(200, len(body)), np.nan) for at in able}
@@ -127,18 +143,22 @@ def _spread(body: Body, headers: dict[int, list[str]], values: dict[int, Any]) -
 
 
 def _unpivoted(reader: _Reader, spread: Spread, source: Indexes, slot: Indexes, aside: Mask) -> list[Typed]:
-    typed = [Typed(column, np.append(values, np.array([None], values.dtype))[slot]) for column, values in spread.columns()]
+    typed = [
+        Typed(column, np.append(values, np.array([None], values.dtype))[slot])
+        for column, values in spread.columns()
+    ]
     for name, places in spread.measures.items():
         at = np.array([*(places.get(period, -1) for period in spread.periods), -1])[slot]
         # A row without a cell of this measure points at the measure's first column, where it reads nothing.
-        column = Column(name or "Value", "number", np.where(at < 0, min(places.values()), at), named=bool(name))
+        column = Column(
+            name or "Value", "number", np.where(at < 0, min(places.values()), at), named=bool(name)
+        )
         typed.append(reader.gathered(column, source, at, aside))
     return typed
 
 
 def _section(name: str, labels: Any, marks: frozenset[str]) -> Typed:
-    sorts = np.where(pd.isna(labels), EMPTY, TEXT).astype(np.uint8)
-    distinct = {label: without_marks(label, marks) for label in set(labels[sorts == TEXT].tolist())}
+    distinct = {label: without_marks(label, marks) for label in set(labels.tolist()) if label}
     values = np.array([distinct.get(label) for label in labels.tolist()], object)
     return Typed(Column(name, "text", None, named=False, verbatim=False), values)
 
@@ -172,7 +192,9 @@ def _table(
         typed = [*typed, Typed(Column("Currency", "text", None, named=False, verbatim=False), mixed)]
     columns = _with_unique_names([each.column for each in typed])
     series = [pd.Series(each.values, dtype=each.values.dtype, copy=False) for each in typed]
-    frame = pd.DataFrame({column.name: values for column, values in zip(columns, series, strict=True)}, copy=False)
+    frame = pd.DataFrame(
+        {column.name: values for column, values in zip(columns, series, strict=True)}, copy=False
+    )
     rows = block.rows[source]
     notes = [*totals.notes, *(each.note for each in typed if each.note), *_notes(grid, block, columns)]
     return Table(
@@ -196,7 +218,9 @@ def _with_unique_names(columns: list[Column]) -> list[Column]:
     """The sheet's own names come first; a second "Amount" is "Amount 2"."""
     names: dict[int, str] = {}
     reserved, taken = {fold(column.name) for column in columns}, set()
-    for index in sorted(range(len(columns)), key=lambda at: not (columns[at].named and columns[at].at is not None)):
+    for index in sorted(
+        range(len(columns)), key=lambda at: not (columns[at].named and columns[at].at is not None)
+    ):
         name, number = columns[index].name, 1
         while fold(name) in taken or (number > 1 and fold(name) in reserved):
             number += 1

@@ -40,7 +40,9 @@ def surroundings(grid: Grid, blocks: Sequence[Block]) -> list[Surroundings]:
         taken = np.flatnonzero(owner[start:top, columns].any(axis=1))
         own = lines(start + int(taken[-1]) + 1 if len(taken) else start, top, columns)
         if len(taken):  # the footnotes of the table above are not this one's titles
-            own = {row: line for row, line in own.items() if row == top - 1 or not words.NOTE.match(fold(line))}
+            own = {
+                row: line for row, line in own.items() if row == top - 1 or not words.NOTE.match(fold(line))
+            }
         near = [row for row in own if row >= top - 3 and own[row][0] != "(" and TEXT in loose[row, columns]]
         above.append(own)
         captions.append(near[-1] if near else top - 1 if top - 1 in own else None)

@@ -14,7 +14,9 @@ from geda.tables.grid import DATE, EMPTY, FILLER, NUMBER, TEXT, YEAR, Indexes
 from geda.tables.text import fold
 
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
-_ROLL_UP = re.compile(r"(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|ROUND|IFERROR|[-+*/=(),.\d\s\"])*")
+_ROLL_UP = re.compile(
+    r"(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|ROUND|IFERROR|[-+*/=(),.\d\s\"])*"
+)
 _EVERY_ROW = 3_000  # in a longer table, only rows that stand out have their formulas read
 
 
@@ -39,7 +41,7 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
     usually_filled = [column for column in labels if (body.sorts[column][has_figures] != EMPTY).mean() > 0.6]
     clues: dict[int, Clue] = {}
     if labels:
-        innermost = usually_filled or labels
+        innermost = [column for column in usually_filled if column not in body.inherited] or labels
         blank = has_figures & ~np.any([body.written(column) for column in innermost], axis=0)
         clues = dict.fromkeys(np.flatnonzero(blank)[:20_000].tolist(), Clue(Strength.BLANK))
     for column in body.sorts:
@@ -73,29 +75,39 @@ def _telling_labels(body: Body, column: int) -> dict[str, Indexes]:
     found: dict[str, Indexes] = {}
     for code in np.unique(np.searchsorted(ends, hits, side="right")).tolist():
         label = fold(labels[code]).strip("*:.-=> ")
-        if len(label) < 80 and (words.TOTAL.search(label) or words.RESULT.fullmatch(label) or words.RATIO.fullmatch(label)):
+        if len(label) < 80 and (
+            words.TOTAL.search(label) or words.RESULT.fullmatch(label) or words.RATIO.fullmatch(label)
+        ):
             rows = at[order[bounds[code] : bounds[code + 1]]]
             found[label] = np.r_[found[label], rows] if label in found else rows
     return found
 
 
-def _strengths(body: Body, column: int, label: str, rows: Indexes, usually_filled: list[int]) -> dict[int, Strength]:
+def _strengths(
+    body: Body, column: int, label: str, rows: Indexes, usually_filled: list[int]
+) -> dict[int, Strength]:
     others = [other for other in usually_filled if other != column]
     # A record has all its other fields. A total leaves some empty, or repeats its label across them.
     complete = np.ones(len(rows), bool)
     for other in others:
-        complete &= ~np.isin(body.sorts[other][rows], (EMPTY, FILLER)) & (body.cells[other][rows] != body.cells[column][rows])
+        complete &= ~np.isin(body.sorts[other][rows], (EMPTY, FILLER)) & (
+            body.cells[other][rows] != body.cells[column][rows]
+        )
     if words.RATIO.fullmatch(label):
         return dict.fromkeys(rows.tolist(), Strength.DERIVED)
     if words.RESULT.fullmatch(label):
         return dict.fromkeys(rows[rows > 0].tolist(), Strength.RESULT)
     rest = " ".join(re.sub(r"\W+", " ", words.TOTAL.sub(" ", label)).split())
     in_place = body.usual[column] == TEXT
-    if words.SURELY_TOTAL.search(label) or (not rest and (not in_place or len(others) < 2 or _is_level(body, column, rows))):
+    if words.SURELY_TOTAL.search(label) or (
+        not rest and (not in_place or len(others) < 2 or _is_level(body, column, rows))
+    ):
         return dict.fromkeys(rows.tolist(), Strength.SURE)
     if not in_place and body.usual[column] == NUMBER:
         return dict.fromkeys(rows[~complete].tolist(), Strength.MAYBE)
-    strengths = dict.fromkeys(rows[~complete | (not in_place)].tolist(), Strength.LIKELY if rest and in_place else Strength.SURE)
+    strengths = dict.fromkeys(
+        rows[~complete | (not in_place)].tolist(), Strength.LIKELY if rest and in_place else Strength.SURE
+    )
     if len(body) > _EVERY_ROW and len(others) > 1:
         complete &= np.isin(rows, (0, len(body) - 1))
     for row in rows[complete][:5_000].tolist():
@@ -114,7 +126,11 @@ def _is_level(body: Body, column: int, rows: Indexes) -> bool:
 def _names_a_group(body: Body, row: int, rest: str) -> bool:
     """ "Total Travel" under a heading or group called Travel."""
     above = range(row - 1, max(-1, row - 60), -1)
-    return any(fold(body.text(other, column)).rstrip(":") == rest for column in body.columns(TEXT)[:3] for other in above)
+    return any(
+        fold(body.text(other, column)).rstrip(":") == rest
+        for column in body.columns(TEXT)[:3]
+        for other in above
+    )
 
 
 def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
@@ -122,7 +138,9 @@ def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
     found = {}
     for row in range(len(body) - 1, max(1, len(body) - 10), -1):
         texts = [fold(body.text(row, c)).rstrip(":. ") for c in body.sorts if body.sorts[c][row] == TEXT]
-        if len(texts) == 1 and words.STATISTIC.fullmatch(texts[0]):
+        figures = (body.cells[column] for column in body.columns(NUMBER))
+        is_name = texts in (["max"], ["min"]) and not any(cells[row] in cells[:row] for cells in figures)
+        if len(texts) == 1 and words.STATISTIC.fullmatch(texts[0]) and not is_name:
             found[row] = Clue(Strength.DERIVED, texts[0])
         elif row not in clues:
             break
@@ -139,7 +157,9 @@ def _formula_clue(body: Body, row: int, known: Clue | None) -> Clue | None:
         references = _REFERENCE.findall(formula)
         read = [int(number) - 1 for reference in references for number in reference[1::2] if number]
         across += bool(read) and set(read) == {at}
-        own_column = {letters for reference in references for letters in reference[::2] if letters} == {column_letters(column)}
+        own_column = {letters for reference in references for letters in reference[::2] if letters} == {
+            column_letters(column)
+        }
         inside = read and body.rows[0] <= min(read) and max(read) <= body.rows[-1] + 50 and at not in read
         if own_column and inside and len(read) > 1 and _ROLL_UP.fullmatch(_REFERENCE.sub("", formula)):
             if "*" in formula and "/" not in formula and not known:

@@ -14,7 +14,8 @@ Grain = Literal["day", "month", "quarter"]
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl")
 _TIME = re.compile(
-    r"(?:t|,? (?:at |um )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)?(?: ?(?:z|utc|gmt|uhr|[+-]\d\d:?\d\d))?$"
+    r"(?:t|,? (?:at |um )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)?"
+    r"(?: ?(?:z|utc|gmt|uhr|[+-]\d\d:?\d\d))?$"
 )
 _WEEKDAY = re.compile(r"^(?:[^\W\d_]{2,10}\.?,|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*) (?=.*\d.*[ ./-].*\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?)(\d{1,2})(?:[-/.月] ?)(\d{1,2})日?")
@@ -25,7 +26,10 @@ _DAY_NAME = re.compile(rf"{_DAY}(?: de | of |[-/ ])?{_NAME}(?: de |, |[-/ ])?(\d
 _NAME_DAY = re.compile(rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ])(\d{{4}}|\d\d)")
 _YEAR = r"(?:fy ?)?((?:19|20)\d\d)"
 _SHORT_YEAR = r"(?:fy ?|')?((?:19|20)\d\d|\d\d)"
-_QUARTER = r"(?:(?:q|qtr\.?|quarter|quartal|kwartaal|trimestre) ?([1-4])|([1-4])(?:st|nd|rd|th|\.)? ?(?:q|qtr|quarter|quartal))"
+_QUARTER = (
+    r"(?:(?:q|qtr\.?|quarter|quartal|kwartaal|trimestre) ?([1-4])"
+    r"|([1-4])(?:st|nd|rd|th|\.)? ?(?:q|qtr|quarter|quartal))"
+)
 _NAME_YEAR = re.compile(rf"{_NAME}(?: de |, |[-/ ])?{_SHORT_YEAR}")
 _YEAR_NAME = re.compile(rf"{_YEAR}[-/ ]{_NAME}")
 _YEAR_MONTH = re.compile(rf"{_YEAR}(?:[-/]|[- ]?m|年)(\d\d?)月?")
@@ -122,11 +126,11 @@ def _month_or_quarter(text: str) -> tuple[datetime | None, Grain]:
 def only_look_like_months(texts: list[str]) -> bool:
     """Seasons such as 2010-11 and 2011-12, or days without a year such as Mar 14 and Mar 15."""
     seasons = [re.fullmatch(r"\s*(\d{4})[-/](\d\d)\s*", text) for text in texts]
-    if all(match and (int(match[1]) + 1) % 100 == int(match[2]) for match in seasons):
+    if any(seasons) and all((int(match[1]) + 1) % 100 == int(match[2]) for match in seasons if match):
         return True
     days = [re.fullmatch(rf"\s*{_NAME}([- ])(\d\d?)\s*", text) for text in texts]
     found = [match for match in days if match]
-    if len(found) < len(texts) or any(int(match[3]) > 31 for match in found):
+    if len(found) * 2 <= len(texts) or any(int(match[3]) > 31 for match in found):
         return False
     numbers, months = {match[3] for match in found}, {match[1] for match in found}
     return any(len(number) == 1 for number in numbers) or len(numbers) >= max(2, len(months))
@@ -137,7 +141,9 @@ def _full_year(digits: str) -> int:
     return year if len(digits) > 2 else year + (2000 if year < 50 else 1900)
 
 
-def _moment(year: str, month: int | None, day: int = 1, clock: tuple[int, int, int] = (0, 0, 0)) -> datetime | None:
+def _moment(
+    year: str, month: int | None, day: int = 1, clock: tuple[int, int, int] = (0, 0, 0)
+) -> datetime | None:
     with suppress(ValueError):
         if _full_year(year) >= 1000:
             return datetime(_full_year(year), month or 0, day, *clock)

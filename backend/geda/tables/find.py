@@ -9,7 +9,7 @@ from geda.tables import words
 from geda.tables.blocks import Block, found_blocks, marked_block
 from geda.tables.build import build_table
 from geda.tables.captions import surroundings
-from geda.tables.grid import NUMBER, TEXT, YEAR, Grid, Sorts, area, trimmed
+from geda.tables.grid import NUMBER, TEXT, YEAR, Grid, area, trimmed
 from geda.tables.strips import strips
 from geda.tables.table import Table
 from geda.tables.text import fold
@@ -25,7 +25,9 @@ def find_tables(sheet: Sheet) -> list[Table]:
     claimed: list[Box] = []
     for kind in ("chosen", "table", "name"):
         for region in (region for region in sheet.regions if region.kind == kind):
-            if any(region.box.overlaps(box) for box in claimed) or (kind == "name" and not _is_table(grid, region)):
+            if any(region.box.overlaps(box) for box in claimed) or (
+                kind == "name" and not _is_table(grid, region)
+            ):
                 continue
             claimed.append(region.box)
             free[area(region.box)] = 0
@@ -56,32 +58,31 @@ def _is_table(grid: Grid, region: Region) -> bool:
         return False
     others = [other.box for other in grid.sheet.regions if not other.box.overlaps(box)]
 
-    def is_free(sorts: Sorts, row: int, column: int) -> bool:
-        begins_another = any(other[:2] == (row, column) and other.width > 1 for other in others)
-        return not sorts.any() or (begins_another and sorts.flat[0] == TEXT)
-
     rows, columns = area(box)
     under = grid.sorts[box.bottom + 1 : box.bottom + 4, columns]
-    goes_on = (under >= NUMBER).any() and not (under == TEXT).all(axis=1).any()
-    beside = is_free(grid.sorts[rows, box.right + 1 : box.right + 2], box.top, box.right + 1)
-    before = not grid.sorts[rows, max(0, box.left - 1) : box.left].any() or (
-        inside[1, 0] == TEXT and any(other.right + 1 == box.left and other.top == box.top for other in others)
-    )
+    if (under >= NUMBER).any() and not (under == TEXT).all(axis=1).any():
+        return False
+    # On each other side it ends where the cells do, or where another named table with its own labels does.
     above = grid.sorts[max(0, box.top - 1) : box.top, columns]
-    return bool(beside and before and not goes_on and np.count_nonzero(above) < 2) or (
-        bool(beside and before and not goes_on) and any(other.bottom + 1 == box.top for other in others)
+    left, right = (
+        grid.sorts[rows, max(0, box.left - 1) : box.left],
+        grid.sorts[rows, box.right + 1 : box.right + 2],
+    )
+    level = [other for other in others if other.top == box.top and other.width > 1]
+    return bool(
+        (np.count_nonzero(above) < 2 or any(other.bottom + 1 == box.top for other in others))
+        and (not left.any() or (inside[1, 0] == TEXT and any(other.right + 1 == box.left for other in level)))
+        and (not right.any() or (right[1, 0] == TEXT and any(other.left == box.right + 1 for other in level)))
     )
 
 
 def _is_leftover(block: Block, claimed: list[Box], chosen: list[Box]) -> bool:
-    """Cells that the user left out of a range, or a lone figure under an Excel Table, are no table."""
+    """Cells that the user left out of a range, or a figure or two under an Excel Table, are no table."""
     top, left, bottom, right = block.box
-    around = Box(top - 1, left - 1, bottom + 1, right + 1)
-    if any(around.overlaps(box) for box in chosen):
+    if any(Box(top - 1, left - 1, bottom + 1, right + 1).overlaps(box) for box in chosen):
         return True
-    return any(block.box.overlaps(box) for box in claimed) or (
-        not (block.rows.size > 2 and block.header) and any(block.box._replace(top=top - 1, bottom=bottom + 1).overlaps(box) for box in claimed)
-    )
+    reach = block.box if block.header or len(block.rows) > 2 else block.box._replace(top=top - 1)
+    return any(reach.overlaps(box) for box in claimed)
 
 
 def _without_asides(grid: Grid, found: list[Block], marked: list[Block]) -> list[Block]:
@@ -91,8 +92,8 @@ def _without_asides(grid: Grid, found: list[Block], marked: list[Block]) -> list
         sorts = grid.sorts[block.rows[:100], area(block.box)[1]]
         figures = (sorts >= NUMBER).any(axis=1).mean()
         if block.header and block.box.width > 1:
-            return not (sorts >= YEAR).any() and np.count_nonzero(sorts) < 0.5 * sorts.size
-        return (len(block.rows) == 1 and not block.pairs) or (figures < 0.5 and not block.header)
+            return not (sorts >= YEAR).any() and int(np.count_nonzero(sorts)) < 0.5 * sorts.size
+        return (len(block.rows) == 1 and not block.pairs) or (float(figures) < 0.5 and not block.header)
 
     real = [block for block in found if not is_aside(block)]
     return real if real or marked else [block for block in found if len(block.rows) > 1 or block.pairs]

@@ -33,9 +33,11 @@ _LOOKS = re.compile(
     rf"""[\s\u200b\ufeff]*+(?:
     (?P<empty>|[-=_]{{4,}})
     |(?P<year>(?:19|20)\d\d\ ?\**)
-    |(?P<date>\d{{1,4}}[-/.]\d\d?[-/.](?:\d{{4}}|\d\d?)(?:[ T]\d\d?:.{{2,22}})?|(?:19|20)\d\d[-/]\d\d|\d\d?/\d{{4}}
+    |(?P<date>\d{{1,4}}[-/.]\d\d?[-/.](?:\d{{4}}|\d\d?)(?:[ T]\d\d?:.{{2,22}})?
+        |(?:19|20)\d\d[-/]\d\d|\d\d?/\d{{4}}
         |\d\d?\.?[- ][^\W\d]{{3,9}}\.?[- ]\d{{2,4}}|[^\W\d]{{3,9}}\.?\ \d\d?,\ \d{{4}})
-    |(?P<number>[-+−–(']?(?:[A-Z]{{0,2}}[$€£¥₹]\ ?|(?:CHF|EUR|USD|GBP)\ ?)?[-(]?[.,]?\d[\d.,'’\s]{{0,30}}+(?:[eE][-+]?\d+)?
+    |(?P<number>[-+−–(']?(?:[A-Z]{{0,2}}[$€£¥₹]\ ?|(?:CHF|EUR|USD|GBP)\ ?)?
+        [-(]?[.,]?\d[\d.,'’\s]{{0,30}}+(?:[eE][-+]?\d+)?
         [-)]?\ ?(?:[%$€£¥]|CHF|EUR|USD|GBP|CR|DR|k?g|k?m)?\)?[*†]*)
     |(?P<filler>(?i:{"|".join(map(re.escape, sorted(words.FILLERS)))}))
     |(?P<other>(?i:true|false)|\#[A-Z/0]{{3,6}}[!?]?)
@@ -81,6 +83,11 @@ def area(box: Box) -> tuple[slice, slice]:
     return slice(box.top, box.bottom + 1), slice(box.left, box.right + 1)
 
 
+def filled(sorts: Sorts | Mask, axis: int) -> Mask:
+    """Which columns (axis 0) or rows (axis 1) hold anything."""
+    return np.asarray(sorts.any(axis=axis))
+
+
 def runs(mask: Mask) -> list[tuple[int, int]]:
     """The first and last index of each stretch of True."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
@@ -102,7 +109,12 @@ def usual_sorts(sorts: Sorts) -> Sorts:
     count = {sort: (sorts == sort).sum(axis=0) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
     values = count[YEAR] + count[DATE] + count[NUMBER] + count[OTHER]
     usual = np.select(
-        [values + count[TEXT] == 0, count[TEXT] > values, count[YEAR] > 0.8 * values, count[DATE] > values / 2],
+        [
+            values + count[TEXT] == 0,
+            count[TEXT] > values,
+            count[YEAR] > 0.8 * values,
+            count[DATE] > values / 2,
+        ],
         [EMPTY, TEXT, YEAR, DATE],
         NUMBER,
     )

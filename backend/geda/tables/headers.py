@@ -10,6 +10,7 @@ from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Sor
 from geda.tables.text import fold
 
 _DEEPEST = 5
+_LONGEST = 500
 _SAMPLE = 60
 
 
@@ -30,7 +31,10 @@ class Strip:
         return len(self.rows)
 
     def texts(self, at: int) -> list[str]:
-        return [self.grid.text(self.rows[at], self.box.left + c) if s else "" for c, s in enumerate(self.sorts[at])]
+        return [
+            self.grid.text(self.rows[at], self.box.left + c) if s else ""
+            for c, s in enumerate(self.sorts[at])
+        ]
 
     def line(self, at: int) -> str:
         return " ".join(filter(None, self.texts(at)))
@@ -67,7 +71,7 @@ def can_head(strip: Strip, at: int) -> bool:
     if not periods.any():
         return True
     if (row[periods] == below[periods]).any():
-        return named_values > (row[periods] == below[periods]).sum()
+        return named_values > int((row[periods] == below[periods]).sum())
     if named_values or (row[periods] == DATE).all():
         return True
     years = [int(text[:4]) for text, sort in zip(strip.texts(at), row, strict=True) if sort == YEAR]
@@ -80,7 +84,11 @@ def can_head(strip: Strip, at: int) -> bool:
 def _counts_up(strip: Strip, at: int) -> bool:
     """Weeks or months by number: 1, 2, 3 and on."""
     numbers = [text for text, sort in zip(strip.texts(at), strip.sorts[at], strict=True) if sort >= YEAR]
-    return len(numbers) > 3 and numbers == [str(n + 1) for n in range(len(numbers))] and strip.sorts[at, 0] <= TEXT
+    return (
+        len(numbers) > 3
+        and numbers == [str(n + 1) for n in range(len(numbers))]
+        and strip.sorts[at, 0] <= TEXT
+    )
 
 
 def header_around(strip: Strip, anchor: int, floor: int) -> range:
@@ -152,7 +160,7 @@ def _stands_over(strip: Strip, at: int, last: int) -> bool:
 
 def header_parts(grid: Grid, rows: list[int], columns: range) -> list[list[str]]:
     """For each column, the header cells that stand over it, from the top."""
-    levels = [[grid.text(row, column) for column in columns] for row in rows]
+    levels = [[grid.text(row, column)[:_LONGEST] for column in columns] for row in rows]
     written = [list(level) for level in levels]
     for depth, (row, level) in enumerate(zip(rows, levels, strict=True)):
         widths = [grid.merged_width(row, column) for column in columns]
@@ -167,7 +175,9 @@ def header_parts(grid: Grid, rows: list[int], columns: range) -> list[list[str]]
                 end += 1
             for other in range(at + 1, min(end, len(level)) if text else 0):
                 level[other] = level[other] or text
-    return [list(dict.fromkeys(filter(None, parts))) for parts in zip(*levels, strict=True)] or [[] for _ in columns]
+    return [list(dict.fromkeys(filter(None, parts))) for parts in zip(*levels, strict=True)] or [
+        [] for _ in columns
+    ]
 
 
 def _is_wrapped(levels: list[list[str]]) -> bool:

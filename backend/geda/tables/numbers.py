@@ -8,14 +8,26 @@ from typing import NamedTuple
 from babel.core import get_global
 
 _SIGNS = {
-    "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD",
-    "R$": "BRL", "MX$": "MXN", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "CNY", "₹": "INR",
-    "₩": "KRW", "₺": "TRY", "₪": "ILS", "zł": "PLN", "Kč": "CZK", "SFr.": "CHF", "Fr.": "CHF", "Euro": "EUR",
+    "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD",
+    "S$": "SGD", "R$": "BRL", "MX$": "MXN", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "CNY",
+    "₹": "INR", "₩": "KRW", "₺": "TRY", "₪": "ILS", "zł": "PLN", "Kč": "CZK", "SFr.": "CHF", "Fr.": "CHF",
+    "Euro": "EUR",
 }  # fmt: skip
 _SIGN = "|".join(map(re.escape, _SIGNS))
-_SCALES = {"k": 1e3, "K": 1e3, "thousand": 1e3, "mn": 1e6, "million": 1e6, "Mio": 1e6, "bn": 1e9, "billion": 1e9}
+_SCALES = {
+    "k": 1e3,
+    "K": 1e3,
+    "thousand": 1e3,
+    "mn": 1e6,
+    "million": 1e6,
+    "Mio": 1e6,
+    "bn": 1e9,
+    "billion": 1e9,
+}
 _MONEY_SCALES = {"m": 1e6, "M": 1e6, "B": 1e9}  # without a currency these may be metres or bytes
-_SHORT_UNITS = frozenset({"g", "kg", "mg", "t", "m", "km", "cm", "mm", "l", "ml", "h", "s", "min", "lb", "lbs"})
+_SHORT_UNITS = frozenset(
+    {"g", "kg", "mg", "t", "m", "km", "cm", "mm", "l", "ml", "h", "s", "min", "lb", "lbs"}
+)
 _NUMBER = re.compile(
     rf"""'?(?P<before>[-+(]?\ ?(?:(?P<lead>{_SIGN}|[A-Z]{{3}}(?=\ |\d+[.,'])) \ ?)?[-+(]?\ ?)
     (?P<digits>\d{{1,3}}(?:[ ']\d{{3}})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]\d{{1,3}})?

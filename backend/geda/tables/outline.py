@@ -35,7 +35,11 @@ def fill_labels(body: Body) -> None:
             break
         filled = body.sorts[column] != EMPTY
         sources = np.maximum.accumulate(np.where(filled, np.arange(len(body)), 0))
-        ends = [row for row in np.flatnonzero(filled).tolist() if words.TOTAL.search(fold(body.text(row, column))) and not body.sorts[leading[-1]][row]]
+        ends = [
+            row
+            for row in np.flatnonzero(filled).tolist()
+            if words.TOTAL.search(fold(body.text(row, column))) and not body.sorts[leading[-1]][row]
+        ]
         blanks = np.flatnonzero(~filled & filled[sources] & ~np.isin(sources, ends))
         body.inherit(column, blanks, sources[blanks])
 
@@ -43,7 +47,11 @@ def fill_labels(body: Body) -> None:
 def _is_written_once(body: Body, column: int, inner: int, has_figures: Mask, nested: bool) -> bool:
     """As in a pivot table: a group's name stands by its first row only. A column with gaps is otherwise."""
     filled, items = body.sorts[column] != EMPTY, has_figures & (body.sorts[inner] != EMPTY)
-    if not items.any() or items.sum() * 2 < has_figures.sum() or not filled[: int(np.argmax(items)) + 1].any():
+    if (
+        not items.any()
+        or items.sum() * 2 < has_figures.sum()
+        or not filled[: int(np.argmax(items)) + 1].any()
+    ):
         return False
     if (~filled[items]).mean() < 0.25:
         return False
@@ -63,7 +71,9 @@ def find_headings(body: Body) -> tuple[list[Heading], Mask]:
     bare = counts == 0
     found: dict[int, int] = {}
     for column in (column for column in others if column < figures[0]):
-        found |= dict.fromkeys(np.flatnonzero((counts == 1) & (body.sorts[column] == TEXT))[:20_000].tolist(), column)
+        found |= dict.fromkeys(
+            np.flatnonzero((counts == 1) & (body.sorts[column] == TEXT))[:20_000].tolist(), column
+        )
     found.pop(len(body) - 1, None)
     if not found:
         return [], bare
@@ -71,7 +81,11 @@ def find_headings(body: Body) -> tuple[list[Heading], Mask]:
     sure = {row for row in rows if _looks_like_heading(body, row, found[row])}
     if rows[0] == 0 and (sure or len(rows) > 1):
         # Sections that nothing sets apart still show in the first row being one, and in their length.
-        plain = not sure - {0} and len(rows) * 2 <= len(body) and (np.median(counts) > 2 or _labels_recur(body, found[0]))
+        plain = (
+            not sure - {0}
+            and len(rows) * 2 <= len(body)
+            and (np.median(counts) > 2 or _labels_recur(body, found[0]))
+        )
         sure |= set(rows) if plain else {0} if sure else set()
     sure |= {row for row in rows if row - 1 in sure and row + 1 not in found and _has_run(sure, found, row)}
     headings = []
@@ -97,7 +111,12 @@ def _looks_like_heading(body: Body, row: int, column: int) -> bool:
     """Rather than like a record whose figures are missing."""
     grid, at, label = body.grid, int(body.rows[row]), body.text(row, column)
     following = body.text(row + 1, column)
-    if body.usual[column] != TEXT or not following or label.endswith(":") or grid.merged_width(at, column) > 1:
+    if (
+        body.usual[column] != TEXT
+        or not following
+        or label.endswith(":")
+        or grid.merged_width(at, column) > 1
+    ):
         return True
     if grid.indent(int(body.rows[row + 1]), column) > grid.indent(at, column) + 1:
         return True
@@ -114,10 +133,10 @@ def section_columns(body: Body, headings: Sequence[Heading], totals: Totals) -> 
     """For each depth, the heading or parent that every row stands under."""
     spans = _heading_spans(len(body), headings, totals)
     details = np.flatnonzero(~totals.is_total)
-    for row, (label, end) in totals.parents.items():
-        covers_all = len(details) and row < details[0] and end > details[-1]
-        if not covers_all and not words.TOTAL.search(fold(label)):
-            spans.append((row + 1, end, label))
+    for first, end, label in totals.parents.values():
+        covers_all = len(details) and first <= details[0] and end > details[-1]
+        if label and not covers_all and not words.TOTAL.search(fold(label)):
+            spans.append((first, end, label))
     columns: list[Cells] = []
     open_until: list[int] = []
     for first, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -170,11 +189,20 @@ def label_totals(body: Body, totals: Totals) -> None:
             if body.sorts[column][row] and not _inherits(body, row, column):
                 continue
             names = body.cells[column][summed]
-            if len(summed) and body.sorts[column][summed[0]] and (names == names[0]).all() and (len(summed) > 1 or column == groups[0]):
+            if (
+                len(summed)
+                and body.sorts[column][summed[0]]
+                and (names == names[0]).all()
+                and (len(summed) > 1 or column == groups[0])
+            ):
                 body.inherit(column, [row], summed[:1])
             elif len(summed):
                 body.sorts[column][row] = EMPTY
-            elif row and body.text(row - 1, column) and f" {fold(body.text(row - 1, column))} " in f" {words_of_row} ":
+            elif (
+                row
+                and body.text(row - 1, column)
+                and f" {fold(body.text(row - 1, column))} " in f" {words_of_row} "
+            ):
                 body.inherit(column, [row], [row - 1])
         free = [column for column in labels if not body.sorts[column][row]]
         if unlabelled and free:

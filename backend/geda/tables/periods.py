@@ -48,8 +48,16 @@ class Spread:
         """The period columns, each with its value for every period."""
         first = self.periods[0]
         if self.whole and all(period.year for period in self.periods):
-            starts = [datetime(p.year or 0, p.month or 3 * (p.quarter or 1) - 2, p.day or 1) for p in self.periods]
-            column = Column("Date", "date", None, grain="day" if first.day else "month" if first.month else "quarter", verbatim=False)
+            starts = [
+                datetime(p.year or 0, p.month or 3 * (p.quarter or 1) - 2, p.day or 1) for p in self.periods
+            ]
+            column = Column(
+                "Date",
+                "date",
+                None,
+                grain="day" if first.day else "month" if first.month else "quarter",
+                verbatim=False,
+            )
             return [(column, np.array(starts, "datetime64[us]"))]
         kinds: tuple[Kind, ...] = ("year", "quarter", "month")
         return [
@@ -91,10 +99,16 @@ def find_spread(headers: Mapping[int, Sequence[str]], values: Mapping[int, Any])
         at
         for at in rest
         if at not in dropped
-        and (at in found or _sums_up(values[at], measures, values) or (at > min(fine) and _is_total(headers[at])))
+        and (
+            at in found
+            or _sums_up(values[at], measures, values)
+            or (at > min(fine) and _is_total(headers[at]))
+        )
     ]
     # A list of records that has two dated fields among many others stays as it is.
-    if "" not in measures and len(rest) - len(totals) - len(dropped) > len(fine):
+    if "" not in measures and len(rest) - len(totals) - len(dropped) > max(map(len, measures.values())) * sum(
+        len(places) > 1 for places in measures.values()
+    ):
         return None
     return Spread(periods, measures, totals, dropped, any(heading.whole for heading in fine.values()))
 
@@ -157,7 +171,9 @@ def _period(text: str, side: int) -> Period | None:
 
 
 def _numbered_months(headers: Mapping[int, Sequence[str]]) -> dict[int, _Heading]:
-    numbered = {at: int(parts[-1]) for at, parts in headers.items() if parts and re.fullmatch(r"\d\d?", parts[-1])}
+    numbered = {
+        at: int(parts[-1]) for at, parts in headers.items() if parts and re.fullmatch(r"\d\d?", parts[-1])
+    }
     if list(numbered.values()) != list(range(1, 13)):
         return {}
     return {at: _Heading(Period(month=month), "", False) for at, month in numbered.items()}
@@ -166,7 +182,7 @@ def _numbered_months(headers: Mapping[int, Sequence[str]]) -> dict[int, _Heading
 def _is_covered(heading: _Heading, measures: dict[str, dict[Period, int]]) -> bool:
     year, quarter = heading.period[:2]
     months = Counter((p.year, ((p.month or 0) + 2) // 3) for p in measures.get(heading.rest, ()))
-    return bool(quarter) and months[year, quarter] == 3
+    return bool(quarter) and months[year, quarter or 0] == 3
 
 
 def _is_total(parts: Sequence[str]) -> bool:

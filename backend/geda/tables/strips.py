@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from geda.sheets import Box
-from geda.tables.grid import DATE, NUMBER, TEXT, YEAR, Grid, Sorts, area, runs, trimmed, usual_sorts
+from geda.tables.grid import DATE, NUMBER, TEXT, YEAR, Grid, Sorts, area, filled, runs, trimmed, usual_sorts
 from geda.tables.text import fold
 
 _SAMPLE = 200  # rows that show what a column holds
@@ -31,7 +31,7 @@ def strips(grid: Grid, sorts: Sorts) -> Iterator[Box]:
 
 def _cut_down(grid: Grid, sorts: Sorts, box: Box) -> list[Box]:
     parts: list[Box] = []
-    for first, last in runs(sorts[area(box)].any(axis=0)):
+    for first, last in runs(filled(sorts[area(box)], 0)):
         part = box._replace(left=box.left + first, right=box.left + last)
         if parts and _continues(grid, sorts, parts[-1], part):
             parts[-1] = parts[-1]._replace(right=part.right)
@@ -44,11 +44,16 @@ def _cut_across(grid: Grid, sorts: Sorts, box: Box) -> list[Box]:
     """Sets apart a band of tables side by side whose gap another table, above or below, covers."""
     bands = [
         box._replace(top=box.top + first, bottom=box.top + last)
-        for first, last in runs(sorts[area(box)].any(axis=1))[:_BANDS]
+        for first, last in runs(filled(sorts[area(box)], 1))[:_BANDS]
     ]
     for index, band in enumerate(bands if len(bands) > 1 else ()):
         if band.height > 1 and sum(_is_headed(sorts, part) for part in _cut_down(grid, sorts, band)) > 1:
-            edges = [box.top, band.top, *[later.top for later in bands[index + 1 : index + 2]], box.bottom + 1]
+            edges = [
+                box.top,
+                band.top,
+                *[later.top for later in bands[index + 1 : index + 2]],
+                box.bottom + 1,
+            ]
             return [box._replace(top=top, bottom=end - 1) for top, end in pairwise(edges) if top < end]
     return [box]
 
@@ -62,7 +67,7 @@ def _is_headed(sorts: Sorts, box: Box) -> bool:
 def _continues(grid: Grid, sorts: Sorts, left: Box, right: Box) -> bool:
     """Whether the cells on the right are more columns of the rows on the left."""
     ours, theirs = sorts[area(left)], sorts[area(right)]
-    our_rows, their_rows = ours.any(axis=1), theirs.any(axis=1)
+    our_rows, their_rows = filled(ours, 1), filled(theirs, 1)
     shared = np.flatnonzero(our_rows & their_rows)
     if len(shared) < 2:
         return False
@@ -75,7 +80,7 @@ def _continues(grid: Grid, sorts: Sorts, left: Box, right: Box) -> bool:
     names = [fold(grid.text(box.top + head, box.left)) for box in (left, right)]
     if names[0] and names[0] == names[1]:
         return False
-    with_values = (ours >= YEAR).any(axis=1)
+    with_values = filled(ours >= YEAR, 1)
     body = with_values if with_values[head + 1 :].any() else our_rows
     covered = their_rows[head:][body[head:]].mean()
     headed_alike = not with_values[:head].any() or covered > 0.9

@@ -14,6 +14,7 @@ class Match(NamedTuple):
     parts: int
     columns: Mask  # those that add up
     share: float  # of the row's figures
+    exact: bool  # not just within rounding
     digits: float  # how many digits agree, and so how unlikely it is to be chance
 
 
@@ -44,7 +45,7 @@ class Tally:
     def match(self, row: int, fewest: int) -> Match | None:
         """The stretch of at least `fewest` rows, ending just above this one, that best adds up to it."""
         self._advance(row)
-        starts: Indexes = np.r_[np.arange(row - 1, max(-1, row - _REACH), -1), self._breaks[: -_REACH : -1], 0]
+        starts: Indexes = np.r_[np.arange(row - 1, max(-1, row - _REACH), -1), self._breaks[:-_REACH:-1], 0]
         target = self.values[row]
         parts = self._counts[row] - self._counts[starts]
         errors = np.abs(self._sums[row] - self._sums[starts] - target)
@@ -56,7 +57,8 @@ class Tally:
         telling = agree[best] & (parts[best] >= fewest) & self._independent
         digits = agreeing_digits(target[telling], errors[best][telling])
         share = float(score[best] / np.count_nonzero(target))
-        return Match(int(starts[best]), int(parts[best].max()), agree[best], share, digits)
+        exact = bool((errors[best] <= 1e-9 * np.abs(target))[agree[best]].all())
+        return Match(int(starts[best]), int(parts[best].max()), agree[best], share, exact, digits)
 
     def slack(self, target: Floats, parts: Indexes | int) -> Floats:
         """How far a sum of rounded figures may be off."""

@@ -10,7 +10,23 @@ def _any_word(words: str) -> re.Pattern[str]:
 # These stand for a missing number. In a column of text they are categories like any other.
 FILLERS = frozenset(
     {"n/a", "na", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "n.v.t.", "nvt", "s/o", "nan", "null", "none"}
-    | {"nil", "tbd", "tba", "tbc", "pending", "unknown", "missing", "x", "?", "*", "**", ":", ".", "..", "..."}
+    | {
+        "nil",
+        "tbd",
+        "tba",
+        "tbc",
+        "pending",
+        "unknown",
+        "missing",
+        "x",
+        "?",
+        "*",
+        "**",
+        ":",
+        ".",
+        "..",
+        "...",
+    }
     | {"-", "--", "---", "–", "—", "−"}
 )
 
@@ -25,6 +41,8 @@ _GRAND = (
 _TOTAL = r"totals?|totale[sn]?|totali|totaux|totaal|sum|summe|gesamt|insgesamt|somme|suma|somma|合计|合計"
 TOTAL = _any_word(rf"{_SUB}|{_GRAND}|{_TOTAL}|ergebnis|gesamt\w+")
 SURELY_TOTAL = _any_word(f"{_SUB}|{_GRAND}")
+SUBTOTAL = _any_word(_SUB)
+ASSETS = _any_word("assets|aktiva|actif|activos?|attivo|activa")  # a balance sheet says its total twice
 GRAND_TOTAL = _any_word(_GRAND)
 # Quick to search for in a million labels; every match of TOTAL or RESULT holds one of them.
 STEMS = re.compile(
@@ -57,14 +75,18 @@ SUMMED = _any_word(
     r"|opex|capex|cogs|budget|hours|units|payroll|net|gross|year|all|for|overheads?|profit|kosten|umsatz"
     r"|ausgaben|einnahmen|aktiva|passiva|charges|produits|ventes|ht|ttc|gastos|ingresos|costi|ricavi|omzet"
 )
-TOTAL_COLUMN = _any_word(rf"{TOTAL.pattern}|ytd|fy|full year|year|annual|jahr|annee|h[12]|{STATISTIC.pattern}")
+TOTAL_COLUMN = _any_word(
+    rf"{TOTAL.pattern}|ytd|fy|full year|year|annual|jahr|annee|h[12]|{STATISTIC.pattern}"
+)
 
 NOTE = re.compile(
     r"[*†‡©#]|[(\[]\w{1,2}[)\]]|\w\)\s|\d{1,2}\.?\s+\w+\s+\w+\s+\w+\s|.*:$|\(?\d+ (?:rows?|records?)\b"
     r"|(?:sources?|notes?|nb|quellen?|hinweis|anmerkung(?:en)?|fuente|notas?|fonte|bron|remarques?)\s*[:.]"
     r"|(?:generated|exported|printed|prepared|created|updated|last updated|end of|confidential|page \d)"
 )
-CONTENTS = re.compile(r"(?:table of )?contents?|toc|inhalt(?:sverzeichnis)?|sommaire|indice|inhoud(?:sopgave)?")
+CONTENTS = re.compile(
+    r"(?:table of )?contents?|toc|inhalt(?:sverzeichnis)?|sommaire|indice|inhoud(?:sopgave)?"
+)
 PAGE = re.compile(r"\b(?:page|seite|pagina|blad)\W*\d+(?:\W*(?:of|von|de|di|van)?\W*\d+)?")
 
 YEAR = _any_word("year|yr|fy|jahr|geschaftsjahr|baujahr|annee|exercice|ano|ejercicio|anno|jaar|boekjaar")
@@ -74,4 +96,5 @@ DATE = _any_word(r"date|\w*datum|fecha")
 PERIOD = _any_word("period|periode|periodo|zeitraum|season|date")
 DURATION = _any_word("hours|hrs|duration|worked|spent|stunden|dauer|heures|duree|horas|ore|uren|duur")
 IDENTIFIER = _any_word(r"id|code|zip|postcode|plz|phone|tel|fax|sku|ref|reference|account|part|\w*nummer")
+NAME = re.compile(r"(?<!month )name|question")
 VALUE = _any_word("value|values|wert|valeur|valor|valore|waarde|amount|details?|description|answer|result")

@@ -10,7 +10,9 @@ from geda.hosts.files.reading import SUFFIXES, read_workbook
 __all__ = ["SUFFIXES", "FileHost", "read_workbook", "write_workbook"]
 
 
-def write_workbook(path: Path, sheets: Sequence[SheetEdit], charts: Mapping[str, Chart] | None = None) -> None:
+def write_workbook(
+    path: Path, sheets: Sequence[SheetEdit], charts: Mapping[str, Chart] | None = None
+) -> None:
     """A new report: each sheet's table, and beside it a native chart if one is given for the sheet's name."""
     from geda.hosts.files.writing import write_report  # reading must not wait for XlsxWriter to load
 

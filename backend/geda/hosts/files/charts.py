@@ -18,7 +18,9 @@ def chart_columns(chart: Chart) -> list[list[Value]]:
     columns: list[list[Value]] = []
     edges = None
     if chart.type == "histogram":
-        edges = np.histogram_bin_edges([n for series in chart.series for n in _numbers(series)], chart.bins or "sturges")
+        edges = np.histogram_bin_edges(
+            [n for series in chart.series for n in _numbers(series)], chart.bins or "sturges"
+        )
     for series in chart.series[:_MOST_SERIES]:
         x, y = series.x or chart.x, series.values
         if edges is not None:
@@ -36,7 +38,9 @@ def _numbers(series: Series) -> list[float]:
     return [value for value in series.values if isinstance(value, int | float) and np.isfinite(value)]
 
 
-def insert_chart(book: Any, page: Any, place: Position, chart: Chart, columns: list[list[Value]], data: tuple[str, int]) -> None:
+def insert_chart(
+    book: Any, page: Any, place: Position, chart: Chart, columns: list[list[Value]], data: tuple[str, int]
+) -> None:
     """`data` is the sheet and first column where `columns` stand."""
     kind = _TYPES.get(chart.type, "bar" if chart.horizontal else "column")
     stacked = chart.stacked and kind in ("bar", "column", "area")

@@ -37,15 +37,24 @@ def read_delimited(path: Path, data: bytes, progress: Progress) -> Sheet:
     try:
         while batch := list(islice(reader, _BATCH)):
             records += batch
-            if len(records) > limits.SHEET_ROWS or len(records) * max(map(len, batch)) > limits.WORKBOOK_CELLS:
+            if (
+                len(records) > limits.SHEET_ROWS
+                or len(records) * max(map(len, batch)) > limits.WORKBOOK_CELLS
+            ):
                 break
             if len(batch) == _BATCH:
                 progress.step(f"Reading {path.name}", stream.tell() / len(text))
     except csv.Error:
         raise _unclosed(path, len(records)) from None
     width = max(map(len, records), default=0)
-    if len(records) > limits.SHEET_ROWS or width > limits.SHEET_COLUMNS or len(records) * width > limits.WORKBOOK_CELLS:
-        raise GedaError(f"{path.name} is larger than a sheet or has over {limits.WORKBOOK_CELLS:,} cells; split it.")
+    if (
+        len(records) > limits.SHEET_ROWS
+        or width > limits.SHEET_COLUMNS
+        or len(records) * width > limits.WORKBOOK_CELLS
+    ):
+        raise GedaError(
+            f"{path.name} is larger than a sheet or has over {limits.WORKBOOK_CELLS:,} cells; split it."
+        )
     if records and records[-1] and records[-1][-1].endswith("\n") and not text.rstrip().endswith('"'):
         raise _unclosed(path, len(records) - 1)
     cells = np.full((len(records), width), "", object)
@@ -63,7 +72,9 @@ def sheet_title(wanted: str) -> str:
 
 
 def _unclosed(path: Path, row: int) -> GedaError:
-    return GedaError(f"{path.name} has a quotation mark that is never closed, in or after row {row + 1}; mend it there.")
+    return GedaError(
+        f"{path.name} has a quotation mark in or after row {row + 1} that is never closed; close it."
+    )
 
 
 def _delimiter(sample: str, suffix: str) -> str:
@@ -81,8 +92,12 @@ def _delimiter(sample: str, suffix: str) -> str:
     best = max(_DELIMITERS, key=evenness)
     lines = sample.splitlines() or [""]
     # One column of names or decimals has commas in its rows, but none in its header.
-    one_column = best not in lines[0] and all(re.fullmatch(r"[^,]*\d,\d[^,]*|[^,]*", line) for line in lines[1:-1])
-    if evenness(best)[0] < 0.3 or (best == "," and one_column and not re.search(r"[^\W\d].*,", "\n".join(lines[1:]))):
+    one_column = best not in lines[0] and all(
+        re.fullmatch(r"[^,]*\d,\d[^,]*|[^,]*", line) for line in lines[1:-1]
+    )
+    if evenness(best)[0] < 0.3 or (
+        best == "," and one_column and not re.search(r"[^\W\d].*,", "\n".join(lines[1:]))
+    ):
         return "\t" if suffix == ".tsv" else ";" if one_column and best == "," and evenness(best)[0] else ","
     return best
 
@@ -94,5 +109,8 @@ def _as_numbers(texts: list[str], delimiter: str) -> list[Cell]:
     if len(others) > max(5, len(texts) // 2) or any(map(_NUMBER_LIKE.fullmatch, others)):
         return list(texts)
     if delimiter != "," and all(_THOUSANDS.fullmatch(m[0]) for m in plain if m and "." in m[0]):
-        return [float(text) if match and "." not in text else text for text, match in zip(texts, plain, strict=True)]
+        return [
+            float(text) if match and "." not in text else text
+            for text, match in zip(texts, plain, strict=True)
+        ]
     return [float(text) if match else text for text, match in zip(texts, plain, strict=True)]

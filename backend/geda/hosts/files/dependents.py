@@ -19,7 +19,9 @@ Area = tuple[str | None, Box]  # a sheet of None is any sheet
 
 def dependents(book: Workbook, changed: Mapping[str, set[Position]]) -> dict[str, set[Position]]:
     """By sheet. Where a formula's inputs cannot be told, as with INDIRECT or a name, it counts as one."""
-    regions = {r.name.casefold(): (sheet.name.casefold(), r.box) for sheet in book.sheets for r in sheet.regions}
+    regions = {
+        r.name.casefold(): (sheet.name.casefold(), r.box) for sheet in book.sheets for r in sheet.regions
+    }
     of_cell: dict[tuple[str, Position], list[tuple[str, Position]]] = defaultdict(list)
     of_area: dict[Area, list[tuple[str, Position]]] = defaultdict(list)
     for sheet in book.sheets:
@@ -31,8 +33,15 @@ def dependents(book: Workbook, changed: Mapping[str, set[Position]]) -> dict[str
     wave = [(name, at) for name, cells in changed.items() for at in cells]
     while wave:
         wave = [(name.casefold(), at) for name, at in wave]
-        hit = [area for area in of_area if any(area[0] in (None, name) and area[1].holds(*at) for name, at in wave)]
-        readers = [*(r for cell in wave for r in of_cell.pop(cell, ())), *(r for area in hit for r in of_area.pop(area))]
+        hit = [
+            area
+            for area in of_area
+            if any(area[0] in (None, name) and area[1].holds(*at) for name, at in wave)
+        ]
+        readers = [
+            *(r for cell in wave for r in of_cell.pop(cell, ())),
+            *(r for area in hit for r in of_area.pop(area)),
+        ]
         wave = [(name, at) for name, at in set(readers) if at not in found[name]]
         for name, at in wave:
             found[name].add(at)
@@ -51,7 +60,11 @@ def _inputs(sheet: Sheet, at: Position, formula: str, regions: Mapping[str, Area
         elif name in regions:
             owner, box = regions[name]
             own_row = "#This Row" in (match["after"] or "")
-            areas += [(owner, Box(at[0], c, at[0], c)) for c in range(box.left, box.right + 1)] if own_row else [(owner, box)]
+            areas += (
+                [(owner, Box(at[0], c, at[0], c)) for c in range(box.left, box.right + 1)]
+                if own_row
+                else [(owner, box)]
+            )
         elif name and name not in ("true", "false") and not re.fullmatch(r"e\d*", name):
             areas.append((None, _EVERYWHERE))
     return areas

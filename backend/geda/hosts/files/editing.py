@@ -36,7 +36,11 @@ def edited(path: Path, book: Workbook, edits: Sequence[Edit]) -> Edited:
     if package is None:
         package = Package(values_as_xlsx(book))
         is_text = path.suffix.lower() in TEXT_SUFFIXES
-        lost = "" if is_text else ": values and merged cells are kept, but not formulas, formats, charts, pivots or macros"
+        lost = (
+            ""
+            if is_text
+            else ": values and merged cells are kept, but not formulas, formats, charts, pivots or macros"
+        )
         notes.append(f"The copy of {book.name} is an xlsx file{lost}.")
     written: dict[str, set[Position]] = {}
     with explained(path):
@@ -74,11 +78,24 @@ def _add_column(editor: Editor, sheet: Sheet, edit: ColumnEdit, written: set[Pos
     column = column_number(edit.column.upper()) if re.fullmatch("[A-Za-z]{1,3}", edit.column) else -1
     rows = [row - 1 for row in [*edit.rows, *([edit.header_row] if edit.header_row else [])]]
     even = len(edit.rows) == len(edit.values) == len(edit.formulas or edit.values)
-    if not (even and rows and 0 <= column < limits.SHEET_COLUMNS and 0 <= min(rows) <= max(rows) < limits.SHEET_ROWS):
-        raise GedaError(f"The column {edit.header} does not fit on {sheet.name}; ask for a new sheet instead.")
+    if not (
+        even
+        and rows
+        and 0 <= column < limits.SHEET_COLUMNS
+        and 0 <= min(rows) <= max(rows) < limits.SHEET_ROWS
+    ):
+        raise GedaError(
+            f"The column {edit.header} does not fit on {sheet.name}; ask for a new sheet instead."
+        )
     if taken := _first_taken(sheet, column, rows, written):
-        raise GedaError(f"{sheet.name}!{taken} is in use, so the column was not added; clear it or ask for a new sheet.")
-    beside = [r.box for r in sheet.regions if r.kind == "table" and r.box.top == edit.header_row - 1 and r.box.right < column]
+        raise GedaError(
+            f"{sheet.name}!{taken} is in use, so the column was not added; clear it or ask for a new sheet."
+        )
+    beside = [
+        r.box
+        for r in sheet.regions
+        if r.kind == "table" and r.box.top == edit.header_row - 1 and r.box.right < column
+    ]
     has_room = not any(_first_taken(sheet, column, range(box.top, box.bottom + 1), written) for box in beside)
     editor.add_column(edit, may_extend_table=has_room)
     written.update((row, column) for row in rows)
@@ -89,7 +106,12 @@ def _first_taken(sheet: Sheet, column: int, rows: Iterable[int], written: set[Po
     boxes = [box for box in (*sheet.merged, *sheet.ignored, *tables) if box.left <= column <= box.right]
     covered = {row for box in boxes for row in range(box.top, box.bottom + 1)}
     for row in sorted(rows):
-        if shown(sheet.cell(row, column)) or row in covered or (row, column) in written or (row, column) in sheet.formulas:
+        if (
+            shown(sheet.cell(row, column))
+            or row in covered
+            or (row, column) in written
+            or (row, column) in sheet.formulas
+        ):
             return cell_address(row, column)
     return None
 
@@ -102,7 +124,9 @@ def _change_cells(editor: Editor, sheet: Sheet, edit: CellsEdit, written: set[Po
         if at in written or not _is_same(sheet.cell(*at), change.old):
             raise GedaError(f"{place} has changed since the question, so nothing was edited; ask again.")
         if at in sheet.formulas or any(box.holds(*at) for box in headers):
-            raise GedaError(f"{place} is a formula or a Table's header, so nothing was edited; change it in Excel.")
+            raise GedaError(
+                f"{place} is a formula or a Table's header, so nothing was edited; change it in Excel."
+            )
         cells[at] = NewCell(change.new)
         written.add(at)
     editor.set_cells(sheet.name, cells)

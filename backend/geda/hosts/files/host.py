@@ -52,7 +52,7 @@ class FileHost:
         return book
 
     def workbooks(self, progress: Progress = SILENT) -> Sequence[Workbook]:
-        """A bad file that was named is an error. One in a folder is a workbook without sheets, with a note."""
+        """A bad file that was named is an error. One in a folder has a note and no sheets."""
         books = []
         for key, (path, named) in self._originals().items():
             try:
@@ -97,7 +97,9 @@ class FileHost:
                 raise
             self._copies |= {change.id: change.copy for change in changes}
             self._steps.append(changes)
-            while len(self._steps) > 1 and sum(len(c.after) for step in self._steps for c in step) > _UNDO_BYTES:
+            while (
+                len(self._steps) > 1 and sum(len(c.after) for step in self._steps for c in step) > _UNDO_BYTES
+            ):
                 self._steps.popleft()
             return notes
 
@@ -109,7 +111,7 @@ class FileHost:
             changes = self._steps[-1]
             for change in changes:
                 if not _holds(change.copy, change.after):
-                    raise GedaError(f"{change.copy.name} has been changed since GEDA's edit, so undo would lose work; undo it by hand.")
+                    raise GedaError(f"{change.copy.name} has changed since GEDA's edit; undo it by hand.")
             self._restore(changes)
             self._steps.pop()
             return f"Undid the last edit to {', '.join(change.name for change in changes)}."
@@ -141,13 +143,18 @@ class FileHost:
         version, known = (path, stamp(path)), self._books.get(key)
         if known is None or known[0] != version:
             book = read_workbook(path, progress)
-            known = self._books[key] = version, book if path == original else replace(book, id=key, name=original.name)
+            known = self._books[key] = (
+                version,
+                book if path == original else replace(book, id=key, name=original.name),
+            )
         return known[1]
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
     with explained(folder):
-        files = sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and file.is_file())
+        files = sorted(
+            file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and file.is_file()
+        )
     stems = {file.stem for file in files}
     for file in files:
         # A copy from an earlier run beside its original would have every row counted twice.
@@ -157,9 +164,15 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def _target(edit: Edit, originals: dict[str, Path]) -> str:
-    keys = [key for key, path in originals.items() if (key == edit.workbook_id if edit.workbook_id else path.name == edit.workbook)]
+    keys = [
+        key
+        for key, path in originals.items()
+        if (key == edit.workbook_id if edit.workbook_id else path.name == edit.workbook)
+    ]
     if len(keys) != 1:
-        raise GedaError(f"{edit.workbook} is {'the name of several files' if keys else 'not among the files'}; ask again.")
+        raise GedaError(
+            f"{edit.workbook} is {'the name of several files' if keys else 'not among the files'}; ask again."
+        )
     return keys[0]
 
 
@@ -168,7 +181,11 @@ def _free_path(out: Path, original: Path, suffix: str, planned: Sequence[Path]) 
     marks = (["", " (edited)"][n] if n < 2 else f" (edited {n})" for n in count(int(beside)))
     paths = (out / f"{original.stem}{mark}{suffix}" for mark in marks)
     taken = {path.name.casefold() for path in planned}
-    return next(path for path in paths if not path.exists() and not path.is_symlink() and path.name.casefold() not in taken)
+    return next(
+        path
+        for path in paths
+        if not path.exists() and not path.is_symlink() and path.name.casefold() not in taken
+    )
 
 
 def _holds(path: Path, data: bytes) -> bool:

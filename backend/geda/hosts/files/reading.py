@@ -48,7 +48,9 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
     with _lock:
         _cache[place] = now, book, sum(len(sheet.rows) * len(sheet.rows[0]) for sheet in sheets if sheet.rows)
         _cache.move_to_end(place)
-        while len(_cache) > _CACHED_FILES or (len(_cache) > 1 and sum(entry[2] for entry in _cache.values()) > _CACHED_CELLS):
+        while len(_cache) > _CACHED_FILES or (
+            len(_cache) > 1 and sum(entry[2] for entry in _cache.values()) > _CACHED_CELLS
+        ):
             _cache.popitem(last=False)
     return book
 
@@ -73,15 +75,35 @@ def explained(path: Path) -> Iterator[None]:
     except (FileNotFoundError, NotADirectoryError):
         raise GedaError(f"{path} does not exist; check the name and the folder.") from None
     except PermissionError:
-        raise GedaError(f"{path.name} may not be read; close the program that has it open, or ask for access.") from None
+        raise GedaError(
+            f"{path.name} may not be read; close the program that has it open, or ask for access."
+        ) from None
     except PasswordError:
-        raise GedaError(f"{path.name} is password-protected; open it in Excel and ask there, or save a copy without the password.") from None
+        raise GedaError(
+            f"{path.name} is password-protected; ask in Excel, or save a copy without the password."
+        ) from None
     except OSError as error:
-        raise GedaError(f"{path.name} could not be read ({error.strerror}); try a copy of it." if error.strerror else damaged) from error
-    except (CalamineError, BadZipFile, zlib.error, EOFError, SyntaxError, LookupError, ValueError, RuntimeError, OverflowError) as error:
+        raise GedaError(
+            f"{path.name} could not be read ({error.strerror}); try a copy of it."
+            if error.strerror
+            else damaged
+        ) from error
+    except (
+        CalamineError,
+        BadZipFile,
+        zlib.error,
+        EOFError,
+        SyntaxError,
+        LookupError,
+        ValueError,
+        RuntimeError,
+        OverflowError,
+    ) as error:
         raise (_too_many_cells(path) if "Cell limit" in str(error) else GedaError(damaged)) from error
     except BaseException as error:
-        if type(error).__name__ != "PanicException":  # how calamine's Rust code gives up; it cannot be imported
+        if (
+            type(error).__name__ != "PanicException"
+        ):  # how calamine's Rust code gives up; it cannot be imported
             raise
         raise GedaError(damaged) from error
 
@@ -95,7 +117,9 @@ def open_package(data: bytes) -> Package | None:
 def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[str]]:
     is_text = path.suffix.lower() in TEXT_SUFFIXES
     if path.suffix.lower() not in SUFFIXES:
-        raise GedaError(f"{path.name} is not a kind of file that GEDA reads; save it as one of {', '.join(SUFFIXES)}.")
+        raise GedaError(
+            f"{path.name} is not a kind of file that GEDA reads; save it as one of {', '.join(SUFFIXES)}."
+        )
     if not size:
         raise GedaError(f"{path.name} is empty; save or download it again.")
     _check_size(path, size, limits.TEXT_FILE_BYTES if is_text else limits.UNPACKED_BYTES)
@@ -105,7 +129,9 @@ def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[
             unpacked = sum(entry.file_size for entry in Package(data).zip.infolist())
             _check_size(path, unpacked, limits.UNPACKED_BYTES)
             if package := open_package(data):
-                return _read_xlsx(path, data, package, progress if unpacked > _LARGE_BYTES else Progress(stop=progress.stop))
+                return _read_xlsx(
+                    path, data, package, progress if unpacked > _LARGE_BYTES else Progress(stop=progress.stop)
+                )
         elif is_text:
             from geda.hosts.files.delimited import read_delimited
 
@@ -120,7 +146,9 @@ def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[
             return [_sheet(grid, Details()) for grid in grids], []
 
 
-def _read_xlsx(path: Path, data: bytes, package: Package, progress: Progress) -> tuple[list[Sheet], list[str]]:
+def _read_xlsx(
+    path: Path, data: bytes, package: Package, progress: Progress
+) -> tuple[list[Sheet], list[str]]:
     message, parts = f"Reading {path.name}", package.sheets()
     progress.step(message, 0)
     sizes = {name: measure(package, part) for name, part in parts.items()}
@@ -174,7 +202,9 @@ def _sheet(grid: Any, details: Details) -> Sheet:
     rows = grid.to_python(skip_empty_area=False)
     # Calamine gives an error as an empty cell, and a formula without a value as none at all.
     height, width = len(rows), len(rows[0]) if rows else 0
-    errors = {at: error for at, error in details.errors.items() if at[0] < height + 10_000 and at[1] < width + 200}
+    errors = {
+        at: error for at, error in details.errors.items() if at[0] < height + 10_000 and at[1] < width + 200
+    }
     if errors:
         wider = max(width, max(column for _, column in errors) + 1)
         rows += [[""] * width for _ in range(max(errors)[0] + 1 - height)]
@@ -201,7 +231,9 @@ def _cell_count(grid: Any) -> int:
 
 def _check_size(path: Path, size: int, limit: int) -> None:
     if size > limit:
-        raise GedaError(f"{path.name} holds {size / 1e6:,.0f} MB and GEDA reads up to {limit / 1e6:,.0f} MB; split it.")
+        raise GedaError(
+            f"{path.name} holds {size / 1e6:,.0f} MB and GEDA reads up to {limit / 1e6:,.0f} MB; split it."
+        )
 
 
 def _check_cells(path: Path, count: int) -> None:
@@ -210,4 +242,6 @@ def _check_cells(path: Path, count: int) -> None:
 
 
 def _too_many_cells(path: Path) -> GedaError:
-    return GedaError(f"{path.name} spans more than {limits.WORKBOOK_CELLS:,} cells; split it, or delete cells far from the data.")
+    return GedaError(
+        f"{path.name} spans more than {limits.WORKBOOK_CELLS:,} cells; split it or delete far-off cells."
+    )

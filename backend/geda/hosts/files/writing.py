@@ -81,7 +81,9 @@ class _Writer:
         elif isinstance(cell, date):
             page.write_datetime(row, column, cell, self._format(number_format or date_format(cell)))
         elif isinstance(cell, time | timedelta):
-            page.write_datetime(row, column, cell, self._format("h:mm:ss" if isinstance(cell, time) else "[h]:mm:ss"))
+            page.write_datetime(
+                row, column, cell, self._format("h:mm:ss" if isinstance(cell, time) else "[h]:mm:ss")
+            )
         elif cell is not None and math.isfinite(cell):
             page.write_number(row, column, cell, self._format(number_format))
 

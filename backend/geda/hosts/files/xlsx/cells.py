@@ -106,14 +106,21 @@ def _markup(at: Position, cell: NewCell, style: int, date1904: bool) -> bytes:
     elif formula:
         kind, content = ' t="str"', f"<v>{escape(encoded(value or ''))}</v>"
     elif value:  # stored as a string, so a leading = is only text
-        kind, content = ' t="inlineStr"', f'<is><t xml:space="preserve">{escape(encoded(value[:32_767]))}</t></is>'
+        kind, content = (
+            ' t="inlineStr"',
+            f'<is><t xml:space="preserve">{escape(encoded(value[:32_767]))}</t></is>',
+        )
     else:
         return f'<c r="{cell_address(*at)}" s="{style}"/>'.encode()
     return f'<c r="{cell_address(*at)}" s="{style}"{kind}>{formula}{content}</c>'.encode()
 
 
 def _serial(value: date, date1904: bool) -> float | str:
-    moment = value.replace(tzinfo=None) if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
+    moment = (
+        value.replace(tzinfo=None)
+        if isinstance(value, datetime)
+        else datetime(value.year, value.month, value.day)
+    )
     if moment < (datetime(1904, 1, 1) if date1904 else datetime(1900, 3, 1)):
         return value.isoformat()  # before the calendar of a spreadsheet begins
     return (moment - (datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30))) / timedelta(days=1)
@@ -143,7 +150,15 @@ def with_width(xml: bytes, column: int, width: float) -> bytes:
         around = [spec | {b"max": b"%d" % (number - 1)}, spec | {b"min": b"%d" % (number + 1)}]
         specs += [side for side in around if int(side[b"min"]) <= int(side[b"max"])]
     width = max(width, float(own.get(b"width", 0)))
-    specs.append(own | {b"min": b"%d" % number, b"max": b"%d" % number, b"width": b"%g" % width, b"customWidth": b"1"})
+    specs.append(
+        own | {b"min": b"%d" % number, b"max": b"%d" % number, b"width": b"%g" % width, b"customWidth": b"1"}
+    )
     specs.sort(key=lambda spec: int(spec[b"min"]))
     tags = b"".join(b"<col%s/>" % b"".join(b' %s="%s"' % pair for pair in spec.items()) for spec in specs)
-    return re.sub(rb"<cols\s*/>|<cols>.*?</cols>", b"", head, flags=re.DOTALL) + b"<cols>" + tags + b"</cols>" + xml[start:]
+    return (
+        re.sub(rb"<cols\s*/>|<cols>.*?</cols>", b"", head, flags=re.DOTALL)
+        + b"<cols>"
+        + tags
+        + b"</cols>"
+        + xml[start:]
+    )

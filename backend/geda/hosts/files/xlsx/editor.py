@@ -25,9 +25,13 @@ class Editor:
 
     def sheet_names(self) -> list[str]:
         """Of chart sheets and hidden ones too."""
-        return [sheet.get("name") for sheet in self.package.xml(self.package.workbook).iterfind("{*}sheets/*")]
+        return [
+            sheet.get("name") for sheet in self.package.xml(self.package.workbook).iterfind("{*}sheets/*")
+        ]
 
-    def set_cells(self, sheet: str, cells: Mapping[Position, NewCell], widths: Mapping[int, float] = {}) -> None:
+    def set_cells(
+        self, sheet: str, cells: Mapping[Position, NewCell], widths: Mapping[int, float] = {}
+    ) -> None:
         xml = with_cells(self._xml(sheet), cells, self.styles, self.date1904)
         for column, width in widths.items():
             xml = with_width(xml, column, width)
@@ -56,7 +60,9 @@ class Editor:
         cells = {(row, 0): NewCell(line) for row, line in enumerate(edit.preamble)}
         cells |= {(top, column): NewCell(header, bold=True) for column, header in enumerate(edit.columns)}
         for row, values in enumerate(edit.rows, top + 1):
-            cells |= {(row, at): NewCell(value, number_format=formats.get(at)) for at, value in enumerate(values)}
+            cells |= {
+                (row, at): NewCell(value, number_format=formats.get(at)) for at, value in enumerate(values)
+            }
         self.set_cells(name, cells, dict(enumerate(column_widths(edit))))
 
     def _xml(self, sheet: str) -> bytes:
@@ -68,11 +74,20 @@ class Editor:
             table = self.package.xml(part)
             box = Box.parse(table.get("ref"))
             # The columns of a query's table are tied to the query.
-            if (box.top, box.right + 1) != (row, column) or table.get("tableType", "worksheet") != "worksheet":
+            if (box.top, box.right + 1) != (row, column) or table.get(
+                "tableType", "worksheet"
+            ) != "worksheet":
                 continue
             columns = table.find("{*}tableColumns")
-            header = unused_name(" ".join(header.split())[:250] or "Column", [each.get("name") for each in columns], 255)
-            add_child(columns, "tableColumn", id=str(max(int(each.get("id")) for each in columns) + 1), name=encoded(header))
+            header = unused_name(
+                " ".join(header.split())[:250] or "Column", [each.get("name") for each in columns], 255
+            )
+            add_child(
+                columns,
+                "tableColumn",
+                id=str(max(int(each.get("id")) for each in columns) + 1),
+                name=encoded(header),
+            )
             columns.set("count", str(len(columns)))
             for ranged in [table, *table.iterfind("{*}autoFilter"), *table.iter("{*}sortState")]:
                 ranged.set("ref", Box.parse(ranged.get("ref"))._replace(right=column).address)
@@ -86,13 +101,22 @@ class Editor:
         targets = (f"worksheets/sheet{number}.xml" for number in count(1))
         target = next(target for target in targets if not package.has(posixpath.join(folder, target)))
         part = posixpath.join(folder, target)
-        package.write(part, f'<worksheet xmlns="{etree.QName(workbook).namespace}"><dimension ref="A1"/><sheetData/></worksheet>'.encode())
+        content = '<dimension ref="A1"/><sheetData/>'
+        package.write(
+            part, f'<worksheet xmlns="{etree.QName(workbook).namespace}">{content}</worksheet>'.encode()
+        )
 
         sheets = workbook.find("{*}sheets")
         id_attribute = next(key for key in sheets[0].attrib if key.endswith("}id"))
         used = {link.get("Id") for link in links}
         link_id = next(each for each in (f"rId{number}" for number in count(1)) if each not in used)
-        add_child(links, "Relationship", Id=link_id, Type=f"{etree.QName(id_attribute).namespace}/worksheet", Target=target)
+        add_child(
+            links,
+            "Relationship",
+            Id=link_id,
+            Type=f"{etree.QName(id_attribute).namespace}/worksheet",
+            Target=target,
+        )
         number = max(int(sheet.get("sheetId")) for sheet in sheets) + 1
         add_child(sheets, "sheet", name=name, sheetId=str(number)).set(id_attribute, link_id)
         types = package.xml("[Content_Types].xml")
@@ -113,10 +137,15 @@ def header_row(edit: SheetEdit) -> int:
 
 
 def column_width(values: Sequence[Value]) -> float:
-    lengths = (len(f"{value:,.2f}") + 2 if isinstance(value, float) else len(str(value or "")) for value in values)
+    lengths = (
+        len(f"{value:,.2f}") + 2 if isinstance(value, float) else len(str(value or "")) for value in values
+    )
     return min(60, max(9, *lengths) + 3)
 
 
 def column_widths(edit: SheetEdit) -> list[float]:
     sample = edit.rows[:200]
-    return [column_width([name, *(row[at] for row in sample if at < len(row))]) for at, name in enumerate(edit.columns)]
+    return [
+        column_width([name, *(row[at] for row in sample if at < len(row))])
+        for at, name in enumerate(edit.columns)
+    ]

@@ -39,7 +39,13 @@ def chunks(stream: IO[bytes]) -> Iterator[bytes]:
     while piece:
         following = stream.read(_CHUNK)
         piece = rest + piece
-        end = piece.rfind(row_end) + len(row_end) if following and row_end in piece else 0 if following else len(piece)
+        end = (
+            piece.rfind(row_end) + len(row_end)
+            if following and row_end in piece
+            else 0
+            if following
+            else len(piece)
+        )
         whole, rest, piece = piece[:end], piece[end:], following
         if prefix:
             whole = whole.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")

@@ -39,7 +39,9 @@ class Package:
         return self._changed[name] if name in self._changed else self.zip.read(name)
 
     def xml(self, part: str) -> Element:
-        return etree.fromstring(self.read(part), etree.XMLParser(resolve_entities=False, remove_comments=True))
+        return etree.fromstring(
+            self.read(part), etree.XMLParser(resolve_entities=False, remove_comments=True)
+        )
 
     def write(self, part: str, content: bytes | Element) -> None:
         if not isinstance(content, bytes):
@@ -81,6 +83,6 @@ def links_part(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
-def add_child(parent: Element, name: str, **attributes: str) -> Element:
+def add_child(parent: Element, name: str, /, **attributes: str) -> Element:
     """In the namespace of its parent, which differs between the two flavours of the format."""
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)

@@ -14,7 +14,9 @@ from geda.tables.numbers import format_currency
 
 _SAMPLE_BYTES = 300_000  # formats are read for about the first 8,000 cells
 _ADDRESS = rb'<c r="([A-Z]{1,3})(\d+)"'
-_FORMULA = re.compile(_ADDRESS + rb"([^>]*)>\s*<f\b([^>]*?)(?:/>|>([^<]*)</f>)\s*(?:<v\b[^>/]*>([^<]*)|(<is))?")
+_FORMULA = re.compile(
+    _ADDRESS + rb"([^>]*)>\s*<f\b([^>]*?)(?:/>|>([^<]*)</f>)\s*(?:<v\b[^>/]*>([^<]*)|(<is))?"
+)
 _ERROR = re.compile(_ADDRESS + rb'[^>]*? t="e"[^>/]*>\s*(?:<f\b[^>]*?(?:/>|>[^<]*</f>)\s*)?<v>([^<]+)')
 _HIDDEN = re.compile(rb'<row r="(\d+)"[^>]*? hidden="(?:1|true)"')
 _OURS = re.compile(rb"(?i)(?<![a-z0-9])GEDA(?:[._]\w+)?\(")
@@ -47,7 +49,9 @@ def scan_sheet(package: Package, part: str, styles: Styles, on_bytes: Callable[[
                 _note_formulas(details, chunk, shared)
             if b"#" in chunk:
                 found = _ERROR.findall(chunk)
-                details.errors |= {position(*at): CellError(code.decode("ascii", "replace")) for *at, code in found}
+                details.errors |= {
+                    position(*at): CellError(code.decode("ascii", "replace")) for *at, code in found
+                }
             if b"hidden=" in chunk:
                 details.hidden_rows.update(int(number) - 1 for number in _HIDDEN.findall(chunk))
             on_bytes(len(chunk))
@@ -62,7 +66,9 @@ def scan_sheet(package: Package, part: str, styles: Styles, on_bytes: Callable[[
 
 def _note_styles(details: Details, styles: Styles, chunk: bytes, wanted: Iterable[int]) -> None:
     indexes = b"|".join(b"%d" % index for index in wanted)
-    for letters, number, index in re.findall(_ADDRESS + rb'[^>]*? s="(%s)"[^>/]*>' % indexes, chunk) if indexes else ():
+    for letters, number, index in (
+        re.findall(_ADDRESS + rb'[^>]*? s="(%s)"[^>/]*>' % indexes, chunk) if indexes else ()
+    ):
         at, style = position(letters, number), int(index)
         if style in styles.formats:
             details.formats[at] = styles.formats[style]

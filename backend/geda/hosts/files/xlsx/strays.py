@@ -17,7 +17,7 @@ _FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>(?!</c>)')
 
 
 def measure(package: Package, part: str) -> tuple[int, list[str]]:
-    """The cells from A1 to the last one filled, once strays are taken out of `package`; and their addresses."""
+    """Takes strays out of `package`. Returns how many cells are left from A1 on, and the strays."""
     name = package.name(part)
     with package.zip.open(name) as stream:
         stated = _DIMENSION.search(stream.read(4096))
@@ -42,7 +42,10 @@ def measure(package: Package, part: str) -> tuple[int, list[str]]:
     strays = np.flatnonzero((rows > kept.bottom) | (columns > kept.right))
     if len(strays):
         with package.zip.open(name) as stream:
-            parts = [CELL.sub(lambda cell: cell[0] if kept.holds(*position(cell[1], cell[2])) else b"", chunk) for chunk in chunks(stream)]
+            parts = [
+                CELL.sub(lambda cell: cell[0] if kept.holds(*position(cell[1], cell[2])) else b"", chunk)
+                for chunk in chunks(stream)
+            ]
         package.write(part, b"".join(parts))
     return kept.height * kept.width, [cell_address(int(rows[at]), int(columns[at])) for at in strays]
 

@@ -1,0 +1,50 @@
+"""Columns of text."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+import numpy as np
+
+from geda.sheets import CellError
+from geda.tables.columns.source import Habits, Source, Typed, padding
+from geda.tables.table import Column
+from geda.tables.text import fold, shown, tidy, without_marks
+
+
+def as_labels(column: Column, source: Source, formats: dict[int, str], habits: Habits) -> Typed:
+    values = np.full(len(source.cells), None, object)
+    at = source.of(float, int, bool, date, datetime, time, timedelta)
+    width = padding(formats)
+    others = np.array([shown(cell).zfill(width) for cell in source.cells[at]], object)
+    labels = _respelled(source, habits.marks)
+    values[source.text_at] = (
+        source.cells[source.text_at] if labels is source.texts else np.array(labels, object)[source.codes]
+    )
+    values[at] = others
+    skipped = {row: shown(source.cells[row]) for row in source.of(CellError).tolist()}
+    verbatim = not len(at) and labels == source.texts
+    return Typed(replace(column, kind="text", skipped=skipped, verbatim=verbatim), values)
+
+
+def _respelled(source: Source, marks: frozenset[str]) -> list[str]:
+    """Trimmed, and with the commonest of the spellings that differ only in case or accents."""
+    labels = source.texts
+    # One pass over all the labels at once shows that most columns need nothing.
+    joined = "\0".join(["", *labels, ""])
+    if not joined.isascii() or any(flaw in joined for flaw in ("  ", " \0", "\0 ", "\n", "\t", "\r")):
+        labels = list(map(tidy, labels))
+    elif not marks and (
+        joined.isupper() or joined.islower() or len(set(joined.lower().split("\0"))) > len(labels)
+    ):
+        return labels
+    if marks:
+        labels = [without_marks(label, marks) for label in labels]
+    counts: Counter[str] = Counter()
+    for label, count in zip(labels, np.bincount(source.codes).tolist(), strict=True):
+        counts[label] += count
+    keys = {label: fold(label) for label in counts}
+    best: dict[str, str] = {}
+    for label, _ in counts.most_common():
+        best.setdefault(keys[label], label)
+    return [best[keys[label]] for label in labels]

@@ -1,0 +1,99 @@
+"""A column's cells sorted by type, and what is made of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from geda.sheets import CellError
+from geda.tables.grid import EMPTY, FILLER, Cells, Indexes, Mask, Sorts
+from geda.tables.table import Column, Kind
+from geda.tables.text import shown
+
+_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
+_PROBE = 60  # distinct texts that show whether a parser is worth running on them all
+
+
+@dataclass
+class Habits:
+    """What the columns of a table have shown of how its author writes. An ambiguous column follows it."""
+
+    decimal_comma: bool = False  # likely, from how the file was saved
+    decimals: set[str] = field(default_factory=set)
+    orders: set[str] = field(default_factory=set)
+    marks: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Typed:
+    column: Column
+    values: Any  # an array of floats, datetime64 or objects
+    currencies: Cells | None = None  # of each row, where they differ
+    note: str = ""
+
+
+class Source:
+    """A column's cells by type. Each distinct text is parsed once."""
+
+    def __init__(self, cells: Cells, sorts: Sorts, aside: Mask) -> None:
+        self.cells, self.aside = cells, aside
+        at = np.flatnonzero(sorts != EMPTY)
+        present = cells if len(at) == len(cells) else cells[at]
+        types = set(map(type, present))
+        each = np.fromiter(map(type, present), object, len(at)) if len(types) > 1 else None
+        self._at = {
+            kind: at if each is None else at[np.equal(each, np.array(kind, object))] for kind in types
+        }
+        self.text_at = self.of(str)
+        self.codes, distinct = pd.factorize(cells[self.text_at])
+        self.texts: list[str] = distinct.tolist()
+        # Fillers, errors and the labels of total rows say nothing about what a column holds.
+        self.telling = (sorts[self.text_at] != FILLER) & ~aside[self.text_at]
+        self.weights = np.bincount(self.codes[self.telling], minlength=len(self.texts))
+        if len(self.texts) < 10_000:
+            self.weights[[bool(_ERROR.fullmatch(text)) for text in self.texts]] = 0
+        others = sum(len(rows) for kind, rows in self._at.items() if kind not in (str, CellError))
+        self.count = int(self.weights.sum()) + others
+
+    def of(self, *types: type) -> Indexes:
+        found = [self._at[kind] for kind in types if kind in self._at]
+        return np.concatenate(found) if found else np.arange(0)
+
+    def parsed(self, parse: Callable[[str], Any], native: int) -> tuple[list[Any], int]:
+        """Each distinct text through `parse`, and how many cells it or their own type accounts for."""
+        probe = self.texts[:: max(1, len(self.texts) // _PROBE)]
+        if len(probe) < len(self.texts) and native * 2 < self.count and not any(map(parse, probe)):
+            return [], native
+        results = list(map(parse, self.texts))
+        return results, native + int(self.weights[[result is not None for result in results]].sum())
+
+    def spread(self, results: Sequence[Any], dtype: str = "float64") -> Any:
+        """One value for each cell from one for each distinct text."""
+        values = np.full(len(self.cells), None if dtype != "float64" else np.nan, dtype)
+        if len(results):
+            values[self.text_at] = np.array(results, dtype)[self.codes]
+        return values
+
+    def skipped(self, missing: Mask) -> dict[int, str]:
+        at = self.of(*self._at)
+        at = np.sort(at[missing[at]])
+        return {
+            row: shown(self.cells[row])
+            for row in at.tolist()
+            if not self.aside[row] or isinstance(self.cells[row], CellError)
+        }
+
+
+def typed_as(column: Column, source: Source, kind: Kind, values: Any, **more: Any) -> Typed:
+    missing = pd.isna(values)
+    more.setdefault("verbatim", bool(missing[source.text_at].all()))
+    return Typed(replace(column, kind=kind, skipped=source.skipped(missing), **more), values)
+
+
+def padding(formats: dict[int, str]) -> int:
+    """The digits of a format such as 00000, which shows a code with its leading zeros."""
+    style = next(iter(formats.values()), "")
+    return len(style) if len(style) > 2 and not style.strip("0") else 0
