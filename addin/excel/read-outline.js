@@ -18,7 +18,7 @@ export function readOutline() {
     const from1904 = countsFrom1904(context);
     workbook.protection.load("protected");
     workbook.names.load("items/name,items/formula,items/visible");
-    workbook.worksheets.load("items/id,items/name");
+    workbook.worksheets.load("items/id,items/name,items/visibility");
     await context.sync();
 
     const sheets = workbook.worksheets.items;
@@ -46,6 +46,7 @@ export function readOutline() {
       sheets: sheets.map((sheet, place) => ({
         id: sheet.id,
         name: sheet.name,
+        visibility: sheet.visibility,
         protected: sheet.protection.protected,
         used: used[place].isNullObject ? null : used[place].address,
         tables: sheet.tables.items.map((table, number) => ({

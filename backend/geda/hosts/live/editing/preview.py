@@ -2,7 +2,7 @@
 
 import heapq
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -11,7 +11,7 @@ from geda.errors import GedaError
 from geda.hosts.live.editing.change import around
 from geda.hosts.live.editing.proposals import Formula, Proposal, as_shown
 from geda.hosts.live.editing.view import View
-from geda.sheets import Box, Sheet, Workbook, cell_address
+from geda.sheets import Box, Position, Sheet, Workbook, cell_address
 
 _SHOWN_ROWS = 6
 _SHOWN_COLUMNS = 8
@@ -76,7 +76,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _first_difference(earlier: Sheet, now: Sheet, box: Box, is_live: bool) -> list[tuple[int, int]]:
+def _first_difference(earlier: Sheet, now: Sheet, box: Box, is_live: bool) -> list[Position]:
     """A column of formulas does not mind a formula beside it, such as =NOW(), having a new result."""
     if earlier is now:
         return []
@@ -85,9 +85,8 @@ def _first_difference(earlier: Sheet, now: Sheet, box: Box, is_live: bool) -> li
             formula = earlier.formulas.get((row, column))
             if formula != now.formulas.get((row, column)):
                 return [(row, column)]
-            if not (formula and is_live) and (earlier.cell(row, column) or "") != (
-                now.cell(row, column) or ""
-            ):
+            cells = (earlier.cell(row, column), now.cell(row, column))
+            if cells[0] != cells[1] and set(cells) != {"", None} and not (formula and is_live):
                 return [(row, column)]
     return []
 
@@ -96,7 +95,7 @@ def _area(workbook: Workbook, proposal: Proposal) -> Area:
     box = around(proposal.shown)
     rows = heapq.nsmallest(_SHOWN_ROWS, {row for row, _ in proposal.shown})
     columns = range(box.left, min(box.right + 1, box.left + _SHOWN_COLUMNS))
-    replaced: Mapping[tuple[int, int], str | float | bool] = proposal.replaces
+    replaced = proposal.replaces
     return Area(
         workbook=workbook.name,
         workbook_id=workbook.id,

@@ -34,16 +34,16 @@ def _steps(driver: Driver, book: xw.Book, change: Change) -> Iterator[Step]:
         yield partial(writer.restyle, change.restyle)
 
     restyled = {(row, change.restyle.column) for row in change.restyle.rows} if change.restyle else set()
-    # Excel gives a formula in a General cell the format of the cells it refers to, so formats are set again
-    # afterwards. A cell formatted as text would keep a formula or number as text, so that comes only then.
-    as_text = {at for at, content in change.before.items() if content.format == TEXT} | restyled
-    yield partial(writer.format, {at: GENERAL for at in change.after if at in as_text})
+    # A cell formatted as text would keep a formula or a number as text, so that format comes only afterwards.
+    reset = {at for at in change.after if at in restyled or change.before.get(at, EMPTY).format == TEXT}
+    yield partial(writer.format, dict.fromkeys(reset, GENERAL))
     yield partial(writer.enter, {at: content.entry for at, content in change.after.items()})
-    formats = {
-        at: content.format
-        for at, content in change.after.items()
-        if content.format != (GENERAL if at in as_text else change.before.get(at, EMPTY).format)
-    }
+    formats = {}
+    for at, content in change.after.items():
+        old = change.before.get(at, EMPTY)
+        # Excel may have given a formula the format of the cells that it refers to.
+        if content.format != (GENERAL if at in reset else old.format) or str(old.entry).startswith("="):
+            formats[at] = content.format
     yield partial(writer.format, formats)
 
     if change.header:

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from geda import limits
 from geda.hosts.live.excel.driver import (
     INDENTED_COLUMNS,
     INDENTED_ROWS,
@@ -46,6 +45,9 @@ class AddinDriver:
     def key(self, sheet: xw.Sheet) -> str:
         return str(sheet.api.outline["id"])
 
+    def is_very_hidden(self, sheet: xw.Sheet) -> bool:
+        return bool(sheet.api.outline["visibility"] == "VeryHidden")
+
     def protected(self, part: xw.Book | xw.Sheet) -> bool:
         return bool(part.api.outline["protected"])
 
@@ -84,7 +86,7 @@ class AddinDriver:
     def transact(self, book: xw.Book, steps: Sequence[Step], rollback: Sequence[Step]) -> None:
         """The add-in gets everything before it starts, so losing the connection cannot stop it halfway."""
         batches, undoing = _collect(book, steps), _collect(book, rollback)
-        book.api.link.call("write", limits.EXCEL_WRITE_SECONDS, batches=batches, rollback=undoing)
+        book.api.link.call("write", batches=batches, rollback=undoing)
 
 
 def _collect(book: xw.Book, steps: Sequence[Step]) -> list[list[dict[str, Any]]]:

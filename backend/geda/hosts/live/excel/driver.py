@@ -35,6 +35,9 @@ class Driver(Protocol):
     def key(self, sheet: xw.Sheet) -> str:
         """What events call the sheet by. It outlives a renaming where the engine allows."""
 
+    def is_very_hidden(self, sheet: xw.Sheet) -> bool:
+        """Such a sheet is some add-in's own storage, which the user cannot see."""
+
     def protected(self, part: xw.Book | xw.Sheet) -> bool: ...
 
     def drawings(self, sheet: xw.Sheet) -> Sequence[str]:

@@ -42,7 +42,8 @@ class Link:
         self._lock = threading.Lock()
         self._closed = False
 
-    def call(self, operation: str, patience: float = limits.EXCEL_REPLY_SECONDS, **arguments: Any) -> Any:
+    def call(self, operation: str, **arguments: Any) -> Any:
+        patience = limits.EXCEL_WRITE_SECONDS if operation == "write" else limits.EXCEL_REPLY_SECONDS
         number = next(self._numbers)
         reply: Future[dict[str, Any] | None] = Future()
         with self._lock:

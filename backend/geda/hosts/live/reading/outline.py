@@ -29,6 +29,8 @@ class Outline:
 def outlines(driver: Driver, book: xw.Book) -> Iterator[tuple[xw.Sheet, Outline]]:
     named = list(_named_ranges(book))
     for sheet in book.sheets:
+        if driver.is_very_hidden(sheet):
+            continue
         tables = [
             Region("table", table.name, box_of(table.range), int(table.show_headers), int(table.show_totals))
             for table in sheet.tables

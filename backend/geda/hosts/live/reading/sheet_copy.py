@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from geda.hosts.live.excel.driver import CHART_SHEET, Driver, Layout, range_at
@@ -72,9 +72,15 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
     else:
         layout = source.driver.layout(range_at(source.sheet, outline.used))
     sheet = draft.finish(outline, layout)
-    if old and all(getattr(sheet, part.name) == getattr(old.sheet, part.name) for part in fields(Sheet)):
+    if old and _is_same(sheet, old.sheet):
         sheet = old.sheet
     return SheetCopy(outline, sheet, draft.spills, frozenset(draft.outputs))
+
+
+def _is_same(new: Sheet, old: Sheet) -> bool:
+    """The types count too, since True equals 1."""
+    rows = (pair for pair in zip(new.rows, old.rows, strict=False) if pair[0] is not pair[1])
+    return vars(new) == vars(old) and all([*map(type, one)] == [*map(type, other)] for one, other in rows)
 
 
 def _stale_boxes(old: SheetCopy, stale: Stale) -> list[Box]:

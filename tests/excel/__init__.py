@@ -1,0 +1,1 @@
+"""The add-in in the harness: real office.js in Chromium, with LibreOffice behind it."""

@@ -1,0 +1,140 @@
+"""One open workbook, the copies of the add-in that run in it, and the events that they hear."""
+
+import json
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+import uno
+
+from .functions import Functions
+from .sheet import Sheet
+from .syntax import Box, ExcelError
+
+EVENT_CATEGORY = 65536
+EVENTS = {  # by the name in office.js's _Register…Event calls
+    "DataChanged": 10, "Activated": 11, "Added": 13, "SelectionChanged": 14, "Deleted": 15, "Calculated": 16,
+    "FormatChanged": 18, "RowSorted": 19, "ColumnSorted": 20, "RowHiddenChanged": 22,
+    "TableAdded": 102, "TableDeleted": 103,
+}  # fmt: skip
+
+
+def option(name, value):
+    return uno.createUnoStruct("com.sun.star.beans.PropertyValue", Name=name, Value=value)
+
+
+class Table(NamedTuple):
+    native: object
+    box: Box
+
+
+class Instance:
+    """One page that has loaded office.js."""
+
+    def __init__(self, document):
+        self.document = document
+        self.reset()
+
+    def reset(self):
+        self.events, self.listens = [], set()
+        self.runs_functions = False
+
+
+class Document:
+    def __init__(self, desktop, path, name, url, functions):
+        source = Path(path).as_uri() if path else "private:factory/scalc"
+        self.native = desktop.loadComponentFromURL(
+            source, "_blank", 0, (option("Hidden", True), option("AsTemplate", True))
+        )
+        self.native.calculateAll()
+        self.name, self.url = name, url
+        zero = self.native.NullDate
+        self.day_zero = date(zero.Year, zero.Month, zero.Day)
+        self.sheets = [Sheet(self, sheet) for sheet in self.native.Sheets]
+        self.active, self.selected = self.sheets[0], Box(0, 0, 0, 0)
+        self.functions = Functions(self, functions)
+        self.instances, self.settings = [], {}
+        self.is_editing = self.is_manual = self.pane_is_shown = False
+        self.edits_after = None  # so many more writes, and the user starts typing in a cell
+        self.cells_read = 0
+        self._codes = {}
+        self._changed = []
+
+    def sheet(self, key):
+        for sheet in self.sheets:
+            if key == sheet.id or key.casefold() == sheet.name.casefold():
+                return sheet
+        raise ExcelError("ItemNotFound")
+
+    def add_sheet(self, name):
+        self._check_structure()
+        if not 0 < len(name) <= 31 or set(name) & set("[]:*?/\\") or "'" in (name[0], name[-1]):
+            raise ExcelError("InvalidArgument")
+        if any(sheet.name.casefold() == name.casefold() for sheet in self.sheets):
+            raise ExcelError("ItemAlreadyExists")
+        self.native.Sheets.insertNewByName(name, len(self.sheets))
+        self.sheets.append(Sheet(self, self.native.Sheets.getByName(name)))
+        self.tell("Added", self.sheets[-1])
+        return self.sheets[-1]
+
+    def delete_sheet(self, sheet):
+        self._check_structure()
+        if len(self.sheets) == 1:
+            raise ExcelError("InvalidOperation")
+        self.native.Sheets.removeByName(sheet.name)
+        self.sheets.remove(sheet)
+        if self.active is sheet:
+            self.active = self.sheets[0]
+        self.tell("Deleted", sheet)
+        self._changed.append(None)
+
+    def select(self, sheet, box):
+        self.active, self.selected = sheet, box
+        self.tell("SelectionChanged", sheet, box)
+
+    def tables(self, sheet):
+        index = sheet.native.RangeAddress.Sheet
+        return [
+            Table(table, Box.of(table.DataArea))
+            for table in self.native.DatabaseRanges
+            if table.DataArea.Sheet == index
+        ]
+
+    def format_code(self, key):
+        if key not in self._codes:
+            self._codes[key] = self.native.NumberFormats.getByKey(key).FormatString
+        return self._codes[key]
+
+    def format_key(self, code):
+        formats = self.native.NumberFormats
+        english = uno.createUnoStruct("com.sun.star.lang.Locale", Language="en", Country="US")
+        return formats.addNewConverted(code, english, english) if code != "General" else 0
+
+    def tell(self, event, sheet, box=None, **details):
+        message = {"worksheetId": sheet.id, "source": "Local", "address": box and box.address, **details}
+        for instance in self.instances:
+            if EVENTS[event] in instance.listens:
+                instance.events.append([EVENT_CATEGORY, EVENTS[event], "Workbook", json.dumps(message)])
+
+    def changed(self, sheet, box, change="RangeEdited"):
+        self.tell("DataChanged", sheet, box, changeType=change)
+        self._changed.append((sheet, box))
+
+    def calculated(self, sheet, box):
+        self.tell("Calculated", sheet, box)
+        self._changed.append((sheet, box))
+
+    def finish(self):
+        """What Excel does after each batch or user action: calculate, and say what has a new result."""
+        if self._changed:
+            changed, self._changed = [change for change in self._changed if change], []
+            for sheet in self.sheets:
+                if boxes := sheet.recalculated():
+                    self.tell("Calculated", sheet, address=",".join(box.address for box in boxes))
+                    changed += [(sheet, box) for box in boxes]
+            self.functions.follow(changed)
+        self.functions.dispatch()
+
+    def _check_structure(self):
+        if self.native.isProtected():
+            raise ExcelError("AccessDenied")

@@ -1,0 +1,174 @@
+"""The cells of one LibreOffice sheet, read and written as Excel would."""
+
+import functools
+import itertools
+
+from .syntax import COLUMNS, ROWS, Box, ExcelError, to_excel, to_excel_format, to_libreoffice, typed
+
+_CONTENTS, _FORMULAS = 1 | 2 | 4 | 16, 16  # com.sun.star.sheet.CellFlags
+_ERROR_CODES = {503: "#NUM!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
+_LOOK = [
+    *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharPosture", "CharWeight", "HoriJustify"),
+    *("NumberFormat", "TopBorder", "BottomBorder"),
+]
+_ids = itertools.count(1)
+
+
+class Error(str):
+    """An error value. It is text in `values`, and told apart in `valueTypes`."""
+
+
+class Sheet:
+    def __init__(self, document, native):
+        self.document, self.native = document, native
+        self.id = f"{{00000000-0001-0000-0000-{next(_ids):012}}}"
+        self.name = native.Name
+        self.functions = {}  # the cells with a custom function, by position
+        self.shapes, self.charts = [], []
+        self.results = self._results()
+
+    def at(self, box):
+        return self.native.getCellRangeByPosition(box.left, box.top, box.right, box.bottom)
+
+    def used(self):
+        boxes = self._filled(Box(0, 0, ROWS - 1, COLUMNS - 1), _CONTENTS)
+        boxes += [table.box for table in self.document.tables(self)]
+        return functools.reduce(Box.joined, boxes) if boxes else None
+
+    def read(self, box):
+        """Values and formulas, as Range.values and Range.formulas give them."""
+        values = [list(row) for row in self.at(box).getDataArray()]
+        formulas = [row.copy() for row in values]
+        for area in self._filled(box, _FORMULAS):
+            texts, codes = self.at(area).getFormulaArray(), self._native_formats(area)
+            for row, column in area.positions():
+                r, c = row - box.top, column - box.left
+                formula = to_excel(texts[row - area.top][column - area.left])
+                is_constant = formula in ("=TRUE()", "=FALSE()") or formula.startswith("=#")
+                if values[r][c] is None:
+                    code = self.native.getCellByPosition(column, row).getError()
+                    values[r][c] = Error(_ERROR_CODES.get(code, "#VALUE!"))
+                elif is_constant or (
+                    codes[row - area.top][column - area.left] == "BOOLEAN" and values[r][c] in (0, 1)
+                ):
+                    values[r][c] = bool(values[r][c])
+                formulas[r][c] = values[r][c] if is_constant else formula
+        for (row, column), function in self.functions.items():
+            if spilled := function.spill and function.spill.shared(box):
+                for r, c in spilled.positions():
+                    formulas[r - box.top][c - box.left] = ""
+            if box.holds(row, column):
+                formulas[row - box.top][column - box.left] = function.formula
+                if function.error:
+                    values[row - box.top][column - box.left] = Error(function.error)
+        return values, formulas
+
+    def formats(self, box):
+        return self._native_formats(box, to_excel_format)
+
+    def enter(self, box, entries):
+        """As if typed. Nothing is written unless all of it can be."""
+        self.check_unprotected()
+        codes = self._native_formats(box)
+        cells = [
+            [typed(entry, code == "@", self.document.day_zero) for entry, code in zip(*line, strict=True)]
+            for line in zip(entries, codes, strict=True)
+        ]
+        calls = self.document.functions.take_calls(box, cells)
+        formulas = [[cell.formula and to_libreoffice(cell.formula) for cell in line] for line in cells]
+        self.document.functions.make_way(self, box)
+        for row, column in box.positions():
+            cell, code = cells[row - box.top][column - box.left], codes[row - box.top][column - box.left]
+            if code == "BOOLEAN" or (cell.format and code == "General"):
+                self.set_format(Box(row, column, row, column), cell.format or "General")
+        self.at(box).setDataArray([[cell.value for cell in line] for line in cells])
+        self._set_formulas(box, formulas)
+        self.document.functions.start(self, calls)
+        self.document.changed(self, box)
+
+    def put(self, box, values):
+        """Values as they are, for the results of custom functions."""
+        self.at(box).setDataArray([[float(v) if isinstance(v, int) else v for v in line] for line in values])
+        truths = [
+            [f"={str(value).upper()}()" if isinstance(value, bool) else "" for value in line]
+            for line in values
+        ]
+        self._set_formulas(box, truths)
+
+    def set_format(self, box, code):
+        self.at(box).NumberFormat = self.document.format_key(code)
+
+    def copy_look(self, source, target):
+        for part in self.at(source).getCellFormatRanges():
+            area = Box.of(part.RangeAddress)
+            down, across = target.top - source.top, target.left - source.left
+            cells = self.at(Box(area.top + down, area.left + across, area.bottom + down, area.right + across))
+            for name in _LOOK:
+                cells.setPropertyValue(name, part.getPropertyValue(name))
+
+    def uniform(self, box, name):
+        """None where the cells differ, as in Excel."""
+        found = [part.getPropertyValue(name) for part in self.at(box).getCellFormatRanges()]
+        found = {getattr(value, "value", value) for value in found}
+        return found.pop() if len(found) == 1 else None
+
+    def merged(self, box):
+        areas = []
+        for part in self.at(box).getCellFormatRanges():
+            if part.getIsMerged():
+                for row, column in Box.of(part.RangeAddress).positions():
+                    cursor = self.native.createCursorByRange(self.at(Box(row, column, row, column)))
+                    cursor.collapseToMergedArea()
+                    areas.append(Box.of(cursor.RangeAddress))
+        return sorted({area for area in areas if area.height * area.width > 1})
+
+    def hidden_rows(self, box):
+        shown = [
+            Box.of(area)
+            for area in self.at(box._replace(left=COLUMNS - 1, right=COLUMNS - 1))
+            .queryVisibleCells()
+            .RangeAddresses
+        ]
+        return set(range(box.top, box.bottom + 1)).difference(*(range(a.top, a.bottom + 1) for a in shown))
+
+    def check_unprotected(self):
+        if self.native.isProtected():
+            raise ExcelError("AccessDenied")
+
+    def recalculated(self):
+        """The cells whose formulas have a new result since this was last asked."""
+        before, self.results = self.results, self._results()
+        changed = [Box(*at, *at) for at, value in self.results.items() if before.get(at, self) != value]
+        if len(changed) > 20:
+            columns = itertools.groupby(
+                sorted(changed, key=lambda box: (box.left, box.top)), lambda box: box.left
+            )
+            changed = [cells[0].joined(cells[-1]) for cells in (list(group) for _, group in columns)]
+        return changed
+
+    def _results(self):
+        results = {}
+        for area in self._filled(Box(0, 0, ROWS - 1, COLUMNS - 1), _FORMULAS):
+            results.update(zip(area.positions(), itertools.chain(*self.at(area).getDataArray()), strict=True))
+        return results
+
+    def _filled(self, box, flags):
+        return [Box.of(area) for area in self.at(box).queryContentCells(flags).RangeAddresses]
+
+    def _set_formulas(self, box, formulas):
+        for column, line in enumerate(zip(*formulas, strict=True), box.left):
+            for has_formula, run in itertools.groupby(enumerate(line, box.top), lambda item: bool(item[1])):
+                if has_formula:
+                    rows, texts = zip(*run, strict=True)
+                    self.at(Box(rows[0], column, rows[-1], column)).setFormulaArray(
+                        [[text] for text in texts]
+                    )
+
+    def _native_formats(self, box, respell=str):
+        codes = [["General"] * box.width for _ in range(box.height)]
+        for part in self.at(box).getCellFormatRanges():
+            if key := part.NumberFormat:
+                code, area = respell(self.document.format_code(key)), Box.of(part.RangeAddress)
+                for line in codes[area.top - box.top : area.bottom - box.top + 1]:
+                    line[area.left - box.left : area.right - box.left + 1] = [code] * area.width
+        return codes

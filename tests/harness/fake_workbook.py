@@ -1,0 +1,205 @@
+"""A workbook in memory that answers the add-in's operations. Tests set the results of formulas."""
+
+import copy
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import count, groupby
+
+from tests.harness.calc.syntax import Box, ExcelError, qualified, typed
+
+_ids = count(1)
+REPLY_CHARACTERS = 5_000_000
+
+
+@dataclass
+class FakeSheet:
+    name: str
+    values: dict = field(default_factory=dict)  # like the next three, by (row, column)
+    formulas: dict = field(default_factory=dict)
+    formats: dict = field(default_factory=dict)
+    looks: dict = field(default_factory=dict)
+    widths: dict = field(default_factory=dict)
+    tables: dict = field(default_factory=dict)  # name → Box
+    spills: list = field(default_factory=list)
+    merged: list = field(default_factory=list)
+    hidden: set = field(default_factory=set)
+    drawings: list = field(default_factory=list)
+    protected: bool = False
+    visibility: str = "Visible"
+    id: str = field(default_factory=lambda: f"sheet-{next(_ids)}")
+
+
+def _set(cells, at, value, default):
+    if value == default and type(value) is type(default):
+        cells.pop(at, None)
+    else:
+        cells[at] = value
+
+
+class FakeWorkbook:
+    def __init__(self, name, sheets, from_1904=False):
+        """`sheets` gives each sheet's rows, which are read as if typed."""
+        self.name, self.from_1904 = name, from_1904
+        self.id = f"workbook-{next(_ids)}"
+        self.sheets = [FakeSheet(sheet) for sheet in sheets]
+        self.names = {}
+        self.protected = self.is_editing = False
+        self.listeners = []
+        self.calls = []  # (operation, its address if any)
+        for sheet, rows in zip(self.sheets, sheets.values(), strict=True):
+            self._enter(sheet, (0, 0), rows)
+
+    def sheet(self, name=None):
+        for sheet in self.sheets:
+            if name in (None, sheet.name):
+                return sheet
+        raise ExcelError("ItemNotFound")
+
+    def snapshot(self):
+        return copy.deepcopy(self.sheets)
+
+    # The user
+
+    def type(self, address, entry, sheet=None):
+        rows = entry if isinstance(entry, list) else [[entry]]
+        top, left = Box.parse(address)[:2]
+        self._enter(self.sheet(sheet), (top, left), rows)
+        self.tell("edited", sheet, Box(top, left, top + len(rows) - 1, left + len(rows[0]) - 1).address)
+
+    def calculate(self, address, result, sheet=None):
+        """The formula there has a new result: one value, or rows that spill."""
+        home, corner = self.sheet(sheet), Box.parse(address)[:2]
+        for spill in [spill for spill in home.spills if spill[:2] == corner]:
+            home.spills.remove(spill)
+            home.values = {at: value for at, value in home.values.items() if not spill.holds(*at)}
+        rows = result if isinstance(result, list) else [[result]]
+        box = Box(*corner, corner[0] + len(rows) - 1, corner[1] + len(rows[0]) - 1)
+        home.values.update(zip(box.positions(), (value for row in rows for value in row), strict=True))
+        home.spills += [box] if isinstance(result, list) else []
+        self.tell("calculated", sheet, address)
+
+    def tell(self, kind, sheet=None, address=""):
+        for listener in self.listeners:
+            listener({"kind": kind, "sheet": self.sheet(sheet).id, "address": address})
+
+    def entries(self, address, sheet=None):
+        home, box = self.sheet(sheet), Box.parse(address)
+        return _grid(box, lambda at: home.formulas.get(at, home.values.get(at, "")))
+
+    # The add-in
+
+    def perform(self, operation, arguments):
+        self.calls.append((operation, arguments.get("address")))
+        if self.is_editing:
+            raise ExcelError("InvalidOperationInCellEditMode")
+        if "sheet" in arguments:
+            arguments = arguments | {"sheet": self.sheet(arguments["sheet"])}
+        if "address" in arguments:
+            arguments["box"] = Box.parse(arguments.pop("address"))
+        return getattr(self, f"_{operation}")(**arguments)
+
+    def _outline(self):
+        return {
+            "name": self.name,
+            "from1904": self.from_1904,
+            "protected": self.protected,
+            "names": [{"name": name, "formula": formula} for name, formula in self.names.items()],
+            "sheets": [_sheet_outline(sheet) for sheet in self.sheets],
+        }
+
+    def _read(self, sheet, box):
+        values = _grid(box, lambda at: sheet.values.get(at, ""))
+        if sum(len(value) for row in values for value in row if isinstance(value, str)) > REPLY_CHARACTERS:
+            raise ExcelError("ResponsePayloadSizeLimitExceeded")
+        inside = [(at, at[0] - box.top, at[1] - box.left) for at in sheet.formulas if box.holds(*at)]
+        formats = zip(*_grid(box, lambda at: sheet.formats.get(at, "General")), strict=True)
+        return {
+            "values": values,
+            "errors": [[row, column] for _, row, column in inside if str(values[row][column])[:1] == "#"],
+            "formulas": [[row, column, sheet.formulas[at]] for at, row, column in inside],
+            "formats": [[[len(list(run)), code] for code, run in groupby(column)] for column in formats],
+            "spills": [qualified(sheet.name, spill) for spill in sheet.spills if box.holds(*spill[:2])],
+        }
+
+    def _layout(self, sheet, box, labels):
+        merged = [qualified(sheet.name, area) for area in sheet.merged]
+        return {"merged": merged, "hidden": [row - box.top for row in sheet.hidden], "indents": []}
+
+    def _look(self, sheet, box):
+        looks = {sheet.looks.get(at, "plain") for at in box.positions()}
+        return {"width": sheet.widths.get(box.left, 48), "style": [looks.pop() if len(looks) == 1 else None]}
+
+    def _drawings(self, sheet):
+        return sheet.drawings
+
+    def _write(self, batches, rollback):
+        try:
+            for write in (write for batch in batches for write in batch):
+                self.carry_out(**write)
+        except ExcelError:
+            for write in (write for batch in rollback for write in batch):
+                self.carry_out(**write)
+            raise
+
+    def carry_out(self, action, sheet, address="A1", **details):
+        """It raises no events, like an Excel whose events are late."""
+        if action == "addSheet":
+            return self.sheets.append(FakeSheet(sheet))
+        home, box = self.sheet(sheet), Box.parse(address)
+        if action == "deleteSheet":
+            self.sheets.remove(home)
+        elif home.protected:
+            raise ExcelError("AccessDenied")
+        elif action == "deleteDrawing":
+            home.drawings.remove(details["name"])
+        elif action == "enter":
+            self._enter(home, box[:2], details["entries"])
+        elif action == "resizeTable":
+            home.tables[details["table"]] = box
+        elif action in ("width", "autofit"):
+            _set(home.widths, box.left, details.get("width", 77), 48)
+        else:
+            source = Box.parse(details.get("source", address))
+            for at, like in zip(box.positions(), source.positions(), strict=True):
+                look = {
+                    "bold": "bold",
+                    "copyLook": home.looks.get(like, "plain"),
+                    "format": home.looks.get(at, "plain"),
+                }
+                _set(home.looks, at, look[action], "plain")
+                _set(home.formats, at, details.get("format", home.formats.get(like, "General")), "General")
+        return None
+
+    def _enter(self, sheet, corner, rows):
+        day_zero = date(1904, 1, 1) if self.from_1904 else date(1899, 12, 30)
+        for row, line in enumerate(rows, corner[0]):
+            for column, entry in enumerate(line, corner[1]):
+                at = row, column
+                cell = typed(entry, sheet.formats.get(at) == "@", day_zero)
+                if cell.formula.count("(") != cell.formula.count(")"):
+                    raise ExcelError("InvalidArgument")
+                is_truth = cell.formula in ("=TRUE()", "=FALSE()")
+                value = cell.formula == "=TRUE()" if is_truth else 0.0 if cell.formula else cell.value
+                _set(sheet.values, at, value, "")
+                _set(sheet.formulas, at, "" if is_truth else cell.formula, "")
+                sheet.spills = [spill for spill in sheet.spills if spill[:2] != at]
+                if cell.format:
+                    sheet.formats.setdefault(at, cell.format)
+
+
+def _grid(box, value_at):
+    columns = range(box.left, box.right + 1)
+    return [[value_at((row, column)) for column in columns] for row in range(box.top, box.bottom + 1)]
+
+
+def _sheet_outline(sheet):
+    used = None
+    if sheet.values:
+        rows, columns = zip(*sheet.values, strict=True)
+        used = qualified(sheet.name, Box(min(rows), min(columns), max(rows), max(columns)))
+    tables = [
+        {"name": name, "address": qualified(sheet.name, box), "headers": True, "totals": False}
+        for name, box in sheet.tables.items()
+    ]
+    known = {name: getattr(sheet, name) for name in ("id", "name", "visibility", "protected")}
+    return known | {"used": used, "tables": tables, "pivots": []}

@@ -1,0 +1,98 @@
+"""The path through xlwings' own engines, against a stand-in. None of this has run against Excel itself."""
+
+import threading
+from datetime import date
+from types import SimpleNamespace
+
+import pytest
+
+from geda import limits
+from geda.errors import GedaError
+from geda.hosts.live import LiveHost
+from geda.hosts.live.excel import desktop
+from geda.hosts.live.paneless import Paneless
+from geda.sheets import CellError
+from tests.harness.calc.syntax import Box
+from tests.harness.fake_workbook import FakeWorkbook
+from tests.live.conftest import SALES
+from tests.live.desktop_excel import desktop_book
+from tests.live.edits import column
+
+
+@pytest.fixture(autouse=True)
+def on_windows(monkeypatch):
+    monkeypatch.setattr(desktop, "sys", SimpleNamespace(platform="win32"))
+
+
+@pytest.fixture
+def fake():
+    return FakeWorkbook("Desktop.xlsx", {"Sheet1": SALES})
+
+
+def test_a_desktop_book_gives_the_same_sheet_as_the_add_in(site):
+    pane = site.open([["Title"], ["Day", "Price", "Check"], ["2024-03-01", 2.5, "=1/0"], ["'=x", 3, True]])
+    sheet = pane.workbook.sheet()
+    sheet.formats[2, 1], sheet.merged, sheet.hidden = "$0.00", [Box.parse("A1:C1")], {3}
+    sheet.tables["Prices"] = Box.parse("A2:C4")
+    pane.workbook.calculate("C3", "#DIV/0!")
+    (from_desktop,) = LiveHost.of_book(desktop_book(pane.workbook)).workbooks()[0].sheets
+    assert from_desktop.rows[2] == [date(2024, 3, 1), 2.5, CellError("#DIV/0!")]
+    assert vars(from_desktop) == vars(site.sheet(pane))
+
+
+def test_without_events_each_question_reads_again_and_keeps_what_is_the_same(fake):
+    host = LiveHost.of_book(desktop_book(fake))
+    (first,) = host.workbooks()
+    assert host.workbooks()[0] is first
+    fake.type("B2", 9)
+    assert host.workbooks()[0].sheets[0].cell(1, 1) == 9
+
+
+def test_a_given_book_is_edited_rolled_back_and_undone(fake):
+    host, before = LiveHost.of_book(desktop_book(fake)), fake.snapshot()
+    key = host.workbooks()[0].id
+    with pytest.raises(GedaError, match="Excel refused"):
+        host.apply([column(key, formulas=["=B2", "=(", None])])
+    assert fake.sheets == before
+    host.apply([column(key, values=["00123", 5, None])])
+    assert fake.entries("D1:D3") == [["Total"], ["00123"], [5]]
+    host.undo(key)
+    assert fake.sheets == before
+
+
+def test_workbooks_without_a_pane_join_those_with_one(site, fake):
+    pane = site.open()
+    site.host.paneless = Paneless(lambda: [desktop_book(pane.workbook), desktop_book(fake)])
+    assert [workbook.name for workbook in site.host.workbooks()] == ["Sales.xlsx", "Desktop.xlsx"]
+
+
+def test_a_saved_workbook_is_not_read_again(fake, tmp_path):
+    (tmp_path / fake.name).touch()
+    book = desktop_book(fake, tmp_path / fake.name)
+    book.impl.saved = True
+    paneless = Paneless(lambda: [book])
+    paneless.workbooks([])
+    fake.calls.clear()
+    assert paneless.workbooks([])[0].sheets[0].cell(1, 1) == 4
+    assert not fake.calls
+
+
+def test_a_failure_on_the_desktop_never_disturbs_the_pane(site, fake, monkeypatch):
+    def no_excel():
+        raise OSError("Excel is not installed")
+
+    site.open()
+    site.host.paneless = Paneless(no_excel)
+    assert [workbook.name for workbook in site.host.workbooks()] == ["Sales.xlsx"]
+
+    fake.is_editing = True
+    site.host.paneless = Paneless(lambda: [desktop_book(fake)])
+    live, unread = site.host.workbooks()
+    assert live.sheets and not unread.sheets
+    assert "Desktop.xlsx could not be read" in unread.notes[0]
+
+    monkeypatch.setattr(limits, "DESKTOP_READ_SECONDS", 0.05)
+    dialog_closed = threading.Event()
+    site.host.paneless = Paneless(lambda: dialog_closed.wait() and [])
+    assert "could not be read" in site.host.workbooks()[1].notes[0]
+    dialog_closed.set()
