@@ -49,6 +49,8 @@ class Field:
     until: Loader | None = None  # the last day, where a row holds for a span of years
     skipped: Mapping[int, str] = field(default_factory=dict)  # row → the error or stray text left out
     readings: Mapping[str, Loader] = field(default_factory=dict)  # where the cells read in two ways
+    absent: Loader | None = None  # for each row whose table lacks this column, that workbook's name
+    made_of: tuple[str, ...] = ()  # the year, quarter and month fields behind a period
     link: Link | None = None  # set on a joined field, with its name in the other dataset
     linked_name: str = ""
     conflicts: Callable[[], Mask] | None = None  # rows whose key has differing values over there

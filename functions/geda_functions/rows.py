@@ -83,7 +83,7 @@ class Rows:
             temporal=alone is not None and alone.kind in ("date", "year", "quarter", "month"),
             currency=None if own is None else currency or (own if isinstance(own, str) else None),
             percent=alone is not None and alone.percent,
-            headers=tuple(field.header or field.name for field in fields),
+            headers=tuple(field.header or (field.made_of or [field.name])[-1] for field in fields),
         )
 
     def _money_power(self, node: expressions.Node) -> int:
@@ -112,6 +112,8 @@ class Rows:
             self.read[field.name] = None
             if field.skipped and skipped_matter:
                 self._note_skipped(field)
+            if field.absent and len(lacking := self.take(field.absent()).dropna().unique()):
+                raise Unanswerable(f"There is no {field.name} column in {wording.listing(lacking, most=4)}.")
             if field.link:
                 self._check_join(field)
         return self.take(self.data.values(field))

@@ -1,10 +1,11 @@
 """The `geda` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
 import sys
 
 import typer
 
-from geda.cli import install, serve
+from geda.cli import ask, install, serve, tables
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -22,12 +23,19 @@ def _commands() -> None:
 
 
 app.command()(serve.serve)
+app.command()(ask.ask)
+app.command()(ask.batch)
+app.command()(tables.tables)
+app.command()(tables.memory)
 app.command()(install.install)
 app.command()(install.uninstall)
 app.command()(install.doctor)
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # a Windows code page lacks many letters
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app()
     except GedaError as error:

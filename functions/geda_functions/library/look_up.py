@@ -19,7 +19,7 @@ from geda_functions.rows import Rows
 @general
 def look_up(
     data: Data,
-    columns: list[Expression],
+    columns: Sequence[Expression] = (),
     where: Sequence[Filter] = (),
     distinct: bool = False,
     sort_by: Expression | None = None,
@@ -49,7 +49,7 @@ def look_up(
         Which item has the largest value?
     """
     rows = data.select(where)
-    columns = columns or [
+    columns = list(columns) or [
         name for name, field in data.dataset.fields.items() if not field.link and field.header
     ]
     check_currency(rows, columns, currency)

@@ -1,0 +1,69 @@
+"""Answering with the built-in planner."""
+
+from geda.answers import Answer
+from geda.assistant.conversation import OpenQuestion
+from geda.assistant.turn import Turn
+from geda.planning.builtin.parse import Reworded
+from geda.planning.builtin.planner import Candidate, plan
+from geda.planning.builtin.request import Request
+from geda.running.run import Outcome, agree
+from geda_functions import Ambiguous, Unanswerable
+from geda_functions.engine import wording
+
+
+def candidates(turn: Turn) -> list[Candidate]:
+    question = turn.conversation.question
+    last = question.request if question and question.request else turn.conversation.request
+    return plan(turn.readings, turn.functions, last, bool(question and question.request), turn.around.today)
+
+
+def builtin_answer(turn: Turn, found: list[Candidate]) -> Answer:
+    """Readings that tie are all run. If they agree there is nothing to ask."""
+    names = [candidate.reading.entry.name for candidate in found]
+    phrase = "which table: " + " / ".join(sorted(names))
+    found = [
+        candidate for candidate in found if candidate.reading.entry.name == turn.choices.get(phrase)
+    ] or found
+    outcomes = [_outcome(turn, candidate) for candidate in found]
+    worked = [
+        (candidate, outcome)
+        for candidate, outcome in zip(found, outcomes, strict=True)
+        if isinstance(outcome, Outcome)
+    ]
+    if not worked:
+        failure = next((outcome for outcome in outcomes if isinstance(outcome, Ambiguous)), outcomes[0])
+        assert isinstance(failure, Exception)
+        return declined(turn, failure, found[outcomes.index(failure)].request)
+    candidate, outcome = worked[0]
+    if any(
+        isinstance(other, Ambiguous) or (isinstance(other, Outcome) and not agree(outcome, other))
+        for other in outcomes
+        if other is not outcome
+    ):
+        return declined(
+            turn, Ambiguous(f"Which table do you mean: {wording.listing(names, 'or')}?", names, phrase), None
+        )
+    assert candidate.plan
+    answer = turn.answer(candidate.plan, outcome)
+    turn.conversation.request, turn.conversation.question = candidate.request, None
+    return answer
+
+
+def declined(turn: Turn, failure: Exception, request: Request | None) -> Answer:
+    if not isinstance(failure, Ambiguous):
+        turn.conversation.question = None
+        turn.conversation.request = request or turn.conversation.request
+        return Answer(status="unanswerable", text=str(failure))
+    reworded = failure.prompts if isinstance(failure, Reworded) else {}
+    turn.conversation.question = OpenQuestion(turn.prompt, failure.options, failure.phrase, reworded, request)
+    return Answer(status="clarify", text=str(failure), options=failure.options)
+
+
+def _outcome(turn: Turn, candidate: Candidate) -> Outcome | Ambiguous | Unanswerable:
+    if candidate.plan is None:
+        assert candidate.failure
+        return candidate.failure
+    try:
+        return turn.run(candidate.plan, candidate.reading)
+    except (Ambiguous, Unanswerable) as failure:
+        return failure

@@ -1,0 +1,154 @@
+"""The words by which a stack's columns, values and tables can be named."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+import pandas as pd
+
+from geda.catalog import concepts, places
+from geda.catalog.stack import Stack
+from geda.catalog.words import Phrase, name_words, phrase
+
+_MOST_INDEXED = 5_000  # a column with more different values is only searched for whole ones
+_LONGEST_VALUE = 16  # words
+Hit = tuple[str, str]  # a field and one of its values
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """One way to name a field."""
+
+    words: Phrase
+    meanings: tuple[frozenset[str], ...]  # the concepts of each word
+    unit: Phrase  # what stands in brackets after the name
+
+
+class Index:
+    def __init__(self, stack: Stack) -> None:
+        self._stack = proxy(stack)  # or the cache below would keep every stack alive
+        self.spellings = {name: self._spellings(name) for name in stack.fields}
+        names = [name for part in stack.parts for name in part.names.values()]
+        self.name_words = frozenset(word for name in names for word in (*name_words(name), *phrase(name)))
+        titles = [line for part in stack.parts for line in part.table.description]
+        self.title_words = frozenset(word for line in titles for word in phrase(line))
+        own = [spelling for spellings in self.spellings.values() for spelling in spellings]
+        self.column_words = frozenset(
+            word for spelling in own for word in (*spelling.words, "".join(spelling.words))
+        )
+        self.meanings = frozenset(
+            concept for spelling in own for found in spelling.meanings for concept in found
+        )
+        self.beginnings = frozenset(word[:3] for word in self.column_words | self.name_words)
+        self._large: dict[str, pd.Index] = {}
+
+    @cached_property
+    def _small(self) -> dict[str, list[str]]:
+        """The different values of each text field that has few enough."""
+        stack, found = self._stack, {}
+        for name, field in stack.fields.items():
+            if field.kind != "text":
+                continue
+            many = (
+                name in stack.columns
+                and stack.dataset.size > 4 * _MOST_INDEXED
+                and stack.sample(name).nunique() > 1_800
+            )
+            if not many and len(values := field.load().cat.categories) <= _MOST_INDEXED:
+                found[name] = list(values)
+        return found
+
+    @cached_property
+    def values(self) -> dict[Phrase, list[Hit]]:
+        table: dict[Phrase, list[Hit]] = defaultdict(list)
+        for name, values in self._small.items():
+            for value in values:
+                words = phrase(value[:300])
+                for spelling in {words, name_words(value[:300])}:
+                    if 0 < len(spelling) <= _LONGEST_VALUE:
+                        table[spelling].append((name, value))
+        return dict(table)
+
+    @cached_property
+    def containing(self) -> dict[str, list[Phrase]]:
+        """For each word, the values that have it."""
+        table: dict[str, list[Phrase]] = defaultdict(list)
+        for words in self.values:
+            for word in set(words):
+                table[word].append(words)
+        return dict(table)
+
+    @cached_property
+    def countries(self) -> dict[str, list[Hit]]:
+        table: dict[str, list[Hit]] = defaultdict(list)
+        for words, hits in self.values.items():
+            for name, value in hits:
+                coded = (
+                    places.country_codes().get(value)
+                    if "country" in concepts.header_concepts(name) or value == "US"
+                    else None
+                )
+                if (code := places.country_names().get(words) or coded) and (name, value) not in table[code]:
+                    table[code].append((name, value))
+        return dict(table)
+
+    def whole_values(self, text: str) -> list[Hit]:
+        """Matches in the columns that are too large to index by word."""
+        hits = []
+        for name, field in self._stack.fields.items():
+            if field.kind == "text" and name not in self._small:
+                values = field.load().cat.categories
+                if name not in self._large:
+                    self._large[name] = pd.Index([value.lower() for value in values], dtype=object)
+                hits += [
+                    (name, values[at]) for at in self._large[name].get_indexer_for([text.lower()]) if at >= 0
+                ]
+        return hits
+
+    def _spellings(self, name: str) -> list[Spelling]:
+        stack = self._stack
+        headers = [concepts.bare_name(column.name) for column in stack.columns.get(name, ()) if column]
+        standard = [
+            part.metadata.standard_names.get(stack.fields[name].header, name) for part in stack.parts[:1]
+        ]
+        spellings = []
+        for text in dict.fromkeys([name, *headers, *standard]):
+            bare = concepts.without_unit(text)
+            words = name_words(bare)
+            meanings = [found | self._implied(name, found) for found in concepts.concepts_of(words)]
+            spellings.append(Spelling(words, tuple(meanings), name_words(text.removeprefix(bare))))
+        return spellings
+
+    def _implied(self, name: str, meanings: frozenset[str]) -> frozenset[str]:
+        """A plain Amount is sales in a table of sales, and cost in a table of costs."""
+        stack = self._stack
+        plain = "amount" in meanings or name.casefold() in ("total", "line total", "net", "gross")
+        if (
+            not plain
+            or stack.fields[name].kind != "number"
+            or concepts.header_concepts(name) & concepts.MONEY - {"amount"}
+        ):
+            return frozenset()
+        named = frozenset().union(
+            *(concepts.header_concepts(other) for other, f in stack.fields.items() if f.kind == "number")
+        )
+        return (
+            frozenset(
+                {stack.kind}
+                if stack.kind in ("sales", "cost")
+                else {"sales", "cost"}
+                if stack.kind is None
+                else ()
+            )
+            - named
+        )
+
+
+_INDEXES: WeakKeyDictionary[Stack, Index] = WeakKeyDictionary()
+
+
+def index_of(stack: Stack) -> Index:
+    if stack not in _INDEXES:
+        _INDEXES[stack] = Index(stack)
+    return _INDEXES[stack]

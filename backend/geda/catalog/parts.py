@@ -1,0 +1,155 @@
+"""Which tables have one shape, and what tells them apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from rapidfuzz.distance import OSA
+
+from geda.catalog import concepts, places
+from geda.catalog.metadata import Metadata
+from geda.catalog.words import WORD, name_words, phrase, spans, stem
+from geda.sheets import Sheet
+from geda.tables.dates import month_number
+from geda.tables.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A table, where it lives and what it is about."""
+
+    workbook_id: str
+    workbook: str
+    sheet: Sheet
+    table: Table
+    metadata: Metadata
+
+    @cached_property
+    def shape(self) -> dict[str, Column]:
+        """Its columns, under keys that are the same in any language."""
+        shape: dict[str, Column] = {}
+        for column in self.table.columns:
+            name = self.metadata.standard_names.get(column.name, column.name)
+            key = f"{column.kind}:{' '.join(name_words(name))}"
+            shape[f"{column.kind}:{column.name}:" if key in shape else key] = column
+        return shape
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        plain = all(
+            word in concepts.HEADER_WORDS["plain_sheets"] or word.isdigit()
+            for word in name_words(self.table.name)
+        )
+        return {
+            "Table": "" if plain else self.table.name,
+            "Sheet": self.table.sheet,
+            "File": PurePath(self.workbook).stem,
+        }
+
+
+def same_shaped(parts: Sequence[Part]) -> list[list[tuple[Part, dict[str, Column]]]]:
+    """The parts in stacks, each with its columns under the stack's keys."""
+    stacks: list[list[tuple[Part, dict[str, Column]]]] = []
+    for part in sorted(parts, key=lambda part: len(part.shape)):  # the narrowest sets the shape
+        for stack in stacks:
+            if (columns := _lined_up(stack[0][0], part)) is not None:
+                stack.append((part, columns))
+                break
+        else:
+            stacks.append([(part, part.shape)])
+    place = {part: number for number, part in enumerate(parts)}
+    stacks = [sorted(stack, key=lambda member: place[member[0]]) for stack in stacks]
+    return sorted(stacks, key=lambda stack: place[stack[0][0]])
+
+
+def _lined_up(first: Part, part: Part) -> dict[str, Column] | None:
+    kinds = {first.metadata.kind, part.metadata.kind}
+    if len(kinds - {None}) > 1:
+        return None  # income and expenses may have the same columns
+    columns = dict(part.shape)
+    lacking = [key for key in first.shape if key not in columns]
+    for key in lacking:  # a misspelt header
+        slips = [own for own in columns if own not in first.shape and _is_slip(own, key)]
+        if len(slips) == 1:
+            columns[key] = columns.pop(slips[0])
+    shared = [key for key in first.shape if key in columns]
+    if len(shared) == len(first.shape) == len(columns):
+        return columns
+    # A column added to one of several files does not set that file apart.
+    measured = any(key.startswith("number") for key in shared)
+    enough = len(shared) >= max(2, len(first.shape) - 1, len(columns) / 2)
+    return columns if measured and enough and _subject(first) == _subject(part) else None
+
+
+def _is_slip(one: str, other: str) -> bool:
+    (kind, name), (other_kind, other_name) = one.split(":", 1), other.split(":", 1)
+    digits = [[c for c in text if c.isdigit()] for text in (name, other_name)]
+    return (
+        kind == other_kind
+        and digits[0] == digits[1]
+        and OSA.distance(name, other_name) <= min(2, len(name) // 4)
+    )
+
+
+def _subject(part: Part) -> tuple[str, ...]:
+    """Its names without period, country and scenario."""
+    words = [word for name in part.names.values() for word in plain_words(name)]
+    return tuple(stem(word) for word in words if stem(word) not in concepts.SCENARIOS)
+
+
+def plain_words(name: str) -> list[str]:
+    """The words of a file or sheet name that are no period, country or filler."""
+    words = WORD.findall(name)
+    countries = {
+        n for start, end, _ in spans(phrase(name), places.country_names()) for n in range(start, end)
+    }
+    return [
+        word
+        for n, word in enumerate(words)
+        if n not in countries
+        and not word[0].isdigit()
+        and word not in ("Q", "FY")
+        and (word not in places.country_codes() or word in places.DOUBTFUL_CODES)
+        and stem(word) not in concepts.HEADER_WORDS["plain_sheets"]
+        and not (len(word) >= 3 and month_number(word))
+    ]
+
+
+def stack_name(parts: Sequence[Part]) -> str:
+    """What all of its tables are called."""
+    for level in ("Table", "Sheet", "File"):
+        names = [part.names[level] for part in parts]
+        shared = [w for w in plain_words(names[0]) if all(stem(w) in phrase(name) for name in names)]
+        if shared:
+            return names[0][:60] if len(set(names)) == 1 else " ".join(shared)[:60]
+    return parts[0].names["File"]
+
+
+def distinguishing_labels(parts: Sequence[Part], facts: Sequence[tuple[object, ...]]) -> dict[str, list[str]]:
+    """Where the facts of two parts are the same: the words of their file, sheet or table names that differ."""
+    labels: dict[str, list[str]] = {}
+    known = list(facts)
+    for level in ("File", "Sheet", "Table"):
+        names = [WORD.findall(part.names[level]) for part in parts]
+        common = set.intersection(*(set(map(stem, words)) for words in names))
+        short = [
+            " ".join(w for w in words if stem(w) not in common and not (len(w) == 4 and w.isdigit()))
+            for words in names
+        ]
+        own = [
+            label if len(label) > 2 and not label.isdigit() else part.names[level] or part.table.box.address
+            for label, part in zip(short, parts, strict=True)
+        ]
+        if level == "File" and len({part.workbook_id for part in parts}) > len(
+            {part.workbook for part in parts}
+        ):
+            ids = list(dict.fromkeys(part.workbook_id for part in parts))
+            own = [
+                f"{label} copy {ids.index(part.workbook_id) + 1}"
+                for label, part in zip(own, parts, strict=True)
+            ]
+        extended = [(*fact, label) for fact, label in zip(known, own, strict=True)]
+        if len(set(extended)) > len(set(known)):
+            labels[level], known = own, extended
+    return labels

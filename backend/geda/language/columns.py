@@ -1,0 +1,244 @@
+"""The stretches of a prompt that may name a column: whole, in part, by a synonym or with a slip."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from geda.catalog import concepts
+from geda.catalog.catalog import Entry
+from geda.catalog.index import Spelling
+from geda.catalog.words import listed, phrase, root, spans
+from geda.language import vocabulary
+from geda.language.mentions import Option
+from geda.language.tokens import Token
+
+_BRIDGES = {"of", "per", "the", "in", "for", "to", "at", "on", "s", "with", ":", "/", "(", ")", "a"}
+_NAMING = {
+    "name": 0.05,
+    "id": 0.2,
+    "code": 0.2,
+    "no": 0.2,
+    "number": 0.2,
+    "#": 0.2,
+    "ref": 0.2,
+}  # what leaving it out costs
+JOINED = 0.06  # a dataset's own column beats a related table's
+HINT = 0.5
+
+
+@dataclass(frozen=True)
+class Words:
+    """A prompt's tokens with what each may mean. The same for every dataset."""
+
+    tokens: Sequence[Token]
+    meanings: Sequence[frozenset[str]]
+    hints: Sequence[frozenset[str]]
+    plain: Sequence[bool]  # grammar or a cue: not enough to name a column in part
+    everyday: Sequence[bool]
+
+    @classmethod
+    def of(cls, tokens: Sequence[Token]) -> "Words":
+        stems = [token.stem for token in tokens]
+        hints: list[frozenset[str]] = [frozenset()] * len(stems)
+        for start, end, found in spans(stems, concepts.HINTS):
+            hints[start:end] = [own | frozenset(found) for own in hints[start:end]]
+        harmless = {n for start, end, _ in spans(stems, vocabulary.HARMLESS) for n in range(start, end)}
+        plain = [
+            word in vocabulary.STOP or (word,) in vocabulary.CUES or not word.isalnum() for word in stems
+        ]
+        return cls(
+            tokens,
+            concepts.concepts_of(stems),
+            hints,
+            plain,
+            [n in harmless or bool(hints[n]) for n in range(len(stems))],
+        )
+
+
+@dataclass(frozen=True)
+class Match:
+    start: int
+    end: int
+    option: Option
+    whole: bool  # every word of the name is there
+    exact: bool  # and none by synonym or slip
+    optional: bool
+    covered: frozenset[int] = frozenset()  # which of the name's words
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    if (
+        typed in vocabulary.KNOWN
+        or len(typed) < 4
+        or len(meant) < 4
+        or typed[0] != meant[0]
+        or not typed.isalpha()
+    ):
+        return False
+    if min(len(typed), len(meant)) < 6 and len(typed) == len(meant) and sorted(typed) != sorted(meant):
+        return False  # among short words, another letter is usually another word
+    return OSA.distance(typed, meant) <= (1 if len(meant) < 9 else 2)
+
+
+def named_fields(entry: Entry) -> Iterator[tuple[str, list[Spelling], float]]:
+    for name, spellings in entry.index.spellings.items():
+        if name not in entry.stack.hidden:
+            yield name, spellings, 0.0
+    for join in entry.joins:
+        for theirs, name in join.names.items():
+            if name != join.key and theirs not in join.other.stack.hidden:
+                own = join.other.index.spellings[theirs]
+                table = phrase(join.other.name)
+                blank = (frozenset[str](),) * len(table)
+                longer = [
+                    Spelling(table + s.words, blank + s.meanings, s.unit) for s in own[:1] if name != theirs
+                ]
+                yield name, [*own, *longer], JOINED
+
+
+def find_columns(words: Words, entry: Entry) -> Iterator[Match]:
+    for name, spellings, penalty in named_fields(entry):
+        partial = entry.dataset.fields[name].absent is not None
+        for spelling in spellings:
+            yield from _runs(words, name, spelling, penalty + 0.2 * partial)
+    yield from _terms(words, entry)
+
+
+def _weight(words: Words, at: int, spelling: Spelling, n: int) -> float:
+    token, word = words.tokens[at], spelling.words[n]
+    if token.stem == word:
+        return 1
+    if token.stem in vocabulary.STOP or word in vocabulary.STOP:
+        return 0.8 if {token.stem, word} == {"no", "number"} else 0
+    if words.meanings[at] & spelling.meanings[n]:
+        return 0.8
+    if is_slip(token.stem, word):
+        return 0.78
+    if not words.plain[at] and len(word) > 3 and root(token.stem) == root(word):
+        return 0.7
+    if (
+        3 <= len(word) <= len(token.stem) - 2
+        and token.stem.startswith(word)
+        and word not in vocabulary.KNOWN
+        and len(spelling.words) > 1
+    ):
+        return 0.7  # the header is cut short: Cust, Prod, Temp
+    return HINT if words.hints[at] & spelling.meanings[n] else 0
+
+
+def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
+    tokens, size = words.tokens, len(spelling.words)
+    weights = [[_weight(words, at, spelling, n) for n in range(size)] for at in range(len(tokens))]
+    joined = "".join(spelling.words)
+    for start in range(len(tokens)):
+        for end in range(start + 1, min(start + 3, len(tokens)) + 1):  # Sub-Category, UnitPrice
+            if end - start != size and "".join(token.stem for token in tokens[start:end]) == joined:
+                yield Match(start, end, Option(name, 1 - penalty), True, True, False)
+        if not any(weights[start]):
+            continue
+        found: dict[int, float] = {}
+        used: list[int] = []
+        for at in range(start, len(tokens)):
+            best = max(weights[at], default=0)
+            fresh = [n for n in range(size) if weights[at][n] == best and best > found.get(n, 0)]
+            if fresh and not (best <= HINT and used):
+                found |= dict.fromkeys(
+                    fresh if best < 1 and words.meanings[at] | words.hints[at] else fresh[:1], best
+                )
+            elif used and tokens[at].stem in spelling.unit and tokens[at].stem not in _BRIDGES:
+                pass
+            elif (
+                used
+                and best
+                and at == used[-1] + 1
+                and words.meanings[at]
+                and words.meanings[at] == words.meanings[at - 1]
+                and _one_phrase(words, at)
+            ):
+                pass  # the rest of a synonym of several words
+            elif tokens[at].stem in _BRIDGES and used and at - used[-1] <= 2 and min(found.values()) > HINT:
+                continue
+            else:
+                break
+            used.append(at)
+            if match := _scored(words, used, found, name, spelling, penalty):
+                yield match
+    for at, token in enumerate(tokens):  # a bare unit: "days" for Lead Time (Days)
+        if token.stem in spelling.unit and token.stem not in vocabulary.STOP and token.stem.isalpha():
+            yield Match(at, at + 1, Option(name, 0.4 - penalty), False, False, True)
+
+
+def _one_phrase(words: Words, at: int) -> bool:
+    stems = [token.stem for token in words.tokens]
+    return any(start < at < end for start, end, _ in spans(stems, concepts.SYNONYMS))
+
+
+def _scored(
+    words: Words, used: list[int], found: dict[int, float], name: str, spelling: Spelling, penalty: float
+) -> Match | None:
+    content = [
+        n for n, word in enumerate(spelling.words) if word not in vocabulary.STOP or word == "no"
+    ] or list(found)
+    missing = [spelling.words[n] for n in content if n not in found]
+    whole = not missing
+    edges = [words.tokens[at].stem for at in (used[0], used[-1])]
+    exact = whole and all(weight == 1 for weight in found.values())
+    if not exact and any(word in vocabulary.STOP and word != "no" for word in edges):
+        return None
+    if not whole and (
+        all(words.plain[at] and not words.meanings[at] and not words.hints[at] for at in used)
+        or all(spelling.words[n].isdigit() for n in found)
+    ):
+        return None
+    if (
+        all(words.tokens[at].stem in vocabulary.STOP for at in used)
+        and not words.tokens[used[0]].text.isupper()
+    ):
+        return None
+    quality = sum(found.values()) / len(found)
+    if len(missing) == 1 and missing[0] in _NAMING:
+        coverage = 1 - _NAMING[missing[0]]
+    else:  # the last word of a name says what the thing is
+        coverage = (
+            1 if whole else 0.5 + 0.2 * (1 - len(missing) / len(content)) + 0.15 * (content[-1] in found)
+        )
+    optional = quality <= HINT or (not exact and all(words.everyday[at] or words.plain[at] for at in used))
+    option = Option(name, round(quality * coverage - penalty, 3))
+    return Match(used[0], used[-1] + 1, option, whole, exact, optional, frozenset(found))
+
+
+def _terms(words: Words, entry: Entry) -> Iterator[Match]:
+    """Figures such as price per unit, where the dataset has what they are made of."""
+    stems = [token.stem for token in words.tokens]
+    for term in concepts.TERMS:
+        found = list(spans(stems, dict.fromkeys(map(phrase, listed(term["names"])), True)))
+        if not found:
+            continue
+        fields: dict[str, list[str]] = {}
+        for name, spellings, _ in named_fields(entry):
+            if entry.dataset.fields[name].kind == "number" and not entry.dataset.fields[name].absent:
+                for concept in frozenset().union(*spellings[0].meanings):
+                    if entry.dataset.fields[name].additive != (concept in concepts.LEVELS):
+                        fields.setdefault(concept, []).append(name)
+        own = {
+            concept for concept, names in fields.items() if any(name in entry.stack.fields for name in names)
+        }
+        try:
+            single = {concept: f"[{names[0]}]" for concept, names in fields.items() if len(names) == 1}
+            of, per = (term.get(part, "").format_map(single) for part in ("of", "per"))
+        except KeyError:
+            continue
+        if not own & set(listed(term.get("unless", ""))) and any(
+            f"[{name}]" in of for name in entry.stack.fields
+        ):
+            for start, end, _ in found:
+                score = 0.9 if end - start > 1 else 0.66
+                yield Match(
+                    start,
+                    end,
+                    Option(of, score, per=per or None, label=term["label"]),
+                    end - start > 1,
+                    False,
+                    False,
+                )

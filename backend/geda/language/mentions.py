@@ -1,0 +1,64 @@
+"""What a stretch of the prompt stands for. Ties are kept, for the planner to settle or ask about."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from geda.catalog.catalog import Entry
+
+MentionKind = Literal[
+    "column", "value", "table", "period", "number", "currency", "text", "cue", "word", "unknown"
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Option:
+    """A column, a value in one, or a figure worked out from several."""
+
+    field: str  # for a worked-out figure, its expression
+    score: float
+    value: str | None = None
+    per: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    kind: MentionKind
+    start: int  # in tokens
+    end: int
+    text: str
+    options: tuple[Option, ...] = ()  # best first
+    cues: frozenset[str] = frozenset()  # a column's name may be a cue as well
+    optional: bool = False  # an everyday word that may, but need not, mean the column
+    loose: bool = False  # a synonym, a slip or part of a name: worth a note
+    number: float | None = None
+    ordinal: bool = False
+    percent: bool = False
+    currency: str | None = None
+    period: str | None = None  # as a Filter takes it
+    rank: float = field(default=0, repr=False)  # which of two mentions of the same words wins
+
+    @property
+    def word(self) -> str:
+        return self.text.casefold()
+
+    def has(self, *cues: str) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The whole prompt as mentions of one dataset."""
+
+    prompt: str
+    entry: Entry
+    mentions: tuple[Mention, ...]
+    score: float
+
+    @property
+    def unknown(self) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind == "unknown"]
+
+    @property
+    def cues(self) -> frozenset[str]:
+        return frozenset().union(*(mention.cues for mention in self.mentions))

@@ -1,0 +1,28 @@
+"""A prompt as words and signs that remember their place."""
+
+import re
+from dataclasses import dataclass
+
+from geda.catalog.words import WORD, stem
+from geda.tables.text import fold
+
+# A hyphen or slash inside a word only joins it; with space around it, it is arithmetic.
+_TOKEN = re.compile(rf"{WORD.pattern}|(?<=\s)-|^-|[<>=!+*×÷(),?;:]|(?<![0-9])/|/(?![0-9])|\.(?=\s|$)")
+_NEGATED = re.compile(r"(?i)\b(did|does|do|is|are|was|were|has|have|had|could|would)n['’]?t\b")
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    word: str  # without case or accents
+    stem: str
+    start: int
+    end: int
+
+
+def spelled_out(prompt: str) -> str:
+    return _NEGATED.sub(r"\1 not", prompt).replace("≥", ">=").replace("≤", "<=").replace("−", "-")
+
+
+def tokenize(prompt: str) -> list[Token]:
+    return [Token(m[0], fold(m[0]), stem(m[0]), m.start(), m.end()) for m in _TOKEN.finditer(prompt)]

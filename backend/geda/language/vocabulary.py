@@ -1,0 +1,47 @@
+"""The words of questions, from vocabulary.toml."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from geda.catalog import concepts
+from geda.catalog.words import Phrase, listed, read_vocabulary
+from geda.language.tokens import tokenize
+
+_FILE = read_vocabulary(Path(__file__).with_name("vocabulary.toml"))
+
+
+def _stems(text: str) -> Phrase:
+    return tuple(token.stem for token in tokenize(text))
+
+
+def _cues() -> dict[Phrase, frozenset[str]]:
+    table: dict[Phrase, set[str]] = defaultdict(set)
+    for cue, text in _FILE["cues"].items():
+        for entry in listed(text):
+            table[_stems(entry)].add(cue)
+    for degree, adjectives in concepts.ADJECTIVES.items():
+        for words in adjectives:
+            table[words].add(degree)
+            if degree in ("more", "less"):
+                table[*words, "than"].add("gt" if degree == "more" else "lt")
+    return {words: frozenset(cues) for words, cues in table.items()}
+
+
+CUES = _cues()
+SIGNALS = {function: frozenset(listed(text)) for function, text in _FILE["signals"].items()}
+STOP = frozenset(_stems(word)[0] for word in listed(_FILE["words"]["stop"]))
+HARMLESS = dict.fromkeys((_stems(entry) for entry in listed(_FILE["words"]["harmless"])), True)
+CARDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["cardinals"]), 1)} | _FILE["numbers"][
+    "others"
+]
+ORDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["ordinals"]), 1)}
+SCALES: dict[str, float] = _FILE["numbers"]["scales"]
+KNOWN = STOP | {
+    word for table in (CUES, HARMLESS, concepts.SYNONYMS, concepts.HINTS) for words in table for word in words
+}
+
+
+def adjective_concepts(words: Phrase) -> tuple[str, ...]:
+    """What a word such as oldest or cheaper is about."""
+    words = words[:-1] if words[-1] == "than" else words
+    return tuple(concept for table in concepts.ADJECTIVES.values() for concept in table.get(words, ()))

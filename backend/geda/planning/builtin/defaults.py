@@ -1,0 +1,194 @@
+"""What a prompt leaves unsaid. Where one reading is clearly likeliest it is taken and noted; else it is asked."""
+
+from datetime import date
+
+import pandas as pd
+
+from geda.catalog import concepts
+from geda.catalog.catalog import Entry
+from geda.catalog.fields import is_identifier
+from geda.catalog.words import name_words, phrase
+from geda.planning.builtin.request import Figure, Request
+from geda_functions import Ambiguous, Data, Filter, Group, Measure, Unanswerable
+from geda_functions.dataset import NO_YEAR
+from geda_functions.engine import expressions, periods, wording
+from geda_functions.rows import Rows
+
+
+def meanings(entry: Entry, name: str) -> frozenset[str]:
+    spellings = entry.index.spellings.get(name)
+    return frozenset().union(*spellings[0].meanings) if spellings else concepts.header_concepts(name)
+
+
+def number_fields(entry: Entry) -> list[str]:
+    stack = entry.stack
+    return [
+        n
+        for n, f in stack.fields.items()
+        if f.kind == "number" and not is_identifier(n) and n not in stack.hidden
+    ]
+
+
+def adds_up(entry: Entry, expression: str | None) -> bool:
+    fields = entry.dataset.fields
+    tree = expressions.parse(expression, fields) if expression else None
+    if tree is None:
+        return True
+    used = [fields[name] for name in expressions.names(tree) if name in fields]
+    return any(field.additive for field in used) and "/" not in (
+        expression if expression not in fields else ""
+    )
+
+
+def counter(entry: Entry) -> str | None:
+    """In a table of counts, "how many" means this column and not its rows."""
+    for name in number_fields(entry):
+        words = name_words(name)
+        if words in (("number",), ("count",), ("no",), ("n",), ("frequency",)) or "headcount" in meanings(
+            entry, name
+        ):
+            return name
+    unpivoted = all(part.table.unpivoted for part in entry.stack.parts)
+    sums = [
+        name
+        for name in number_fields(entry)
+        if entry.stack.fields[name].additive and not entry.stack.fields[name].currency
+    ]
+    return sums[0] if unpivoted and len(sums) == 1 else None
+
+
+def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
+    names, fields = number_fields(entry), entry.stack.fields
+    if not names:
+        raise Unanswerable(
+            f"{entry.name} has no column of figures; it has {wording.listing(entry.stack.columns, most=12)}."
+        )
+    sums = [name for name in names if fields[name].additive]
+    topic = {"staff": "salary", "inventory": "" if money else "stock"}.get(
+        entry.stack.kind or "", entry.stack.kind
+    )
+    for found in (
+        names,
+        [name for name in sums if topic in meanings(entry, name)],
+        [name for name in sums if "actual" in meanings(entry, name)],
+        [name for name in sums if "amount" in meanings(entry, name)],
+        [name for name in sums if fields[name].currency or meanings(entry, name) & concepts.MONEY],
+        sums if len(names) <= 2 else [],
+    ):
+        if len(found) == 1:
+            if len(names) > 1:
+                request.note(f"Took {found[0]} as the figure meant.")
+            return found[0]
+    raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names[:12])
+
+
+def measure(entry: Entry, request: Request, figure: Figure) -> Measure:
+    of = figure.of or (
+        None
+        if figure.stat == "count" or (figure.over and figure.label == "Count")
+        else main_figure(entry, request)
+    )
+    stat = figure.stat or ("sum" if figure.per or adds_up(entry, of) else "mean")
+    if figure.stat is None and stat == "mean":
+        request.note(
+            f"{figure.label or wording.unbracketed(of or '')} is averaged where there are several rows."
+        )
+    per = figure.per
+    if per and stat not in ("sum", "mean"):  # the highest or median ratio is that of a single row
+        of, per = f"{expressions.bracketed(of or '')} / {expressions.bracketed(per)}", None
+    return Measure(
+        stat="sum" if per else stat,
+        of=of,
+        per=per,
+        over=figure.over,
+        n=figure.n,
+        label=figure.label if of else None,
+    )
+
+
+def time_group(entry: Entry, request: Request) -> Group:
+    """The finest period in the data; days become months where they would be too many to read."""
+    time = entry.dataset.time
+    if time is None:
+        raise Unanswerable(f"{entry.name} has no dates.")
+    field = entry.dataset.fields[time]
+    if field.grain != "day":
+        return Group(column=time, step=field.grain)
+    days = peek(entry, request.filters)[time].nunique()
+    return Group(column=time, step="month" if days > 62 else "day")
+
+
+def peek(entry: Entry, filters: list[Filter]) -> Rows:
+    """The rows that a plan would use, for choices that depend on the data."""
+    return Data(entry.dataset, _NoRates(), date.today()).select(filters, may_be_empty=True)
+
+
+class _NoRates:
+    def rate(self, source: str, target: str, first: date | None, last: date | None) -> tuple[float, str]:
+        return 1.0, ""
+
+
+def scenario_values(entry: Entry) -> tuple[str, dict[str, str]] | None:
+    """The column that tells Budget from Actual, and its value for each."""
+    for name, field in entry.stack.fields.items():
+        if field.exclusive:
+            values = field.load().cat.categories
+            return name, {
+                concepts.SCENARIOS[w]: value
+                for value in values
+                for w in phrase(value)
+                if w in concepts.SCENARIOS
+            }
+    return None
+
+
+def implied_filters(
+    entry: Entry, request: Request, measures: list[Measure], groups: list[Group]
+) -> list[Filter]:
+    """Filters without which a total would mix versions, or add a stock up over time."""
+    conditions = [*request.filters, *request.part, *(item for one in measures for item in one.where)]
+    settled = {item.column for item in conditions} | {group.column for group in groups}
+    implied = []
+    if (scenario := scenario_values(entry)) and scenario[0] not in settled and "Actual" in scenario[1]:
+        implied.append(Filter(column=scenario[0], values=[scenario[1]["Actual"]]))
+        request.note(f"Used the {scenario[1]['Actual']} figures.")
+    time = entry.dataset.time
+    if time is None or any(group.column in (time, *entry.dataset.fields[time].made_of) for group in groups):
+        return implied
+    field = entry.dataset.fields[time]
+    stock = any(
+        m.stat == "sum" and m.of in entry.stack.fields and meanings(entry, m.of or "") & concepts.SNAPSHOTS
+        for m in measures
+    )
+    label = entry.dataset.label
+    repeated = (
+        stock
+        and not any(m.where or m.over for m in measures)
+        and (label is None or not entry.stack.is_unique(label))
+    )
+    if (field.until and time not in settled) or (
+        repeated and (field.grain != "day" or _is_panel(entry, time))
+    ):
+        rows = peek(entry, request.filters)
+        dates = rows[time]
+        if dates.nunique() > 1:
+            latest = rows.take(field.until()).max() if field.until else dates.max()
+            text = _period_of(latest, field.grain)
+            implied.append(Filter(column=time, op="during", values=[text]))
+            request.note(f"Used the latest figures, those of {periods.spoken(text)}.")
+    return implied
+
+
+def _is_panel(entry: Entry, time: str) -> bool:
+    """Whether the same things are listed again on each date, as in month-end counts."""
+    dates = entry.dataset.fields[time].load().iloc[:2000]
+    return bool(dates.value_counts().nunique() <= 2)
+
+
+def _period_of(day: pd.Timestamp, grain: str) -> str:
+    text = (
+        f"{day.year}-Q{day.quarter}"
+        if grain == "quarter"
+        else str(day.date())[: {"year": 4, "month": 7}.get(grain, 10)]
+    )
+    return text[5:] if day.year == NO_YEAR else text

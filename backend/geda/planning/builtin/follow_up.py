@@ -1,0 +1,252 @@
+"""A follow-up changes the request before it and keeps the rest."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from geda.language.mentions import Reading
+from geda.planning.builtin.request import Figure, Request
+from geda_functions import Filter
+from geda_functions.engine import periods
+
+_OPENERS = ("and", "but", "or", "no", "also", "plus", "ok", "okay", "so")
+_ONE_OFF = {
+    "sheet",
+    "formula",
+    "yes_no",
+    "again",
+    "correct",
+    "only",
+    "also",
+    "that",
+    "added_group",
+    "anaphor",
+    "each_row",
+    "all_time",
+}
+_ACTIONS = ("chart", "sheet", "column", "formula")
+
+
+def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -> bool:
+    """Whether a prompt leans on the one before, by its words or by being too little to stand alone."""
+    first = reading.mentions[0]
+    figure = any(f.of or f.stat == "count" for f in new.figures)
+    whole = (figure or new.subjects or new.rows) and (
+        new.has("which", "who", "list", "much", "yes_no")
+        or any(f.stat for f in new.figures)
+        or new.groups
+        and figure
+    )
+    pointing = [
+        m
+        for m in reading.mentions
+        if m.has("that") and m.word not in ("that", "there", "their", "its", "this", "they", "it")
+    ]
+    pointing += [
+        m
+        for m in reading.mentions
+        if m.word in ("that", "there", "its", "this", "it", "they", "their")
+        and _points_back(reading, m.start, new)
+    ]
+    if pointing or new.has("correct") or "instead" in reading.prompt.casefold():
+        return True
+    if first.word in _OPENERS or first.has("again", "only", "also"):
+        return not (
+            whole
+            and new.filters
+            and (new.groups or new.subjects)
+            and first.word in ("now", "ok", "okay", "so")
+        )
+    if asked_back:
+        return not (whole and new.has("which", "who", "much", "yes_no") or len(reading.mentions) > 8)
+    if (
+        last.has("chart")
+        and (new.has("added_group") or any(m.word in ("axis", "axes") for m in reading.mentions))
+        and not new.chart
+    ):
+        return True
+    if (
+        new.has("superlative")
+        and not figure
+        and not new.filters
+        and not new.rows
+        and all(
+            s in [*last.groups, *last.subjects] or s.column in {g.column for g in last.groups}
+            for s in new.subjects
+        )
+    ):
+        return bool(last.groups or last.subjects)
+    if not last.figures and not last.subjects and not last.rows and last.groups:
+        return True  # "Group by origin", then what to draw
+    return not (figure or new.subjects or new.rows or new.amount)
+
+
+def _points_back(reading: Reading, start: int, new: Request) -> bool:
+    """Whether a pronoun has nothing in its own prompt to stand for."""
+    earlier = [m for m in reading.mentions if m.start < start]
+    word = next(m.word for m in reading.mentions if m.start == start)
+    if word == "there":
+        return (
+            bool(earlier)
+            and earlier[-1].word not in ("is", "are", "was", "were")
+            and any(m.kind == "column" or m.has("count") for m in earlier)
+        )
+    named = any(m.kind in ("column", "table", "value") or m.has("people", "rows") for m in earlier)
+    return new.has("anaphor") or (
+        not named
+        and not (
+            word == "it" and earlier and earlier[-1].word in ("is", "does", "did") and not new.has("chart")
+        )
+    )
+
+
+def merged(last: Request, new: Request, instead: bool) -> Request:
+    request = deepcopy(last)
+    request.dataset, request.notes = new.dataset, list(new.notes)
+    request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})
+    _merge_filters(request, new)
+    if new.has("all_time"):
+        request.filters = [item for item in request.filters if item.op != "during" or not _year(item)]
+        request.filters += [
+            Filter(column=item.column, op="during", values=["1900.."])
+            for item in request.filters
+            if item.op == "during"
+        ][:1]
+    if (
+        new.has("superlative")
+        and (last.groups or last.subjects)
+        and not new.groups
+        and all(s.column in {g.column for g in [*last.groups, *last.subjects]} for s in new.subjects)
+    ):
+        # A question about the last table: "when was the peak?"
+        asked = [g for g in last.groups if g.column in {s.column for s in new.subjects}] or last.groups
+        request.subjects, request.groups = last.subjects or asked, [] if not last.subjects else last.groups
+        request.cues -= {"chart", "plural", "pivot", "over_time"} - new.cues
+        request.chart, request.limit = None, None if not new.has("again") else request.limit
+    elif new.subjects or (new.rows and not new.figures):
+        if last.has("chart"):
+            request.groups = [*request.groups, *new.subjects] if not instead else new.subjects
+        else:
+            request.subjects, request.rows = new.subjects, new.rows or (last.rows and last.has("superlative"))
+            if not new.figures and not new.has("superlative") and not last.has("superlative"):
+                request.figures, request.groups = [], []
+    if new.groups:
+        adding = (new.has("added_group", "also", "breakdown") or not last.figures) and not instead
+        if last.has("superlative") and last.subjects and instead:
+            request.subjects = new.groups
+        else:
+            request.groups = list(dict.fromkeys([*request.groups, *new.groups])) if adding else new.groups
+    if new.figures and not (new.has("superlative") and not any(f.of for f in new.figures) and last.figures):
+        _merge_figures(request, last, new)
+    for name in (
+        "sort",
+        "limit",
+        "skip",
+        "currency",
+        "chart",
+        "facet",
+        "name",
+        "part",
+        "labels",
+        "amount",
+        "absent",
+    ):
+        if getattr(new, name):
+            setattr(request, name, getattr(new, name))
+    request.numbers |= new.numbers
+    return request
+
+
+def _year(condition: Filter) -> str:
+    text = str(condition.values[0])
+    return text[:4] if text[:4].isdigit() else ""
+
+
+def _merge_filters(request: Request, new: Request) -> None:
+    adding = new.has("also", "compare", "versus", "difference", "growth", "change") and not new.has("only")
+    for condition in new.filters:
+        in_part = any(item.column == condition.column for item in request.part)
+        pool = request.part if in_part else request.filters
+        same = [
+            item
+            for item in pool
+            if item.column == condition.column and item.negate == condition.negate and not condition.negate
+        ]
+        if (
+            condition.op == "during"
+            and same
+            and same[0].op == "during"
+            and str(condition.values[0]) not in periods.WEEKDAYS
+        ):
+            condition, same = _period_after(condition, same)
+        if adding and same and len(condition.values) == 1:
+            condition = condition.model_copy(
+                update={"values": list(dict.fromkeys([*same[0].values, *condition.values]))}
+            )
+            request.contrast = condition.column
+        pool[:] = [*(item for item in pool if item not in same), condition]
+    replaced = {threshold.figure.of for threshold in new.thresholds}
+    request.thresholds = [*(t for t in request.thresholds if t.figure.of not in replaced), *new.thresholds]
+    request.contrast = new.contrast or request.contrast
+    if not any(len(item.values) > 1 for item in request.filters if item.column == request.contrast):
+        request.contrast = None
+
+
+def _period_after(new: Filter, old: list[Filter]) -> tuple[Filter, list[Filter]]:
+    """After Q1 2023, "and Q2?" keeps the year and "and 2022?" keeps the quarter. Returns what it replaces too."""
+    dated = next((item for item in old if _year(item)), None)
+    text = str(new.values[0])
+    if _year(new):
+        if dated and len(text) == 4 and len(new.values) == 1 and len({str(v)[:4] for v in dated.values}) == 1:
+            values = [str(value).replace(_year(dated), text) for value in dated.values]
+            whole = all(_year(dated) == part[:4] for value in dated.values for part in str(value).split(".."))
+            return new.model_copy(update={"values": values}) if whole else new, [dated]
+        return new, [dated] if dated and len(text) == 4 else [] if len(text) == 4 else old
+    if dated is None:
+        return new, old
+
+    def with_year(part: str) -> str:
+        return (
+            f"{_year(dated)}-{periods.MONTHS.index(part) + 1:02}"
+            if part in periods.MONTHS
+            else f"{_year(dated)}-{part}"
+        )
+
+    return new.model_copy(
+        update={"values": ["..".join(map(with_year, str(value).split(".."))) for value in new.values]}
+    ), old
+
+
+def _merge_figures(request: Request, last: Request, new: Request) -> None:
+    before = last.figures[0] if last.figures else Figure()
+    counting = before.stat in ("count", "distinct")
+
+    def inherit(figure: Figure) -> Figure:
+        if figure.of is None and figure.stat != "count":
+            return replace(before, stat=figure.stat or before.stat) if not counting else figure
+        if figure.stat == "count" and before.stat == "distinct" and not new.rows and new.has("that"):
+            return before
+        keeps = (
+            not counting
+            and not new.has("superlative")
+            and figure.of != before.of
+            and (before.stat != "sum" or new.has("sum"))
+        )
+        return replace(
+            figure,
+            stat=figure.stat or (before.stat if keeps else None),
+            over=figure.over or (before.over if keeps else None),
+        )
+
+    figures = list(map(inherit, new.figures))
+    drawn_twice = last.has("chart") and last.chart == "scatter" and len(last.figures) < 2
+    request.figures = [*last.figures, *figures] if new.has("also") or drawn_twice else figures
+    if (
+        not new.subjects
+        and not last.has("superlative")
+        and not last.figures
+        and not last.has("chart", "column")
+    ):
+        counted = figures[0].stat == "count" and last.subjects
+        request.figures = [Figure(last.subjects[0].column, "distinct")] if counted else request.figures
+        request.subjects, request.rows = [], False
+        request.cues -= {"plural", "list", "list_word", "who"} - new.cues

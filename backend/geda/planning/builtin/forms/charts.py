@@ -1,0 +1,193 @@
+"""Charts, asked for by name or by the kind of question: a distribution, a relation."""
+
+import math
+
+from geda.catalog.catalog import Entry
+from geda.planning.builtin import defaults
+from geda.planning.builtin.forms.comparisons import comparison
+from geda.planning.builtin.forms.questions import rows, summary
+from geda.planning.builtin.forms.shaping import is_unique, row_label, shape, split_thresholds
+from geda.planning.builtin.request import Figure, Request
+from geda.planning.plan import PREVIOUS, Call, call
+from geda_functions import Ambiguous, Group, Measure
+
+_RELATING = ("relation", "correlation", "versus")
+_DERIVED = ("difference", "over_budget", "under_budget", "rise", "fall")
+
+
+def chart(entry: Entry, request: Request) -> list[Call] | None:
+    plain = [figure for figure in request.figures if figure.of and figure.stat is None and not figure.per]
+    dated = any(entry.dataset.fields[group.column].kind == "date" for group in request.groups)
+    if (
+        len(request.figures) == 2
+        and request.chart != "scatter"
+        and (request.has("chart", *_RELATING, "compare") and not request.groups and not request.subjects)
+    ):
+        _category_among_figures(entry, request)
+        plain = [figure for figure in plain if figure in request.figures]
+    budgeted = any("budget" in defaults.meanings(entry, figure.of or "") for figure in plain)
+    paired = (
+        len(plain) == 2
+        and not dated
+        and not budgeted
+        and not request.has("superlative", "over_time", "yes_no")
+    )
+    related = paired and (
+        request.has(*_RELATING, "figure_by_figure", "distribution")
+        or (
+            request.has("chart")
+            and not request.groups
+            and not request.subjects
+            and entry.dataset.time is None
+        )
+    )
+    kind = request.chart or ("scatter" if related else None)
+    if kind is None and request.has("distribution") and len(plain) == 1 and len(request.figures) == 1:
+        split = request.groups or request.subjects
+        kind = (
+            "histogram"
+            if not split
+            else None
+            if defaults.adds_up(entry, plain[0].of) and entry.stack.kind != "staff"
+            else "box"
+        )
+    if kind is None and not request.has("chart"):
+        return None
+    request.spend(*_RELATING, "distribution", "breakdown", "pivot")
+    looks = {"kind": kind, "stacked": request.has("stacked"), "horizontal": request.has("horizontal")}
+    if kind == "histogram" and not plain and (request.subjects or request.groups):
+        kind = looks["kind"] = "bar"  # of a category's counts
+        request.figures = request.figures or [Figure(stat="count")]
+    if kind in ("scatter", "histogram", "box") and not (
+        kind == "scatter" and len(plain) < 2 and request.figures
+    ):
+        return [_raw(entry, request, kind, looks)]
+    if request.has(*_DERIVED) and (calls := comparison(entry, request)):
+        return [*calls, call("plot", PREVIOUS, **looks)]
+    if (
+        request.thresholds
+        and request.subjects
+        or request.skip
+        or (request.limit and request.rows and not request.subjects)
+    ):
+        return [*(rows(entry, request) or summary(entry, request) or []), call("plot", PREVIOUS, **looks)]
+    if (
+        not request.figures
+        and not request.groups
+        and not request.subjects
+        and not request.filters
+        and not request.rows
+    ):
+        raise Ambiguous("What should the chart show?", _ideas(entry))
+    if kind == "pie":
+        request.spend("share", "percent")
+    contrasted = any(len(item.values) > 1 and not item.negate for item in request.filters)
+    if not request.groups and not request.subjects and not (contrasted and kind in ("bar", "pie")):
+        request.groups = [_default_axis(entry, request, kind)]
+    request.facet = request.facet if request.groups or request.subjects else None
+    own = shape(entry, request, drawn=True)
+    request.spend("compare")
+    groups = [group for group in own.groups if group != request.facet] or own.groups
+    facet = request.facet if request.facet not in groups else None
+    return [
+        call(
+            "plot",
+            entry.name,
+            measures=own.measures,
+            where=own.where,
+            groups=groups,
+            facet=facet,
+            sort=own.sort,
+            limit=own.limit,
+            currency=request.currency,
+            **looks,
+        )
+    ]
+
+
+def _category_among_figures(entry: Entry, request: Request) -> None:
+    """In "cylinders against average power" the plain number is the axis."""
+    bare = [f for f in request.figures if f.stat is None and f.of in entry.dataset.fields]
+    few = [
+        f
+        for f in bare
+        if entry.dataset.fields[f.of or ""].load().iloc[:5000].nunique() <= 15 < entry.dataset.size
+    ]
+    axis = bare if len(bare) == 1 else few if request.chart in ("bar", "line") else []
+    if len(axis) == 1:
+        request.figures.remove(axis[0])
+        request.groups = [Group(column=axis[0].of or "")]
+
+
+def _raw(entry: Entry, request: Request, kind: str, looks: dict[str, object]) -> Call:
+    columns = [figure.of for figure in request.figures if figure.of] or (
+        [defaults.main_figure(entry, request)] if kind != "scatter" else []
+    )
+    if kind == "scatter" and len(columns) != 2:
+        raise Ambiguous("Which two columns of numbers should the scatter plot show?", _ideas(entry)[-1:])
+    if kind == "scatter" and request.has("y_first"):
+        columns.reverse()
+    groups = [
+        group
+        for group in [*request.subjects, *request.groups]
+        if group != request.facet and not _too_many(entry, group)
+    ]
+    where = [*request.filters, *split_thresholds(entry, request, [])[0]]
+    where += defaults.implied_filters(entry, request, [], groups)
+    bins = request.numbers.get("bins")
+    if width := request.numbers.get("bin width"):
+        values = defaults.peek(entry, where).evaluate(columns[0])
+        bins = math.ceil((values.max() - values.min()) / width)
+        request.note(f"Bins of about {width:g}.")
+    request.spend("compare", "each_row")
+    measures = [Measure(of=column, label=f"Bins of {width:g}" if width else None) for column in columns]
+    return call(
+        "plot",
+        entry.name,
+        measures=measures,
+        where=where,
+        groups=groups,
+        facet=request.facet,
+        bins=bins and int(bins),
+        currency=request.currency,
+        **looks,
+    )
+
+
+def _too_many(entry: Entry, group: Group) -> bool:
+    """Points "for each product" are the rows themselves, and no colours."""
+    return group.step is None and (
+        is_unique(entry, group.column) or entry.dataset.fields[group.column].load().nunique() > 60
+    )
+
+
+def _default_axis(entry: Entry, request: Request, kind: str | None) -> Group:
+    time, label = entry.dataset.time, row_label(entry)
+    if (
+        time
+        and kind != "pie"
+        and (kind == "line" or entry.stack.kind != "staff")
+        and defaults.peek(entry, request.filters)[time].nunique() > 1
+    ):
+        return defaults.time_group(entry, request)
+    if label and entry.dataset.fields[label.column].load().nunique() <= 60:
+        return label
+    texts = [
+        name
+        for name in entry.stack.columns
+        if entry.stack.fields[name].kind == "text" and entry.stack.sample(name).nunique() <= 30
+    ]
+    raise Ambiguous("By what should I draw it?", [f"By {name}" for name in texts[:6]])
+
+
+def _ideas(entry: Entry) -> list[str]:
+    numbers = defaults.number_fields(entry)
+    texts = [
+        name
+        for name in entry.stack.columns
+        if entry.stack.fields[name].kind == "text" and entry.stack.sample(name).nunique() <= 30
+    ]
+    return [
+        *(f"{numbers[0]} by {name}" for name in texts[:3] if numbers),
+        *([f"{numbers[0]} against {numbers[1]}"] if len(numbers) > 1 else []),
+    ]

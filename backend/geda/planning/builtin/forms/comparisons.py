@@ -1,0 +1,253 @@
+"""Two periods, two categories, two columns, or budget against actual."""
+
+from geda.catalog.catalog import Entry
+from geda.planning.builtin import defaults
+from geda.planning.builtin.forms.shaping import split_thresholds, spread, things
+from geda.planning.builtin.passes.periods import CHANGES
+from geda.planning.builtin.request import Figure, Request
+from geda.planning.plan import Call, call
+from geda_functions import Filter, Measure
+from geda_functions.engine import periods
+
+_BUDGET = ("over_budget", "under_budget")
+_CUES = (
+    *CHANGES,
+    *_BUDGET,
+    "compare",
+    "versus",
+    "ratio",
+    "more",
+    "less",
+    "gt",
+    "lt",
+    "used_up",
+    "period_on_period",
+)
+Sides = tuple[
+    list[Measure], list[Filter], str | None
+]  # base first; the filters for all; the last side's dataset
+
+
+def comparison(entry: Entry, request: Request) -> list[Call] | None:
+    if not (request.has(*_CUES) or request.contrast):
+        return None
+    found = _budget_sides(entry, request) or _named_sides(entry, request) or _earlier_period(entry, request)
+    if found is None:
+        return None
+    sides, where, other = found
+    subjects = things(entry, request)
+    groups = [*request.groups, *subjects]
+    if len(sides) > 2 and not request.has("compare", "versus", "more", "less"):
+        return None
+    for condition in where:  # "Spain against Italy in 2023 and 2024"
+        if (
+            len(condition.values) > 1
+            and not condition.negate
+            and condition.op in ("=", "during")
+            and not request.has("sum")
+        ):
+            groups += [group for group in [spread(request, condition)] if group and group not in groups]
+    threshold = next((t for t in request.thresholds if t.figure.label == "change"), None)
+    ranked = request.spend("superlative")
+    down = request.has("fall", "under_budget") or (
+        request.has("less", "lt") and not request.has("more", "gt")
+    )
+    outcome = _outcome(request, bool(groups), threshold is not None and threshold.percent)
+    keep, limit, sort = None, request.limit, request.sort
+    if groups and ranked:
+        limit = limit or (5 if request.has("plural") else 1)
+        sort = "ascending" if down == (request.sort == "descending") else "descending"
+    elif groups and (
+        threshold or (subjects and request.has("rise", "fall", *_BUDGET, "more", "less", "gt", "lt", "grew"))
+    ):
+        op = threshold.op if threshold else ">"
+        keep = op.translate(str.maketrans("<>", "><")) if down else op
+    elif outcome == "values" and not groups and request.has("which") and request.has("more", "less"):
+        outcome = "smaller" if down else "larger"
+    elif (
+        down
+        and not groups
+        and outcome == "difference"
+        and request.has("much")
+        and request.has("less", "under_budget")
+    ):
+        sides = sides if other else sides[::-1]
+    where += split_thresholds(entry, request, [])[0]
+    where += defaults.implied_filters(entry, request, sides, groups) if other is None else []
+    request.spend(*_CUES, "percent", "share", "rate", "threshold", "most")
+    amount = (-threshold.value if down else threshold.value) if threshold and keep else None
+    return [
+        call(
+            "compare", other or entry.name, sides=sides, outcome=outcome, where=where, groups=groups, keep=keep, threshold=amount,
+            sort=sort if groups else None, limit=limit, currency=request.currency, other=other and entry.name,
+        )
+    ]  # fmt: skip
+
+
+def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
+    relative = request.has("percent", "share", "rate") or percent_threshold
+    if request.has("ratio") or (request.has("used_up") and (relative or request.has("much"))):
+        return "ratio"
+    if (request.has("growth") and not request.currency) or relative or request.has("period_on_period"):
+        return "growth"
+    if request.has("difference") and not request.has("signed", "budget", "chronological") and not grouped:
+        return "gap"
+    asks_size = (
+        request.has("much", "yes_no")
+        or any(f.stat == "count" for f in request.figures)
+        and not request.has("which")
+    )
+    if request.has(*CHANGES, *_BUDGET) or (
+        request.has("more", "less", "gt", "lt") and (asks_size or grouped)
+    ):
+        return "difference"
+    return "values"
+
+
+def _one_measure(entry: Entry, request: Request) -> Measure:
+    counted = entry.stack.kind == "staff" or request.rows or not defaults.number_fields(entry)
+    return defaults.measure(
+        entry, request, request.figures[0] if request.figures else Figure(stat="count" if counted else None)
+    )
+
+
+def _side(measure: Measure, condition: Filter, value: str | float | bool) -> Measure:
+    return measure.model_copy(
+        update={"where": [condition.model_copy(update={"values": [value], "or_previous": False})]}
+    )
+
+
+def _named_sides(entry: Entry, request: Request) -> Sides | None:
+    several = [
+        item
+        for item in request.filters
+        if len(item.values) > 1 and not item.negate and item.op in ("=", "during")
+    ]
+    several.sort(key=lambda item: (item.column != request.contrast, item.op != "during"))
+    if not several:
+        pair = len(request.figures) == 2 and request.has(
+            "difference", "more", "less", "gt", "lt", "ratio", "compare", "versus"
+        )
+        if not pair or (
+            request.has("compare", "versus")
+            and (request.groups or request.subjects)
+            and not request.has("difference")
+        ):
+            return None
+        sides = [defaults.measure(entry, request, figure) for figure in request.figures]
+        return sides if request.has("compare", "versus") else sides[::-1], list(request.filters), None
+    if len(request.figures) > 1:
+        return None
+    condition, measure = several[0], _one_measure(entry, request)
+    values = list(condition.values)
+    directed = request.has("more", "less", "gt", "lt", "signed", "ratio")
+    if condition.op == "during" and not directed and not set(values) & set(periods.WEEKDAYS):
+        values.sort(key=lambda value: periods.parse(str(value)).first)
+        request.cues.add("chronological")
+    elif (
+        not request.base_first
+        and (directed or request.has("growth", "percent"))
+        and not (request.has("which") and not request.subjects)
+    ):
+        values.reverse()
+    return (
+        [_side(measure, condition, value) for value in values],
+        [item for item in request.filters if item is not condition],
+        None,
+    )
+
+
+def _earlier_period(entry: Entry, request: Request) -> Sides | None:
+    """Growth in one period is growth on the period before it."""
+    dated = [item for item in request.filters if item.op == "during" and len(item.values) == 1]
+    stepped = [group for group in [*request.groups, *request.subjects] if group.step]
+    yearly = request.has("period_on_period") and [group.step for group in stepped] == ["year"]
+    if (
+        len(dated) != 1
+        or (stepped and not yearly)
+        or not request.has("growth", "rise", "fall", "change", "period_on_period")
+        or request.has("over_time")
+    ):
+        return None
+    text = str(dated[0].values[0])
+    if (
+        ".." in text
+        or text in periods.WEEKDAYS
+        or (period := periods.parse(text)).yearless
+        or period.grain == "day"
+    ):
+        return None
+    months = (period.last.year - period.first.year) * 12 + period.last.month - period.first.month + 1
+    start, _ = periods.month_span(period.first.year, period.first.month - (12 if yearly else months), months)
+    earlier = {
+        12: f"{text[:-4]}{start.year}",
+        6: f"{start.year}-H{start.month // 6 + 1}",
+        3: f"{start.year}-Q{start.month // 3 + 1}",
+    }.get(months, str(start)[:7])
+    request.groups = [group for group in request.groups if not group.step]
+    request.cues.add("chronological")
+    measure = _one_measure(entry, request)
+    return (
+        [_side(measure, dated[0], value) for value in (earlier, text)],
+        [item for item in request.filters if item is not dated[0]],
+        None,
+    )
+
+
+def _budget_sides(entry: Entry, request: Request) -> Sides | None:
+    scenario = defaults.scenario_values(entry)
+    if scenario and "Actual" in scenario[1]:
+        column, values = scenario
+        named = [value for item in request.filters if item.column == column for value in item.values]
+        plans = [value for value in named if value != values["Actual"]] or [
+            v for k, v in values.items() if k != "Actual"
+        ][:1]
+        other_contrast = (
+            any(len(item.values) > 1 and item.column != column for item in request.filters) and len(named) < 2
+        )
+        implied = request.has(*_BUDGET, "used_up", "difference") or (
+            named and named != [values["Actual"]] and request.has("versus", "compare", "gt", "lt")
+        )
+        if (
+            len(plans) != 1
+            or other_contrast
+            and not request.has(*_BUDGET)
+            or not (len(named) == 2 or implied)
+        ):
+            return None
+        request.cues.add("budget")
+        measure, condition = _one_measure(entry, request), Filter(column=column)
+        order = named[::-1] if request.has("signed") and len(named) == 2 else [plans[0], values["Actual"]]
+        return (
+            [_side(measure, condition, value) for value in order],
+            [item for item in request.filters if item.column != column],
+            None,
+        )
+    fields = entry.dataset.fields
+    budgets = [
+        name
+        for name, f in fields.items()
+        if f.kind == "number" and "budget" in defaults.meanings(entry, name) and f.additive
+    ]
+    named = [figure.of for figure in request.figures if figure.of in fields]
+    budget = next((name for name in named if name in budgets), budgets[0] if len(budgets) == 1 else None)
+    if budget is None or not (
+        request.has(*_BUDGET, "used_up")
+        or (request.has("difference", "versus", "compare", "gt", "lt") and (budget in named or not named))
+    ):
+        return None
+    if any(len(item.values) > 1 and item.column == request.contrast for item in request.filters):
+        return None
+    actuals = [name for name in named if name and name != budget] or [
+        name
+        for name in defaults.number_fields(entry)
+        if name != budget
+        and fields[name].additive
+        and defaults.meanings(entry, name) & {"actual", "sales", "cost", "amount"}
+    ]
+    if len(actuals) != 1:
+        return None
+    request.cues.add("budget")
+    link = fields[budget].link
+    sides = [Measure(of=fields[budget].linked_name or budget), Measure(of=actuals[0])]
+    return sides, list(request.filters), link.dataset if link else None

@@ -1,0 +1,177 @@
+"""A new column or a new sheet."""
+
+from geda.catalog.catalog import Entry
+from geda.planning.builtin import defaults
+from geda.planning.builtin.forms.comparisons import comparison
+from geda.planning.builtin.forms.questions import rows, summary, unmatched
+from geda.planning.builtin.request import Request
+from geda.planning.plan import PREVIOUS, Call, call
+from geda_functions import Ambiguous, Filter
+from geda_functions.engine import periods, wording
+from geda_functions.engine.expressions import bracketed, quoted
+from geda_functions.engine.filters import alternatives, is_computed
+
+
+def new_sheet(entry: Entry, request: Request) -> list[Call] | None:
+    if not request.spend("sheet"):
+        return None
+    if request.subjects and request.figures and not request.rows:
+        request.groups, request.subjects = (
+            ([*request.groups, *request.subjects], [])
+            if not request.has("superlative")
+            else (request.groups, request.subjects)
+        )
+    if request.rows and not request.figures and not request.subjects:
+        request.cues |= {"whole_rows", "list"}
+    calls = (
+        unmatched(entry, request)
+        or comparison(entry, request)
+        or rows(entry, request)
+        or summary(entry, request)
+    )
+    return [*(calls or []), call("add_sheet", PREVIOUS, name=request.name)]
+
+
+def new_column(entry: Entry, request: Request) -> list[Call] | None:
+    beside = request.has("beside") and request.has("add")
+    if request.has("sheet") or not (
+        request.has("column") or beside or (request.has("flag") and (request.thresholds or request.filters))
+    ):
+        return None
+    facts = {*entry.stack.facts, *([entry.dataset.time] if "Year" in entry.stack.facts else [])}
+    files = [
+        item
+        for item in request.filters
+        if item.column in facts and (item.op == "=" or len(str(item.values[0])) == 4)
+    ]
+    conditions = [
+        *(item for item in request.filters if item not in files),
+        *(t.on_rows for t in request.thresholds),
+    ]
+    figures = [figure for figure in request.figures if figure.of]
+    figures = [figure for figure in figures if "[" in (figure.of or "")] or figures
+    looked_up = [
+        s.column for s in [*request.subjects, *request.groups] if entry.dataset.fields[s.column].link
+    ]
+    looked_up += [
+        f.of or "" for f in figures if f.of in entry.dataset.fields and entry.dataset.fields[f.of or ""].link
+    ]
+    header, percent = request.name, False
+    if request.labels or (
+        conditions and (request.has("flag", "if", "whether") or not figures and not looked_up)
+    ):
+        then, otherwise = request.labels or ["Yes", "No"]
+        if not conditions:
+            raise Ambiguous(
+                "On what condition? For example: Large if the amount is above 1000, otherwise Small."
+            )
+        expression = f"IF({_test(conditions)}, {_label(then)}, {_label(otherwise)})"
+        header, conditions = header or wording.scope(conditions), []
+    elif len(set(looked_up)) == 1 and not any("[" in (figure.of or "") for figure in figures):
+        expression = looked_up[0]
+    elif len(figures) == 1 or (not figures and (request.currency or request.has("share", "running"))):
+        figure = figures[0] if figures else None
+        expression = (figure and figure.of) or defaults.main_figure(entry, request, money=True)
+        expression = (
+            f"{bracketed(expression)} / {bracketed(figure.per)}" if figure and figure.per else expression
+        )
+        header = header or (figure.label if figure else None)
+        expression, label = _across_rows(request, expression)
+        header, percent = header or label, "TOTAL(" in expression or request.spend("percent", "share")
+        if expression in entry.stack.fields and not request.currency:
+            raise Ambiguous(
+                f"{entry.name} already has {expression}. How should the new column be calculated?"
+            )
+    elif (
+        request.has("difference")
+        and (calls := comparison(entry, request))
+        and all(not side["where"] for side in calls[0].arguments["sides"])
+    ):
+        base, new = (bracketed(side["of"]) for side in calls[0].arguments["sides"])
+        percent = calls[0].arguments["outcome"] == "growth"
+        expression, header = (
+            f"({new} - {base}) / {base}" if percent else f"{new} - {base}",
+            header or "Variance",
+        )
+    else:
+        raise Ambiguous("How should the new column be calculated? For example: Margin = Price minus Cost.")
+    request.spend("column", "beside", "flag", "if", "each_row")
+    if len(entry.stack.parts) > 1 and not request.has("all"):
+        _need_one_table(entry, [*files, *conditions])
+    return [
+        call(
+            "add_column",
+            entry.name,
+            expression=expression,
+            header=header,
+            where=[*files, *conditions],
+            percent=percent,
+            currency=request.currency,
+        )
+    ]
+
+
+def _need_one_table(entry: Entry, where: list[Filter]) -> None:
+    found = defaults.peek(entry, where)
+    names = [name for name in entry.stack.varying_facts if found[name].nunique() > 1]
+    if names:
+        choices = dict.fromkeys(
+            " ".join(str(wording.plain(v)) for v in row)
+            for row in zip(*(found[name] for name in names), strict=True)
+        )
+        raise Ambiguous("Which table should get the column?", [*list(choices)[:15], "All of them"])
+
+
+def _across_rows(request: Request, expression: str) -> tuple[str, str | None]:
+    inner, name = bracketed(expression), wording.unbracketed(expression)
+    if expression == name and request.spend("share"):
+        return f"{inner} / TOTAL({inner})", f"Share of {name}"
+    if request.spend("running"):
+        return f"RUNNING({inner})", f"Running total of {name}"
+    if request.spend("sort"):
+        return f"RANK({inner})", f"Rank by {name}"
+    return expression, None
+
+
+def _label(text: str) -> str:
+    return text if text.replace(".", "", 1).isdigit() else quoted(text)
+
+
+def _test(conditions: list[Filter]) -> str:
+    def joined(function: str, tests: list[str]) -> str:
+        return tests[0] if len(tests) == 1 else f"{function}({', '.join(tests)})"
+
+    def one(condition: Filter) -> str:
+        column = bracketed(condition.column)
+        values = [str(value) if is_computed(value) else quoted(value) for value in condition.values]
+        if condition.op == "blank":
+            test = f"ISBLANK({column})"
+        elif condition.op == "between":
+            test = f"AND({column} >= {values[0]}, {column} <= {values[1]})"
+        elif condition.op == "contains":
+            test = f"CONTAINS({column}, {values[0]})"
+        elif condition.op == "during" or (
+            condition.op != "="
+            and isinstance(condition.values[0], str)
+            and not is_computed(condition.values[0])
+        ):
+            test = joined("OR", [_dated(column, condition.op, str(value)) for value in condition.values])
+        else:
+            test = joined("OR", [f"{column} {condition.op.replace('!=', '<>')} {value}" for value in values])
+        return f"NOT({test})" if condition.negate else test
+
+    return joined("AND", [joined("OR", list(map(one, run))) for run in alternatives(conditions)])
+
+
+def _dated(column: str, op: str, text: str) -> str:
+    period = periods.parse(text)
+    if period.yearless or op in ("starts", "ends"):
+        raise Ambiguous("Give the condition with a full date or year, such as 'after 1 March 2024'.")
+    first, last = (f"DATE({day.year}, {day.month}, {day.day})" for day in period[:2])
+    tests = {
+        "<": f"{column} < {first}",
+        ">=": f"{column} >= {first}",
+        ">": f"{column} >= {last} + 1",
+        "<=": f"{column} < {last} + 1",
+    }
+    return tests.get(op, f"AND({tests['>=']}, {tests['<=']})")

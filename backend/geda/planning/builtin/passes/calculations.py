@@ -1,0 +1,217 @@
+"""Arithmetic in words or signs, which becomes one mention of a worked-out figure."""
+
+from geda.language.mentions import Mention, Option
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import EDGE, Parse, is_filler, names_rows
+from geda_functions.engine.expressions import bracketed
+
+_SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
+_DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
+
+
+def read_calculations(parse: Parse) -> None:
+    for read in (_date_parts, _durations, _percent_changes, _pairs, _chains):
+        read(parse)
+
+
+def _expression(parse: Parse, mention: Mention, *kinds: str) -> str:
+    if mention.kind == "number":
+        return f"{(mention.number or 0) / (100 if mention.percent else 1):.15g}"
+    option = parse.pick(mention, *(kinds or ("number", "date")))
+    return f"({bracketed(option.field)} / {bracketed(option.per)})" if option.per else bracketed(option.field)
+
+
+def _is_operand(parse: Parse, mention: Mention) -> bool:
+    named = mention.kind in ("column", "table") and bool(parse.options(mention, "number", "date"))
+    return named or (mention.kind == "number" and not mention.ordinal and mention not in parse.used)
+
+
+def _date_parts(parse: Parse) -> None:
+    """For a new column: the hire year, the month of the order date."""
+    for mention in parse.free() if parse.cued("column") else ():
+        part = next((cue for cue in ("year", "quarter", "month") if mention.has(cue)), None)
+        if (
+            part is None
+            or mention.word != part
+            or parse.before(mention).has("by", "count")
+            or parse.cued("since")
+        ):
+            continue
+        dates = [m for m in parse.free("column") if parse.options(m, "date") and m is not mention]
+        column = (
+            _expression(parse, dates[0], "date")
+            if dates
+            else parse.dataset.time and f"[{parse.dataset.time}]"
+        )
+        if column and len(dates) <= 1:
+            label = column[1:-1].replace("Date", "").strip() + f" {part.title()}"
+            parse.merge(mention, mention, Option(f"{part.upper()}({column})", 1, label=label.strip()))
+
+
+def _durations(parse: Parse) -> None:
+    """Days between two dates, days to ship, years since hiring."""
+    timing = [
+        m
+        for m in parse.free()
+        if m.has(*_DAYS_IN) and m.word.endswith("s") and not parse.is_column(m, "number")
+    ]
+    timing += [
+        m
+        for m in parse.free("word", "unknown")
+        if m.word in ("time", "duration", "how long", "delay", "lag", "tenure")
+    ]
+    dates = [m for m in parse.free("column", "table") if parse.options(m, "date") and not m.has(*_DAYS_IN)]
+    dates = [
+        m
+        for m in dates
+        if m.kind == "column" or parse.before(m).word in ("from", "between", "after", "since")
+    ]
+    time = parse.dataset.time
+    if (
+        not timing
+        or time is None
+        or parse.dataset.fields[time].grain != "day"
+        or parse.before(timing[0]).word in ("which", "what")
+    ):
+        return
+    unit = next(
+        (cue for cue in _DAYS_IN if timing[0].has(cue)), "year" if timing[0].word == "tenure" else "day"
+    )
+    since = bool(parse.cued("since")) or timing[0].word == "tenure"
+    linked = dates and parse.before(dates[0]).word in ("between", "from", "to", "until", "after", "since")
+    if not (linked or timing[0].word == "tenure" or (len(dates) == 1 and parse.after(dates[0]) is timing[0])):
+        return
+    names = [parse.pick(mention, "date").field for mention in dates[:2]]
+    if since and len(names) < 2:
+        text, label = f"TODAY() - [{(names or [time])[0]}]", f"{unit.title()}s since {(names or [time])[0]}"
+        parse.take(*parse.cued("since"))
+    elif len(set(names := [time, *names][-2:])) == 2:
+        medians = {name: parse.dataset.fields[name].load().iloc[:500] for name in names}
+        first, last = (
+            names
+            if (medians[names[1]] >= medians[names[0]]).sum() >= (medians[names[1]] < medians[names[0]]).sum()
+            else names[::-1]
+        )
+        text, label = f"[{last}] - [{first}]", f"{unit.title()}s from {first} to {last}"
+        parse.take(*parse.cued("difference"))
+    else:
+        parse.used -= set(dates)
+        return
+    parse.take(*timing[1:])
+    parse.merge(
+        timing[0],
+        timing[0],
+        Option(text if unit == "day" else f"({text}) / {_DAYS_IN[unit]}", 1, label=label),
+    )
+
+
+def _percent_changes(parse: Parse) -> None:
+    """The salary after a 3% raise, the price cut by 10%, 5% of the amount."""
+    for number in [m for m in parse.free("number") if m.percent]:
+        previous, following = parse.before(number, "by"), parse.after(number)
+        if previous.has("gt", "ge", "lt", "le", "eq", "high", "low") or following.has("or_more", "or_less"):
+            continue
+        rate = (number.number or 0) / 100
+        ways = {"rise": 1, "more": 1, "plus": 1, "fall": -1, "less": -1, "minus": -1}
+        cue = next((m for m in (following, previous) if m.has(*ways)), EDGE)
+        sign = next((way for name, way in ways.items() if cue.has(name)), 0)
+        applied = previous.word in ("after", "including", "incl") or (
+            previous.word == "with" and bool(parse.cued("column"))
+        )
+        if not sign and applied and following.word in ("discount", "off", "vat", "tax", "bonus"):
+            cue, sign = following, -1 if following.word in ("discount", "off") else 1
+        columns = [m for m in parse.free("column") if parse.is_column(m, "number") and m is not cue]
+        target = parse.after(number, "of", also=lambda m: m.kind == "unknown" or m.word == "on")
+        if not sign and target in columns and parse.after(number) is not target:
+            parse.merge(target, target, Option(f"{_expression(parse, target)} * {rate:.15g}", 1))
+            parse.take(number)
+        elif sign and columns and (applied or parse.cued("column", "if") or cue.has("plus", "minus")):
+            nearest = min(columns, key=lambda m: abs(m.start - number.start))
+            column = _expression(parse, nearest)
+            label = f"{column[1:-1]} {'+' if sign > 0 else '-'}{number.number:g}%"
+            parse.merge(nearest, nearest, Option(f"{column} * {1 + sign * rate:.15g}", 1, label=label))
+            parse.take(number, *parse.cued("if"), *([cue, previous] if applied else [cue]))
+
+
+def _pairs(parse: Parse) -> None:
+    """The ratio of A to B, the difference between A and B, A per B, A as a percentage of B."""
+    for cue in parse.free():
+        if cue not in parse.items or cue in parse.used:
+            continue
+        first = parse.after(cue, "of", "between", "in", also=lambda m: m.has("sum") and m.kind == "cue")
+        second = parse.after(parse.after(first), also=lambda m: m.has("sum") and m.kind == "cue")
+        joined = (
+            parse.after(first).word in ("to", "and", "over")
+            and parse.is_column(first, "number")
+            and parse.is_column(second, "number")
+        )
+        if parse.is_cue(cue, "ratio") and joined:
+            parse.merge(cue, second, Option(_expression(parse, first), 1, per=_expression(parse, second)))
+        elif (
+            parse.is_cue(cue, "difference")
+            and joined
+            and "budget" not in defaults.meanings(parse.entry, first.options[0].field)
+        ):
+            parse.merge(cue, second, Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1))
+        elif cue.word == "per" or (parse.is_cue(cue, "percent", "share") and parse.before(cue).word == "as"):
+            above = parse.before(cue, "as", also=lambda m: is_filler(m) and m.word != "")
+            below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
+            sums = parse.is_column(below, "number") and defaults.adds_up(parse.entry, below.options[0].field)
+            counted = parse.before(above, "of").has("count") or (names_rows(above) and above.kind != "table")
+            if (
+                sums
+                and parse.options(above, "number")
+                and not counted
+                and not parse.cued("chart")
+                and not parse.request.chart
+            ):
+                parse.merge(
+                    above,
+                    below,
+                    Option(_expression(parse, above, "number"), 1, per=_expression(parse, below)),
+                )
+
+
+def _chains(parse: Parse) -> None:
+    at = 0
+    while at < len(parse.items):
+        chain = _chain_from(parse, parse.items[at])
+        if sum(m.kind in ("column", "table") for m in chain) and len(chain) >= 3:
+            spelled = [_sign(m) or (m.word if m.word in "()" else _expression(parse, m)) for m in chain]
+            ratio = len(chain) == 3 and spelled[1] == "/" and "number" not in (chain[0].kind, chain[2].kind)
+            text = " ".join(spelled).replace("( ", "(").replace(" )", ")")
+            parse.merge(
+                chain[0], chain[-1], Option(spelled[0], 1, per=spelled[2]) if ratio else Option(text, 1)
+            )
+        at += 1
+
+
+def _sign(mention: Mention) -> str | None:
+    return next((sign for cue, sign in _SIGNS.items() if mention.has(cue) and mention.kind == "cue"), None)
+
+
+def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
+    """The longest well-formed run of operands, signs and brackets that starts here."""
+    chain: list[Mention] = []
+    complete, depth, wants_operand = 0, 0, True
+    while mention is not EDGE:
+        if wants_operand and mention.word == "(":
+            depth += 1
+        elif wants_operand and _is_operand(parse, mention):
+            if chain and chain[-1].word == "over" and mention.kind == "number":
+                break  # a threshold
+            wants_operand = False
+        elif not wants_operand and mention.word == ")" and depth:
+            depth -= 1
+        elif (
+            not wants_operand
+            and _sign(mention)
+            and not (mention.word in ("x", "over") and parse.request.has("chart"))
+        ):
+            wants_operand = True
+        else:
+            break
+        chain.append(mention)
+        complete = len(chain) if not depth and not wants_operand and any(map(_sign, chain)) else complete
+        mention = parse.after(mention, also=lambda m: wants_operand and m.has("sum") and m.kind == "cue")  # noqa: B023
+    return chain[:complete]

@@ -1,0 +1,243 @@
+"""A column compared with a number, with another column, or with its own average."""
+
+from geda.language.mentions import Mention
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.figures import STATS, stat_of
+from geda.planning.builtin.passes.periods import CHANGES
+from geda.planning.builtin.passes.tests import add_filter, negation_before
+from geda.planning.builtin.request import Figure, Threshold
+from geda_functions import Filter
+from geda_functions.arguments import Comparison
+from geda_functions.engine.expressions import bracketed
+
+OPERATORS: dict[str, Comparison] = {"gt": ">", "ge": ">=", "lt": "<", "le": "<=", "eq": "="}
+_OPPOSITE: dict[str, Comparison] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!="}
+_UNITS = ("day", "week", "month", "year")
+
+
+def read_comparisons(parse: Parse) -> None:
+    for number in parse.free("number"):
+        if number not in parse.used and not parse.before(number).has("closest"):
+            _with_number(parse, number)
+    for cue in parse.cued(*OPERATORS) + [m for m in parse.free("word") if m.word in ("after", "before")]:
+        _with_column(parse, cue)
+    for cue in parse.cued("negative", "positive"):
+        owner = next(
+            (m for m in (parse.after(cue), parse.before(cue, *BE)) if parse.is_column(m, "number")), EDGE
+        )
+        profits = [
+            name
+            for name in defaults.number_fields(parse.entry)
+            if "profit" in defaults.meanings(parse.entry, name)
+        ]
+        if owner is not EDGE or (len(profits) == 1 and cue.word not in ("negative", "positive")):
+            figure = _figure(parse, owner) if owner is not EDGE else Figure(profits[0])
+            parse.request.thresholds.append(Threshold(figure, "<" if cue.has("negative") else ">", 0))
+            parse.take(cue)
+
+
+def _operator(mention: Mention) -> Comparison | None:
+    return next((op for cue, op in OPERATORS.items() if mention.has(cue) and mention.kind == "cue"), None)
+
+
+def _figure(parse: Parse, owner: Mention) -> Figure:
+    option = parse.pick(owner, "number", "year", "month", "quarter")
+    return Figure(option.field, per=option.per, label=option.label, phrase=owner.word)
+
+
+def _with_number(parse: Parse, number: Mention) -> None:
+    request = parse.request
+    lead, last = parse.before(number, "of"), number
+    op, upper = _operator(lead), EDGE
+    if lead.word in ("between", "from") and parse.after(number, "and", "to", "-").kind == "number":
+        op, upper = ">=", parse.after(number, "and", "to", "-")
+        last = upper
+    elif op is None:
+        lead = number
+    following = parse.after(last, "of", "in", "worth", also=lambda m: m.has("distinct", "or_more", "or_less"))
+    for tail in (parse.after(last), parse.after(following)):
+        if op is None and parse.is_cue(tail, "or_more", "or_less"):
+            op = ">=" if tail.has("or_more") else "<="
+            parse.take(tail)
+    figure, first = _owner(parse, number, lead, following, op)
+    if figure is None:
+        return
+    negation = negation_before(parse, lead)
+    parse.take(number, upper, negation, *([lead] if lead.kind == "cue" else []))
+    values = [_scaled(parse, figure, mention) for mention in (number, upper) if mention is not EDGE]
+    stat = parse.before(first, "of") if first.start < number.start else parse.after(following, "in", "on")
+    if (
+        parse.is_cue(stat, *STATS)
+        and figure.stat is None
+        and figure.of
+        and not stat.has("count")
+        and not (first.start < number.start and first not in parse.used)
+    ):
+        figure = Figure(figure.of, stat_of(stat), figure.per, label=figure.label)
+        parse.take(stat)
+    while (
+        op is None
+        and (other := parse.after(last, "or", ",", "and")).kind == "number"
+        and other not in parse.used
+        and parse.after(last) is not other
+    ):
+        values.append(_scaled(parse, figure, other))
+        parse.take(last := other)
+    plain = figure.of is not None and figure.stat is None and figure.per is None
+    alternative = (
+        parse.before(min(first, lead, key=lambda m: m.start), "with", "have", "has").word == "or"
+        or parse.after(last if following is not first else first).word == "or"
+    )
+    if plain and figure.of and (op is None or alternative or (upper is not EDGE and negation is not EDGE)):
+        condition = Filter(
+            column=figure.of,
+            op="between" if upper is not EDGE else op or "=",
+            values=list(values),
+            negate=negation is not EDGE,
+        )
+        add_filter(parse, condition, min(first, lead, key=lambda m: m.start))
+        return
+    of_rows = names_rows(
+        parse.before(
+            min(first, lead, key=lambda m: m.start),
+            "with",
+            also=lambda m: is_filler(m) or m.kind in ("value", "period"),
+        )
+    )
+    op = _OPPOSITE[op or "="] if negation is not EDGE else op or "="
+    request.thresholds.append(Threshold(figure, op, values[0], number.percent, of_rows))
+    if upper is not EDGE:
+        request.thresholds.append(Threshold(figure, "<=", values[1], number.percent, of_rows))
+
+
+def _owner(
+    parse: Parse, number: Mention, lead: Mention, following: Mention, op: str | None
+) -> tuple[Figure | None, Mention]:
+    """What the number is a value of, and the mention that says so."""
+    kinds = ("number", "year", "month", "quarter")
+    previous = parse.before(lead, "of", "=", ":", "at", "#", "number", "no", "id", "with", "not", "by", *BE)
+    if (
+        op
+        and parse.before(lead, "by").has(*CHANGES, "over_budget", "under_budget")
+        or (op and parse.after(number).has("over_budget", "under_budget", "growth"))
+    ):
+        return Figure(label="change"), lead
+    if lead is not number and parse.options(lead, "number") and not parse.is_column(previous, "number"):
+        if following.has(*_UNITS):
+            parse.take(following)
+        return Figure(parse.pick(lead, "number").field), lead  # older than
+    adjacent = bool(parse.options(previous, *kinds)) and (previous.kind == "column" or op is None)
+    unit = following.has(*_UNITS) or following.optional
+    if (
+        parse.options(following, "number")
+        and following.kind == "column"
+        and not (adjacent and (unit or number.currency or parse.after(number).word == "in"))
+    ):
+        return _figure(parse, following), following
+    if adjacent:
+        if (
+            unit
+            and following.kind != "table"
+            and parse.after(number) is following
+            and (following.has(*_UNITS) or following.options[0].field == previous.options[0].field)
+        ):
+            parse.take(following)
+        return _figure(parse, previous), previous
+    counted = op and not (number.currency or number.percent)
+    if counted and (
+        names_rows(following) or following.word in ("times", "time") or number.word in ("once", "twice")
+    ):
+        parse.take(*([following] if names_rows(following) or following.word.startswith("time") else []))
+        return Figure(stat="count"), number
+    if counted and parse.is_column(following, "text"):
+        return Figure(parse.pick(following, "text").field, "distinct"), number
+    if op is None and not (number.currency or number.percent):
+        return None, number
+    earlier = [
+        m
+        for m in parse.items
+        if m.start < number.start
+        and m.kind == "column"
+        and m.options
+        and parse.kind_of(m.options[0]) == "number"
+    ]
+    fitting = [m for m in earlier if _fits(parse, m.options[0].field, number)]
+    if fitting and (op or not number.percent):
+        owner, was_used = fitting[-1], fitting[-1] in parse.used
+        parse.used.discard(owner)
+        figure = _figure(parse, owner)
+        if not was_used and not owner.optional and any(names_rows(m) for m in parse.span(owner, number)[1:]):
+            parse.used.discard(owner)  # "total revenue of orders above 500" needs it twice
+        return figure, owner
+    names = [name for name in defaults.number_fields(parse.entry) if _fits(parse, name, number)]
+    if op is None and len(names) != 1:
+        return None, number
+    return Figure(
+        names[0]
+        if len(names) == 1
+        else defaults.main_figure(parse.entry, parse.request, bool(number.currency))
+    ), number
+
+
+def _fits(parse: Parse, name: str, number: Mention) -> bool:
+    field = parse.dataset.fields.get(name)
+    if field is None:
+        return True
+    if number.percent:
+        return (
+            field.percent
+            or bool(defaults.meanings(parse.entry, name) & {"percent", "discount"})
+            or "%" in name
+        )
+    stated = any(other.currency for other in parse.dataset.fields.values())
+    return not number.currency or not stated or bool(field.currency)
+
+
+def _scaled(parse: Parse, figure: Figure, number: Mention) -> float:
+    """15% is 0.15 in a column of fractions and 15 in one of whole percents."""
+    value, field = number.number or 0.0, parse.dataset.fields.get(figure.of or "")
+    if number.currency and field and field.currency and field.currency != number.currency:
+        parse.request.currency = parse.request.currency or number.currency
+    if field is None:
+        return value / 100 if number.percent else value
+    fractions = field.percent or (number.percent and field.load().abs().max() <= 1.5)
+    return (
+        value / 100
+        if fractions and (number.percent or abs(value) > max(1, field.load().abs().max()))
+        else value
+    )
+
+
+def _with_column(parse: Parse, cue: Mention) -> None:
+    kind = "number" if cue.kind == "cue" else "date"
+    op = _operator(cue) or (">" if cue.word == "after" else "<")
+    left = parse.before(cue, "not", also=is_filler)
+    right = parse.after(cue, also=lambda m: m.word in ("overall", "company", "at", "or"))
+    inclusive = parse.before(cue).word == "or" and parse.before(cue, "or").word in ("at", "on")
+    left = parse.before(parse.before(cue, "or"), also=is_filler) if inclusive else left
+    if cue in parse.used or right is EDGE:
+        return
+    if parse.is_cue(right, "mean") and kind == "number":
+        owner = next((m for m in (parse.after(right), left) if parse.is_column(m, "number")), EDGE)
+        if owner is EDGE and not parse.options(cue, "number"):
+            return
+        column = parse.pick(owner if owner is not EDGE else cue, "number").field
+        parse.take(cue, right, *([left] if left.options and left.options[0].field == column else []))
+        add_filter(parse, Filter(column=column, op=op, values=[f"AVERAGE({bracketed(column)})"]), cue)
+    elif all(m.kind == "column" and parse.options(m, kind) for m in (left, right)) and not parse.cued(
+        "yes_no"
+    ):
+        negation = negation_before(parse, cue)
+        column, other = parse.pick(left, kind).field, parse.pick(right, kind).field
+        parse.take(cue, negation)
+        add_filter(
+            parse,
+            Filter(
+                column=column,
+                op=f"{op}=" if inclusive else op,
+                values=[bracketed(other)],
+                negate=negation is not EDGE,
+            ),
+            left,
+        )  # type: ignore[arg-type]

@@ -1,0 +1,336 @@
+"""What to measure, and with which statistic."""
+
+from dataclasses import replace
+
+from geda.catalog import concepts
+from geda.catalog.fields import is_identifier
+from geda.language.mentions import Mention
+from geda.language.reading import lists_people
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
+from geda.planning.builtin.request import Figure
+from geda_functions import Group, Unanswerable
+from geda_functions.arguments import Stat
+
+STATS = ("count", "mean", "median", "std", "range", "percentile", "quartile", "sum")
+
+
+def stat_of(mention: Mention) -> Stat:
+    if mention.has("high", "low"):
+        return "max" if mention.has("high") else "min"
+    cue = next((cue for cue in STATS if mention.has(cue)), "variance")
+    return "percentile" if cue == "quartile" else cue  # type: ignore[return-value]
+
+
+def read_figures(parse: Parse) -> None:
+    request = parse.request
+    over = request.figures[0].over if request.figures else None  # left by the breakdowns
+    found: list[tuple[int, Figure]] = []
+    for cue in parse.cued("count", "headcount") + _counted_things(parse):
+        if cue not in parse.used and (figure := _count(parse, cue)):
+            found.append((cue.start, figure))
+    columns = [m for m in parse.free("column", "table") if _is_figure(parse, m)]
+    strong = [m for m in columns if not m.optional and m.kind == "column"]
+    ranked_by_count = any(figure.stat in ("count", "distinct") for _, figure in found)
+    weak = [] if strong or ranked_by_count else [m for m in columns if m.kind == "table"][:1] or columns[:1]
+    stats: list[Mention] = []
+    for mention in strong or weak:
+        option = parse.pick(mention, "number", prefer=lambda o: _likelier(parse, o.field))
+        own = _stats_before(parse, mention)
+        stats = own or (
+            stats if parse.before(mention).word in JOINERS or parse.before(mention).has("versus") else []
+        )
+        parse.take(*own)
+        figure = Figure(
+            option.field, per=option.per, label=option.label, phrase=mention.word, implied=mention.optional
+        )
+        found += [(mention.start, _with_stat(parse, figure, stat)) for stat in stats] or [
+            (mention.start, figure)
+        ]
+    parse.take(*[m for m in columns if m.optional])
+    figures = [figure for _, figure in sorted(found, key=lambda pair: pair[0])]
+    figures = _with_loose_stats(parse, figures)
+    if over:
+        if not figures and any(map(names_rows, parse.free())):
+            figures = [Figure(stat="count")]
+        figures = [_over(parse, figure, over) for figure in figures or [Figure()]]
+    if request.spend("per_row"):
+        figures = [replace(figure, stat=figure.stat or "mean") for figure in figures]
+    named = {figure.of for figure in figures if figure.stat}
+    request.figures = list(
+        {(f.of, f.stat, f.per, f.n): f for f in figures if f.stat or f.of not in named}.values()
+    )
+
+
+def _is_figure(parse: Parse, mention: Mention) -> bool:
+    if mention.kind == "table":
+        return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not parse.before(
+            mention
+        ).has("which")
+    following = parse.after(mention)
+    modifier = (
+        mention.loose
+        and following.kind == "column"
+        and following.start == mention.end
+        and not parse.is_column(following, "number")
+        and mention.options[0].score < 0.75
+    )
+    identifier = is_identifier(mention.options[0].field)
+    text_first = parse.kind_of(mention.options[0]) != "number" and (
+        parse.before(mention).has("which", "distinct") or not parse.is_column(mention, "number")
+    )
+    measured = parse.is_column(mention, "number") or (
+        bool(parse.options(mention, "number")) and parse.before(mention).has(*STATS)
+    )
+    return (
+        measured
+        and not modifier
+        and not identifier
+        and not (text_first and not parse.before(mention).has(*STATS))
+    )
+
+
+def _likelier(parse: Parse, name: str) -> bool:
+    """Of two columns that tie, "how many" means the units and "how much" the money."""
+    field = parse.dataset.fields.get(name)
+    if field is None or not field.additive:
+        return False
+    if any(m.has("count") for m in parse.items):
+        return not field.currency
+    return bool(defaults.meanings(parse.entry, name) & {"sales", "actual"}) and all(
+        m.optional for m in parse.free("column") if any(o.field == name for o in m.options)
+    )
+
+
+def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:
+    """The statistic words that lead up to a column, as in "min, max and average of the salary"."""
+
+    def passed(m: Mention) -> bool:
+        return (
+            is_filler(m)
+            or m.word == "("
+            or m.kind in ("table", "value", "period")
+            or (m in parse.used and m.kind != "column")
+            or m.has("amount")
+            or (m.kind == "column" and m.loose and m not in parse.used and not parse.is_column(m, "number"))
+        )
+
+    found: list[Mention] = []
+    previous = parse.before(mention, also=passed)
+    while parse.is_cue(previous, *STATS[1:], "high", "low") or (
+        previous.word == "variance"
+        and not parse.cued("versus")
+        and not defaults.scenario_values(parse.entry)
+        and "budget" not in parse.entry.index.meanings
+    ):
+        found.insert(0, previous)
+        joiner = parse.before(previous)
+        if joiner.word not in JOINERS:
+            break
+        previous = parse.before(joiner, ",")
+    if len(found) == 1 and found[0].has("high", "low"):
+        return []  # a superlative, which the ranking takes
+    return found
+
+
+def _with_stat(parse: Parse, figure: Figure, cue: Mention) -> Figure:
+    n = parse.request.numbers.get("percentile")
+    if cue.has("quartile"):
+        which = parse.before(cue)
+        n = {"first": 25, "lower": 25, "bottom": 25, "upper": 75, "top": 75}.get(
+            which.word, (which.number or 0) * 25
+        )
+        if not n:
+            raise Unanswerable("Say which quartile: the first or the third.")
+        parse.take(which)
+    return replace(figure, stat=stat_of(cue), n=n if cue.has("percentile", "quartile") else None)
+
+
+def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
+    """Statistics that stand apart from their column ("on average"), or have none ("average order value")."""
+    loose = parse.cued(*STATS[1:])
+    for cue in sorted(loose, key=lambda m: m.has("sum")):
+        open_ones = [
+            n
+            for n, figure in enumerate(figures)
+            if figure.stat is None or (figure.stat == "sum" and not cue.has("sum"))
+        ]
+        dates = [m for m in parse.free("column") if parse.is_column(m, "date")]
+        if cue.has("sum"):
+            parse.request.cues.add("sum")
+        if open_ones and not (cue.has("sum") and not defaults.adds_up(parse.entry, figures[open_ones[0]].of)):
+            figures = [
+                _with_stat(parse, figure, cue) if n in open_ones else figure
+                for n, figure in enumerate(figures)
+            ]
+        elif cue.has("range") and dates:
+            name = parse.pick(dates[0], "date").field
+            figures += [Figure(name, "min"), Figure(name, "max")]
+        elif not figures or (not cue.has("sum") and parse.before(cue).word in JOINERS):
+            figures = [*figures, _with_stat(parse, Figure(), cue)]
+        elif not cue.has("sum") and not any(figure.stat in ("count", "distinct") for figure in figures):
+            continue
+        elif not cue.has("sum"):
+            parse.request.cues.add("mean_of_count")
+        parse.take(cue)
+    if not figures and (
+        parse.cued("much") or [m for m in parse.cued("amount") if m.word not in ("values", "numbers")]
+    ):
+        figures = [Figure()]
+    return figures
+
+
+def _over(parse: Parse, figure: Figure, over: Group) -> Figure:
+    counting = figure.stat in ("count", "distinct")
+    stat = (
+        "mean"
+        if parse.request.spend("mean_of_count")
+        else figure.stat
+        if figure.stat not in ("sum", "count", "distinct")
+        else None
+    )
+    rows = figure.of is None and (
+        counting
+        or (any(names_rows(m) and m.word.endswith("s") for m in parse.free()) and not parse.cued("amount"))
+    )
+    return replace(figure, over=over, stat=stat, label="Count" if rows else figure.label)
+
+
+def _counted_things(parse: Parse) -> list[Mention]:
+    """Cues that count what follows them only if that is no figure: the most orders, total customers."""
+
+    def counts(cue: Mention) -> bool:
+        thing = _thing_after(parse, cue)
+        if parse.options(thing, "number") or (
+            cue.has("sum") and (cue.word != "total" or parse.request.currency or parse.cued("amount"))
+        ):
+            return False
+        plural = thing.word.endswith("s") or thing.has("people")
+        following = parse.after(thing)
+        return (
+            plural
+            and (names_rows(thing) or parse.is_column(thing, "text"))
+            and not parse.is_column(following, "number")
+            and not (thing.kind == "table" and _names_money(parse, thing))
+        )
+
+    return [cue for cue in parse.cued("most", "least", "sum") if counts(cue)]
+
+
+def _names_money(parse: Parse, mention: Mention) -> bool:
+    return bool(concepts.header_concepts(mention.text) & concepts.MONEY)
+
+
+def _thing_after(parse: Parse, cue: Mention) -> Mention:
+    def passed(m: Mention) -> bool:
+        following = parse.after(m)
+        modifier = (
+            m.kind == "table"
+            and following.kind in ("column", "table")
+            and following.start == m.end
+            and not following.optional
+            and not following.word.endswith("ed")
+        )
+        return (
+            m.kind in ("value", "period")
+            or (m in parse.used and not names_rows(m))
+            or m.has("distinct", "sum", "add", "all")
+            and m.kind == "cue"
+            or modifier
+        )
+
+    return parse.after(cue, "of", "(", "those", "these", also=passed)
+
+
+def _count(parse: Parse, cue: Mention) -> Figure | None:
+    entry, thing = parse.entry, _thing_after(parse, cue)
+    if cue.word in ("count", "frequency") and not (names_rows(thing) or thing.kind == "column"):
+        thing = parse.before(cue) if parse.before(cue).kind in ("column", "table") else thing
+    distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
+    if not cue.has("most", "least"):
+        parse.take(cue, *distinct)
+    if cue.has("headcount") and not lists_people(entry):
+        raise Unanswerable(f"{entry.name} does not list people.")
+    if (
+        thing.kind == "column"
+        and parse.options(thing, "number")
+        and not distinct
+        and (parse.is_column(thing, "number") and not is_identifier(thing.options[0].field))
+    ):
+        if not (cue.word in ("count", "frequency") and not parse.request.groups):
+            parse.change(thing, optional=False)
+            return None  # "how many units" is their sum
+    verb = thing.word.endswith("ed") or (thing.optional and not thing.word.endswith("s"))
+    if (
+        thing.kind == "column"
+        and thing not in parse.used
+        and not verb
+        and (not parse.is_column(thing, "date") or distinct or "date" in thing.word)
+    ):
+        if (
+            cue.word in ("count", "frequency")
+            and not parse.request.groups
+            and not distinct
+            and not thing.word.endswith("s")
+        ):
+            return Figure(stat="count")  # "count of origin": the column is the breakdown
+        name = parse.pick(thing).field
+        unique = name in entry.stack.fields and entry.stack.is_unique(name) and not distinct
+        return Figure(stat="count") if unique else Figure(name, "distinct", phrase=thing.word)
+    if (
+        thing.kind == "cue"
+        and thing.has("day", "week", "month", "year", "quarter")
+        and thing not in parse.used
+    ):
+        parse.take(thing)
+        return (
+            None if any(_is_figure(parse, m) for m in parse.free("column")) else _unknown_count(parse, thing)
+        )
+    if thing.kind == "table":
+        ids = [o.field for o in thing.options if is_identifier(o.field) and o.field in entry.stack.fields]
+        if ids and not entry.stack.is_unique(ids[0]):
+            parse.take(thing)
+            return Figure(ids[0], "distinct", phrase=thing.word)
+    people = thing.has("people") and thing.kind == "cue"
+    others = [
+        m
+        for m in parse.free("column")
+        if _is_figure(parse, m) and defaults.adds_up(entry, m.options[0].field)
+    ]
+    if others and not parse.request.thresholds and _counts_units(parse, cue, thing, others[0], people):
+        parse.change(others[0], optional=False)
+        parse.take(*([thing] if names_rows(thing) else []))
+        return None
+    if names_rows(thing):
+        parse.take(thing)
+    if not thing.has("rows") and (column := defaults.counter(entry)):
+        return Figure(column, "sum")
+    if people and not lists_people(entry):
+        persons = [
+            name
+            for name, f in parse.dataset.fields.items()
+            if f.kind == "text" and defaults.meanings(entry, name) & {"employee", "seller", "customer"}
+        ]
+        if len(persons) == 1:
+            return Figure(persons[0], "distinct")
+        parse.request.note(f"Took each row of {entry.name} to be one person.")
+    return Figure(stat="count")
+
+
+def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, people: bool) -> bool:
+    """Asking "how many chairs did we sell" adds up the quantity, and "how many people voted yes" that column."""
+    if people:
+        return not lists_people(parse.entry) and not column.optional
+    named_value = parse.after(cue, "of").kind == "value" and not names_rows(thing)
+    return named_value and any(
+        "quantity" in defaults.meanings(parse.entry, o.field)
+        or "stock" in defaults.meanings(parse.entry, o.field)
+        for o in column.options
+    )
+
+
+def _unknown_count(parse: Parse, thing: Mention) -> Figure:
+    time = parse.dataset.time
+    if time is None or not thing.has("day"):
+        raise Unanswerable(f"I cannot count {thing.text} here; name the dates to count between.")
+    return Figure(time, "distinct")

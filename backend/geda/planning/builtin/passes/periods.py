@@ -1,0 +1,158 @@
+"""Periods become filters on a date column."""
+
+from geda.language.mentions import Mention
+from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler
+from geda_functions import Ambiguous, Filter, Unanswerable
+from geda_functions.arguments import Operator
+from geda_functions.engine import periods
+
+CHANGES = ("growth", "change", "rise", "fall", "difference")
+_STEPS = ("day", "week", "month", "quarter", "year", "period_on_period", "over_time", "chart")
+_BOUNDS: dict[str, Operator] = {
+    "before": "<", "prior to": "<", "earlier than": "<", "after": ">", "later than": ">", "since": ">=",
+    "until": "<=", "till": "<=", "through": "<=", "up to": "<=", "as of": "<=", "by": "<=",
+}  # fmt: skip
+
+
+def read_periods(parse: Parse) -> None:
+    for mention in parse.free("period"):
+        previous = parse.before(mention, "of", "is", "=", "between", "and")
+        valued = parse.is_column(previous, "number") and (parse.dataset.time is None or previous.has("year"))
+        if mention.text.isdigit() and (valued or _between_amounts(parse, mention)):
+            parse.change(mention, kind="number", number=float(mention.text), cues=frozenset(), period=None)
+    for mention in parse.free("period"):
+        if mention not in parse.used:
+            _one(parse, mention)
+    _year_to_date(parse)
+
+
+def _between_amounts(parse: Parse, mention: Mention) -> bool:
+    other = (
+        parse.after(mention, "and", "to")
+        if parse.before(mention).word == "between"
+        else parse.before(mention, "and")
+    )
+    return other.kind == "number" and "between" in (parse.before(mention).word, parse.before(other).word)
+
+
+def _one(parse: Parse, mention: Mention) -> None:
+    request = parse.request
+    text, column = _text(mention), _column(parse, mention)
+    lead = parse.before(mention, "end", "of")
+    following = next((m for m in parse.free("period") if m.start > mention.start), EDGE)
+    stepped = any(m.has(*_STEPS) and not m.has("whole_year") for m in parse.items) or request.chart
+    contrasted = (parse.cued(*CHANGES) and not stepped) or (parse.cued("compare") and lead.word == "between")
+    op: Operator = "during"
+    if following.has("range_end") and not contrasted:
+        text = f"{text}..{_text(following)}"
+        parse.take(following, *[m for m in parse.span(mention, following) if m.has("minus")])
+    elif parse.after(mention).word in ("onwards", "onward", "or later", "and later"):
+        op = ">="
+        parse.take(parse.after(mention))
+    elif (
+        lead.word in _BOUNDS
+        and not mention.has("range_end")
+        and (lead.word != "by" or lead.end < mention.start or len(text) == 10)
+    ):
+        inclusive = parse.before(lead).word == "or"
+        op = f"{_BOUNDS[lead.word][0]}=" if inclusive else _BOUNDS[lead.word]  # type: ignore[assignment]
+        parse.take(lead)
+    elif lead.word == "over":
+        parse.take(lead)
+    negation = parse.before(mention, "in", "for", "during", "on", "from")
+    negate = parse.is_cue(negation, "not") and op == "during"
+    parse.take(mention, *([negation] if negate else []))
+    for place, earlier in enumerate(request.filters):
+        alike = _yearless(str(earlier.values[0])) == _yearless(text) if earlier.op == "during" else False
+        if earlier.column == column and op == "during" and alike and earlier.negate == negate:
+            if text not in earlier.values:
+                request.filters[place] = earlier.model_copy(update={"values": [*earlier.values, text]})
+            if any(
+                m.has("versus", "compare") or m.word == "than"
+                for m in parse.span(parse.places[place], mention)
+            ):
+                request.contrast = column
+            return
+    parse.places[len(request.filters)] = mention
+    request.filters.append(Filter(column=column, op=op, values=[text], negate=negate))
+
+
+def _yearless(text: str) -> bool:
+    return text in periods.WEEKDAYS or periods.parse(text).yearless
+
+
+def _text(mention: Mention) -> str:
+    if len(mention.options) > 1:
+        ways = [periods.spoken(option.field) for option in mention.options]
+        raise Ambiguous(f"Is {mention.text} {ways[0]} or {ways[1]}?", ways, mention.word)
+    return mention.options[0].field if mention.options else mention.period or ""
+
+
+def _column(parse: Parse, mention: Mention) -> str:
+    """The date column named beside the period, else the one that dates the rows."""
+
+    def passed(m: Mention) -> bool:
+        return (
+            is_filler(m)
+            or m.word in (*BE, "since", "and", "or", "by")
+            or m.kind in ("period", "value")
+            or m.has("not")
+        )
+
+    previous = parse.before(mention, also=passed)
+    if (
+        previous.has("year", "month", "quarter", "fiscal_year", "whole_year")
+        and previous.end >= mention.start - 1
+        and previous.word in ("year", "month", "quarter", "calendar year", "full year")
+    ):
+        if not parse.before(previous).has("by", "which", "high", "low"):
+            parse.take(previous)
+    for near in (previous, parse.after(mention)):
+        if (
+            near.kind == "column"
+            and parse.options(near, "date")
+            and not near.has("day", "month", "year", "quarter")
+        ):
+            asked = parse.before(near).has("which", "by", "earliest", "latest")
+            if not asked:
+                return parse.pick(near, "date").field
+    verbs = [m for m in parse.free("column") if m.word.endswith("ed") and parse.options(m, "date")]
+    if verbs:
+        return parse.pick(verbs[0], "date").field
+    dated = [item.column for item in parse.request.filters]
+    if not dated and parse.dataset.time is None:
+        raise Unanswerable(f"{parse.entry.name} has no dates, so I cannot pick out {mention.text}.")
+    return dated[-1] if dated else parse.dataset.time or ""
+
+
+def _year_to_date(parse: Parse) -> None:
+    """Without a breakdown by period it is a filter: this year up to today, or a named month's year up to it."""
+    request = parse.request
+    for cue in parse.cued("year_to_date"):
+        if (
+            any(m.has("day", "week", "month", "quarter", "chart") for m in parse.items)
+            or parse.dataset.time is None
+        ):
+            return
+        parse.take(cue)
+        for place, item in enumerate(request.filters):
+            text = str(item.values[0])
+            if not text.isdigit():
+                start = "January" if _yearless(text) else text[:4]
+                request.filters[place] = item.model_copy(
+                    update={"op": "during", "values": [f"{start}..{text}"]}
+                )
+        if not request.filters:
+            field = parse.dataset.fields[parse.dataset.time]
+            year = min(field.load().max().year, parse.today.year)
+            end = (
+                str(parse.today)[: 10 if field.grain == "day" else 7]
+                if year == parse.today.year and field.grain in ("day", "month")
+                else str(year)
+            )
+            request.filters.append(
+                Filter(column=field.name, op="during", values=[f"{year}..{end}" if end != str(year) else end])
+            )
+            request.note(
+                f"Year to date is taken as {periods.spoken(str(request.filters[0].values[0]))}, the latest year in the data."
+            )

@@ -1,0 +1,85 @@
+"""The form of the answer: currency, chart type, and words that only point at a file or sheet."""
+
+from geda.planning.builtin.parse import Parse, is_filler
+from geda_functions import Ambiguous
+
+CHARTS = ("bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap")
+
+
+def read_presentation(parse: Parse) -> None:
+    request = parse.request
+    for mention in parse.cued(*CHARTS):
+        request.chart = next(kind for kind in CHARTS if mention.has(kind))
+        request.cues |= {"chart"} | (mention.cues & {"stacked"})
+        parse.take(mention)
+    for mention in parse.cued("bins"):
+        numbers = [m for m in (parse.before(mention), parse.after(mention, "of", "=")) if m.kind == "number"]
+        if numbers and numbers[0].number:
+            request.numbers["bin width" if "interval" in mention.word else "bins"] = numbers[0].number
+            parse.take(mention, numbers[0], *[m for m in [parse.before(mention)] if m.has("count")])
+    _currency(parse)
+    for mention in parse.cued("sheet"):  # "in the Budget sheet" asks for no new one
+        previous = parse.before(mention)
+        adding = parse.cued("add") or parse.before(mention, also=lambda m: m.kind != "word").word in (
+            "as",
+            "to",
+            "into",
+        )
+        if (
+            previous.kind in ("value", "period")
+            or (previous.kind == "table" and not previous.optional)
+            or not adding
+        ):
+            parse.take(mention)
+    for mention in parse.cued("column"):
+        if not parse.cued("add", "flag", "convert") or request.chart or parse.cued("pivot"):
+            parse.take(mention)
+    for mention in parse.free("column", "table"):  # nor does "the sales file" ask for sales
+        following = parse.after(mention, also=lambda m: m.kind in ("period", "value"))
+        in_name = mention.word.removesuffix("s") in parse.entry.index.name_words
+        if in_name and following.word in (
+            "file",
+            "files",
+            "workbook",
+            "data",
+            "table",
+            "dataset",
+            "sheet",
+            "tab",
+            "report",
+        ):
+            parse.take(mention)
+
+
+def _currency(parse: Parse) -> None:
+    request, named = parse.request, parse.free("currency")
+    amounts = [
+        m for m in parse.free("number") if m.currency and not parse.before(m).cues & {"gt", "ge", "lt", "le"}
+    ]
+    about_data = any(
+        m.kind in ("column", "value") and not m.optional and not m.has("rate", "convert") for m in parse.items
+    )
+    if not about_data and named and (amounts or (len(named) == 2 and parse.cued("convert", "rate"))):
+        source = amounts[0] if amounts else named.pop(0)
+        request.amount = (source.number or 1, source.currency or "")
+        parse.take(source)
+    targets = [
+        m for m in named if parse.before(m).word != "from" and parse.after(m).word not in ("to", "into")
+    ] or named
+    if len({m.currency for m in targets}) > 1:
+        raise Ambiguous("Which currency should I use?", dict.fromkeys(f"In {m.currency}" for m in targets))
+    stated = any(field.currency for field in parse.dataset.fields.values())
+    if targets and (stated or request.amount or parse.cued("convert") or targets[0].currency != "USD"):
+        request.currency = targets[0].currency
+    elif targets:
+        request.note("The data states no currency, so the figures are as they stand.")
+    parse.take(*named)
+    for mention in parse.cued("convert"):
+        if request.currency or (
+            mention.word == "currency"
+            and is_filler(parse.before(mention))
+            and parse.before(mention).word != "other"
+        ):
+            parse.take(mention)
+        elif not parse.cued(*CHARTS, "chart"):
+            raise Ambiguous("Into which currency should I convert?", ["In EUR", "In USD", "In GBP", "In CHF"])

@@ -1,0 +1,155 @@
+"""Superlatives, top N and sort order."""
+
+from dataclasses import replace
+
+from geda.catalog.words import name_words
+from geda.language.mentions import Mention
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import Parse, names_rows
+from geda.planning.builtin.request import Figure
+from geda_functions import Unanswerable
+
+SUPERLATIVES = ("high", "low", "most", "least", "common", "rare", "earliest", "latest")
+_UPWARDS = ("low", "least", "rare", "earliest")
+_COMPARING = ("gt", "ge", "lt", "le", "eq", "closest")
+
+
+def read_limits(parse: Parse) -> None:
+    """The numbers that say how many to show, or which place, before they could be taken for values."""
+    request = parse.request
+    for cue in parse.cued("moving", "percentile"):
+        unit = lambda m: m.has("day", "week", "month", "quarter", "year") or m.word == "period"  # noqa: E731
+        near = (parse.before(cue, also=unit), parse.after(cue, "of", "over", "("))
+        if number := next((m for m in near if m.kind == "number" and m.number is not None), None):
+            request.numbers["window" if cue.has("moving") else "percentile"] = number.number or 0
+            parse.take(number)
+        elif cue.word == "p":
+            parse.take(cue)
+    ranked = parse.cued(*SUPERLATIVES)
+    for number in parse.free("number"):
+        previous, following = parse.before(number), parse.after(number)
+        if (
+            number.percent
+            or number.currency
+            or previous.has(*_COMPARING)
+            or not (number.number or 0.5).is_integer()
+            or (number.number or 0) < 1
+        ):
+            continue
+        thing = parse.after(number, "of", also=lambda m: m.kind == "value" or m.has("distinct"))
+        listed = (
+            names_rows(thing)
+            or parse.is_column(thing, "text", "month", "year")
+            or thing.has("day", "week", "month", "quarter", "year")
+        )
+        if number.ordinal and parse.is_cue(following, *SUPERLATIVES):
+            request.skip = int(number.number or 1) - 1
+        elif number.ordinal or request.limit:
+            continue
+        elif parse.is_cue(previous, *SUPERLATIVES) or parse.is_cue(following, *SUPERLATIVES):
+            request.limit = int(number.number or 1)
+        elif (
+            listed
+            and not parse.is_column(previous, "number")
+            and previous.word not in ("with", "and", "between", "have", "has", "had")
+            and (ranked or previous.has("list"))
+        ):
+            request.limit = int(number.number or 1)
+        else:
+            continue
+        parse.take(number)
+
+
+def read_ranking(parse: Parse) -> None:
+    request = parse.request
+    found = parse.cued(*SUPERLATIVES)
+    if len(found) > 1:  # in "top 3 cheapest" the second word has the say
+        vague = [m for m in found if m.word in ("top", "first", "best")]
+        parse.take(*vague[: len(found) - 1])
+        found = parse.cued(*SUPERLATIVES)
+    if len({m.has(*_UPWARDS) for m in found}) > 1:
+        raise Unanswerable("Ask for one end at a time: first the highest, then the lowest.")
+    if found:
+        _superlative(parse, found[0])
+        parse.take(*found)
+    for mention in parse.cued("descending", "ascending", "sort"):
+        stated = (
+            "ascending" if mention.has("ascending") else "descending" if mention.has("descending") else None
+        )
+        if not found:
+            request.sort = stated or request.sort or "descending"  # type: ignore[assignment]
+        request.cues |= {"alphabetical"} if "alphabet" in mention.word or mention.word == "a to z" else set()
+        request.cues |= {"sort"} if mention.word.startswith("rank") else set()
+        parse.take(mention)
+    for cue in parse.cued("closest"):
+        number = parse.after(cue)
+        if number.kind == "number" and request.figures and request.figures[0].of:
+            of = f"ABS([{request.figures[0].of}] - {number.number:.15g})"
+            request.figures, request.sort = [Figure(of, label="Distance")], "ascending"
+            request.cues |= {"single", "superlative"}
+            parse.take(cue, number)
+
+
+def _superlative(parse: Parse, cue: Mention) -> None:
+    request = parse.request
+    request.cues.add("superlative")
+    request.sort = "ascending" if cue.has(*_UPWARDS) else "descending"
+    named = [
+        figure for figure in request.figures if not figure.implied and (figure.of or figure.stat == "count")
+    ]
+    if cue.has("common", "rare") and not named:
+        request.figures = [Figure(stat="count")]
+        request.cues.add("common")
+    elif parse.options(cue, "number") and not named:  # the cheapest, the oldest
+        request.sort = (
+            "descending" if cue.has("high") and not (cue.has("low") and "short" in cue.word) else "ascending"
+        )
+        stat = request.figures[0].stat if request.figures else None
+        request.figures = [Figure(parse.pick(cue, "number").field, stat, phrase=cue.word)]
+    elif cue.has("earliest", "latest") or (cue.word in ("longest", "youngest") and not request.figures):
+        _by_date(parse, cue)
+    elif cue.has("most", "least") and not request.figures:
+        request.cues.add("most")
+    elif (
+        cue.word in ("best", "top", "worst")
+        and request.figures
+        and "rank" in defaults.meanings(parse.entry, request.figures[0].of or "")
+    ):
+        request.sort = "descending" if cue.word == "worst" else "ascending"
+    elif cue.word in ("busiest", "quietest") and not request.figures:
+        request.figures = [Figure(stat="count")]
+
+
+def _by_date(parse: Parse, cue: Mention) -> None:
+    request, fields = parse.request, parse.dataset.fields
+    dates = [
+        m for m in parse.free("column") if parse.options(m, "date") and not m.has("month", "year", "quarter")
+    ]
+    births = [
+        name
+        for name, field in fields.items()
+        if field.kind == "date" and {"birth", "dob"} & set(name_words(name))
+    ]
+    by_age = cue.word in ("oldest", "youngest")
+    if by_age and not births and (cue.word == "youngest" or parse.entry.stack.kind == "staff"):
+        raise Unanswerable(f"{parse.entry.name} has no age or date of birth.")
+    if cue.word == "longest" and parse.entry.stack.kind != "staff":
+        raise Unanswerable(f"{parse.entry.name} has no column that says how long.")
+    column = (
+        parse.pick(dates[0], "date").field
+        if dates
+        else births[0]
+        if by_age and births
+        else parse.dataset.time
+    )
+    request.sort = "descending" if cue.has("latest") or cue.word == "youngest" else "ascending"
+    request.cues.add("by_date")
+    in_sheet_order = cue.word in ("first", "last") and request.limit is not None and not dates
+    if column and not in_sheet_order and parse.entry.stack.parts and column not in parse.entry.stack.facts:
+        asked = bool(dates) and "date" in dates[0].word
+        request.figures = [
+            Figure(column, implied=not asked),
+            *(replace(f, implied=False) for f in request.figures),
+        ]
+    else:
+        request.cues.add("sheet_order")

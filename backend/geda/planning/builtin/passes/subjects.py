@@ -1,0 +1,136 @@
+"""What is asked for: the columns that no other pass took, or the rows themselves."""
+
+from geda.language.mentions import Mention
+from geda.language.reading import lists_people
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import Parse, names_rows
+from geda.planning.builtin.passes.breakdowns import group_of, step_of
+from geda_functions import Ambiguous, Group
+from geda_functions.engine import wording
+
+_PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
+_PLACES = {"location", "store", "region", "country"}
+
+
+def read_subjects(parse: Parse) -> None:
+    request = parse.request
+    named = [
+        m
+        for m in parse.free()
+        if m.kind == "column" or (m.kind == "cue" and step_of(m) and _is_asked(parse, m))
+    ]
+    named += [
+        m
+        for m in parse.free("table")
+        if any(
+            o.score > 0.75 and parse.kind_of(o) == "text" and not _unique(parse, o.field) for o in m.options
+        )
+        and _is_asked(parse, m)
+    ]
+    strong = [m for m in named if (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)]
+    strong = [m for m in strong if m.word not in ("name", "names") or len(strong) == 1]
+    hinted = [m for m in named if m.optional and parse.is_column(m, "text") and parse.cued("who", "where")]
+    dated = [m for m in named if parse.options(m, "date") and parse.cued("when")]
+    for mention in sorted(strong or hinted[:1] or dated[:1], key=lambda m: m.start):
+        if mention.word.endswith("ed") and parse.options(mention, "date") and not parse.cued("when"):
+            continue
+        if parse.before(mention).word in ("that", "this") and not parse.before(
+            parse.before(mention)
+        ).kind in ("column", "table"):
+            request.cues.add("anaphor")
+        if mention.word.endswith("s") and not mention.word.endswith(("ss", "us")):
+            request.cues.add("plural")
+        request.subjects.append(group_of(parse, mention))
+    parse.take(*named)
+    nouns = [
+        m
+        for m in parse.free()
+        if names_rows(m) and (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)
+    ]
+    request.rows = bool(nouns)
+    if nouns and (nouns[0].word.endswith("s") or nouns[0].word == "people") and not request.subjects:
+        request.cues.add("plural")
+    if any(m.has("rows") for m in nouns):
+        request.cues.add("whole_rows")
+    if (
+        nouns
+        and request.subjects
+        and all(m.start > nouns[0].start for m in strong)
+        and parse.before(nouns[0], also=lambda m: m in parse.used or m.has("all")).has("which", "list")
+    ):
+        request.cues.add("rows_first")
+    request.subjects = [
+        subject for subject in dict.fromkeys(request.subjects) if subject not in request.groups
+    ]
+    if not request.subjects:
+        _by_question_word(parse)
+
+
+def _unique(parse: Parse, name: str) -> bool:
+    return name in parse.entry.stack.fields and parse.entry.stack.is_unique(name)
+
+
+def _is_asked(parse: Parse, mention: Mention) -> bool:
+    previous = parse.before(
+        mention, "is", "was", "are", "were", also=lambda m: m.kind in ("number", "period", "value")
+    )
+    return (
+        previous.has("which", "high", "low", "common", "rare", "distinct")
+        or parse.after(mention).has("pivot")
+        or (bool(step_of(mention)) and bool(parse.request.chart or parse.cued("chart", "pivot")))
+    )
+
+
+def _is_modifier(parse: Parse, mention: Mention) -> bool:
+    """The first word of "product category" or "order value"."""
+    following = parse.after(mention)
+    touching = (
+        following.start == mention.end
+        and (following.kind == "column" or following.has("amount"))
+        and not following.optional
+    )
+    verb = following.word.endswith("ed") or mention.word.endswith("s") or parse.before(mention).has("which")
+    same_kind = (
+        following.kind != "column" or not following.options or parse.kind_of(following.options[0]) != "number"
+    )
+    return (
+        touching
+        and (mention.kind != "column" or mention.loose)
+        and (not verb or (same_kind and following not in parse.used and not following.word.endswith("ed")))
+    )
+
+
+def _by_question_word(parse: Parse) -> None:
+    request, entry = parse.request, parse.entry
+    asking = [
+        m
+        for m in parse.cued("who", "when", "where")
+        if m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start)
+    ]
+    if not asking:
+        return
+    fixed = {
+        item.column
+        for item in request.filters
+        if item.op == "=" and len(item.values) == 1 and not item.negate
+    }
+    if asking[0].has("when") and parse.dataset.time and not request.has("by_date"):
+        request.subjects.append(Group(column=parse.dataset.time))
+    elif asking[0].has("who") and lists_people(entry) and entry.dataset.label not in fixed:
+        request.rows = True
+    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
+        wanted = _PERSONS if asking[0].has("who") else _PLACES
+        texts = [
+            name for name, field in parse.dataset.fields.items() if field.kind == "text" and name not in fixed
+        ]
+        names = [
+            name
+            for name in texts
+            if defaults.meanings(entry, name) & wanted and "identifier" not in defaults.meanings(entry, name)
+        ]
+        names = [name for name in names if name in entry.stack.fields] or names
+        if len(names) > 1:
+            raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
+        if names:
+            request.subjects.append(Group(column=names[0]))
+        request.rows = request.rows or not names

@@ -1,0 +1,189 @@
+"""Conditions without a value of their own: blanks, text matches, yes-or-no columns, and rows with no match."""
+
+from geda.catalog.words import phrase
+from geda.language.mentions import Mention
+from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda_functions import Filter
+
+_YES = {("yes",), ("y",), ("true",), ("ja",), ("oui",), ("x",)}
+_NO = {("no",), ("n",), ("false",), ("nein",), ("non",)}
+
+
+def read_tests(parse: Parse) -> None:
+    for read in (_text_matches, _flags, _absences, _blanks):
+        read(parse)
+
+
+def add_filter(parse: Parse, condition: Filter, first: Mention) -> None:
+    """`first` is the first of its words: an `or` before that makes it an alternative to the filter before."""
+    request = parse.request
+    joiner = parse.before(first, "in", "with", "from", "who", "that", "whose", "where", *BE)
+    earlier = [place for place, mention in parse.places.items() if mention.start < first.start]
+    if joiner.word == "or" and earlier:
+        place = max(earlier, key=lambda place: parse.places[place].start)
+        parse.places = {n + (n > place): mention for n, mention in parse.places.items()} | {place + 1: first}
+        request.filters.insert(place + 1, condition.model_copy(update={"or_previous": True}))
+    else:
+        parse.places[len(request.filters)] = first
+        request.filters.append(condition)
+
+
+def negation_before(parse: Parse, mention: Mention) -> Mention:
+    def passed(m: Mention) -> bool:
+        return (
+            (is_filler(m) and m.word != "") or (m.optional and m.kind != "value") or m.word in ("yet", "any")
+        )
+
+    previous = parse.before(mention, also=passed)
+    return previous if parse.is_cue(previous, "not", "none") else EDGE
+
+
+def _text_matches(parse: Parse) -> None:
+    for cue in parse.cued("contains", "starts", "ends"):
+        text = parse.after(
+            cue, "word", "letter", "text", also=lambda m: m.word in ("word", "letter", "text", "phrase")
+        )
+        if cue.word.startswith("includ") and text.kind != "text":
+            parse.take(cue)
+            continue
+        if text is EDGE or (text.kind == "column" and not text.loose and parse.cued("sheet")):
+            continue
+        negation = negation_before(parse, cue)
+        named = [m for m in parse.free("column") if parse.options(m, "text") and m is not text]
+        owner = parse.before(negation if negation is not EDGE else cue, "that", "which", also=is_filler)
+        owner = next((m for m in (parse.after(text, "in"), owner) if m in named), EDGE)
+        if owner is not EDGE:
+            column = parse.pick(owner, "text").field
+            if not any(m.start < owner.start and (names_rows(m) or m.kind == "column") for m in parse.free()):
+                parse.used.discard(owner)  # "products containing X": they are also what is asked for
+        elif not (column := text.options[0].field if text.kind == "value" else parse.dataset.label or ""):
+            continue
+        op = "starts" if cue.has("starts") else "ends" if cue.has("ends") else "contains"
+        parse.take(cue, text, negation, *[m for m in parse.span(cue, text)])
+        add_filter(parse, Filter(column=column, op=op, values=[text.text], negate=negation is not EDGE), cue)  # type: ignore[arg-type]
+
+
+def yes_and_no(parse: Parse, name: str) -> tuple[str | bool, str | bool | None] | None:
+    field = parse.dataset.fields.get(name)
+    if field and field.kind == "boolean":
+        return True, False
+    if (
+        field is None
+        or field.kind != "text"
+        or (name in parse.entry.stack.columns and parse.entry.stack.sample(name).nunique() > 2)
+    ):
+        return None
+    values = {phrase(value): value for value in field.load().cat.categories[:3]}
+    yes, no = ([value for words, value in values.items() if words in table] for table in (_YES, _NO))
+    return (yes[0], no[0] if no else None) if yes and len(yes) + len(no) == len(values) else None
+
+
+def _flags(parse: Parse) -> None:
+    """Naming a yes-or-no column means the rows that say yes: smokers, not active."""
+    for mention in parse.free("column"):
+        answers = yes_and_no(parse, mention.options[0].field)
+        following, previous = parse.after(mention, "=", "to", "as", *BE), parse.before(mention, "of")
+        valued = any(
+            m.kind == "value" and m.options[0].field == mention.options[0].field
+            for m in (following, previous)
+        )
+        if (
+            not answers
+            or valued
+            or previous.has("by", "distinct", "common", "colour")
+            or following.word in ("status", "statuses", "values")
+        ):
+            continue
+        negation = negation_before(parse, mention)
+        negate = (negation is not EDGE) != (following.word in ("no", "false"))
+        column = parse.pick(mention).field
+        parse.take(negation, *([following] if following.word == "no" else []))
+        twin = next((n for n, item in enumerate(parse.request.filters) if item.column == column), None)
+        if twin is not None and answers[1] is not None:  # smokers and non-smokers
+            both = [answers[0], answers[1]][:: 1 if negate else -1]
+            parse.request.filters[twin] = Filter(column=column, values=list(both))
+            parse.request.contrast = column
+        else:
+            add_filter(parse, Filter(column=column, values=[answers[0]], negate=negate), mention)
+
+
+def _absences(parse: Parse) -> None:
+    """Customers who never ordered; products with no sales."""
+    for cue in parse.cued("not", "none"):
+        following = parse.after(
+            cue,
+            "yet",
+            "been",
+            "ever",
+            "any",
+            "single",
+            "have",
+            "had",
+            "placed",
+            "made",
+            "appear",
+            "in",
+            "matching",
+        )
+        subject = any(
+            m.start < cue.start and m.kind == "column" and parse.options(m, "text") for m in parse.free()
+        )
+        measured = (
+            parse.is_column(following, "number") and following.options[0].field in parse.entry.stack.fields
+        )
+        acted = (
+            following.kind == "table"
+            or following.optional
+            or following.word in ("bought", "buy", "purchased", "used", "booked")
+        )
+        joined = any(
+            parse.dataset.fields[m.options[0].field].link
+            for m in parse.free("column")
+            if m.start < cue.start and m.options[0].field in parse.dataset.fields
+        )
+        if (
+            subject
+            and (acted or (measured and joined))
+            and (joined or parse.request.filters or parse.free("value"))
+        ):
+            parse.request.absent = True
+            parse.take(cue, following, *parse.cued("single"))
+
+
+def _blanks(parse: Parse) -> None:
+    for cue in parse.cued("blank", "filled", "none", "not"):
+        if cue in parse.used:
+            continue
+        following = parse.after(cue, "any", "value", "values", "in", "for", "yet", "been", *BE)
+        previous = parse.before(cue, "not", "left", *BE)
+        if (
+            cue.has("not")
+            and not cue.has("none")
+            and (following.has("blank") or parse.after(following, *BE).kind in ("value", "number"))
+        ):
+            continue
+        owner = following if following.kind == "column" else previous if cue.has("blank", "filled") else EDGE
+        if (
+            owner.kind != "column"
+            or owner in parse.used
+            or parse.after(owner, "of").has("gt", "ge", "lt", "le")
+            or parse.after(owner).kind == "value"
+        ):
+            continue
+        negation = negation_before(parse, cue) if cue.has("blank") else EDGE
+        dated = owner.word.endswith("ed") and parse.options(owner, "date")
+        column = parse.pick(owner, *(["date"] if dated else [])).field
+        field = parse.dataset.fields.get(column)
+        parse.take(cue, negation)
+        zeros = (
+            field and field.kind == "number" and not cue.has("blank", "filled") and (field.load() == 0).any()
+        )
+        if cue.word != "zero":
+            add_filter(
+                parse,
+                Filter(column=column, op="blank", negate=cue.has("filled") != (negation is not EDGE)),
+                cue,
+            )
+        if zeros or cue.word == "zero":
+            parse.places[len(parse.request.filters)] = cue
+            parse.request.filters.append(Filter(column=column, values=[0], or_previous=cue.word != "zero"))

@@ -1,0 +1,99 @@
+"""The built-in planner: read the prompt on each likely dataset, and take a clear winner."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import date
+
+from geda.language.mentions import Reading
+from geda.planning.builtin import follow_up
+from geda.planning.builtin.forms import FORMS
+from geda.planning.builtin.request import Request
+from geda.planning.builtin.understand import NotUnderstood, understand
+from geda.planning.library import Function
+from geda.planning.plan import Plan
+from geda_functions import Ambiguous, Unanswerable
+
+_TIE = 0.05  # readings this close are both run, and must agree
+_NEAR = 0.75  # a reading this close to the best may stand in where the best makes no sense
+# A plan that leaves one of these cues unspent would answer another question than the one asked.
+_WEIGHTY = {
+    "not", "none", "blank", "gt", "ge", "lt", "le", "or_more", "or_less", "more", "less", "negative", "superlative",
+    "growth", "rise", "fall", "change", "difference", "ratio", "share", "percent", "rate", "over_budget",
+    "under_budget", "running", "moving", "year_to_date", "period_on_period", "mean", "median", "std", "range",
+    "percentile", "quartile", "contains", "starts", "ends", "closest", "threshold", "mean_of_count", "versus",
+    "correlation", "relation", "minus", "divide", "same", "convert", "else", "distribution", "breakdown",
+    "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One reading, as far as it got: a plan, or the reason why there is none."""
+
+    reading: Reading
+    request: Request | None
+    plan: Plan | None = None
+    failure: Ambiguous | Unanswerable | None = None
+    follows: bool = False
+
+
+def plan(
+    readings: Sequence[Reading],
+    functions: Sequence[Function],
+    last: Request | None,
+    asked_back: bool,
+    today: date,
+) -> list[Candidate]:
+    """The candidates that tie for best. Either all have a plan, or there is one, with its failure."""
+    if last and (same := next((r for r in readings if r.entry.name == last.dataset), None)):
+        candidate = _candidate(same, last, asked_back, today)
+        if candidate.follows and not isinstance(candidate.failure, NotUnderstood):
+            return [candidate]
+    candidates: list[Candidate] = []
+    for reading in readings:
+        planned = [candidate for candidate in candidates if candidate.plan]
+        if reading.score < readings[0].score - _NEAR or (
+            planned and reading.score < planned[0].reading.score - _TIE
+        ):
+            break
+        candidates.append(_candidate(reading, last, asked_back, today))
+        if isinstance(candidates[-1].failure, Ambiguous) and not planned and reading.score > 0.5:
+            return candidates[-1:]
+    return [candidate for candidate in candidates if candidate.plan] or candidates[:1]
+
+
+def _candidate(reading: Reading, last: Request | None, asked_back: bool, today: date) -> Candidate:
+    request, follows = None, False
+    try:
+        request = understand(reading, today)
+        follows = last is not None and follow_up.continues(reading, request, last, asked_back)
+        if last and follows:
+            if not _fits(last, reading):
+                raise NotUnderstood(
+                    "That is in another table than the last answer; ask it as a whole question."
+                )
+            request = follow_up.merged(last, request, instead="instead" in reading.prompt.casefold())
+        elif request.has("anaphor"):
+            raise Ambiguous(f"Which {request.subjects[0].column} do you mean? Name it and ask again.")
+        return Candidate(reading, request, _plan(reading, deepcopy(request)), follows=follows)
+    except (Ambiguous, Unanswerable) as failure:
+        return Candidate(reading, request, failure=failure, follows=follows)
+
+
+def _fits(last: Request, reading: Reading) -> bool:
+    columns = {item.column for item in [*last.filters, *last.groups, *last.subjects]}
+    return last.dataset == reading.entry.name or all(
+        column in reading.entry.dataset.fields for column in columns
+    )
+
+
+def _plan(reading: Reading, request: Request) -> Plan:
+    calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
+    if left := request.cues & _WEIGHTY:
+        words = next((m.text for m in reading.mentions if m.cues & left), None)
+        part = f"'{words}'" if words else "all of that"
+        raise NotUnderstood(
+            f"I could not work {part} into the calculation; try a simpler question, or one step at a time."
+        )
+    return Plan(calls=calls, notes=request.notes, formula=request.has("formula"))

@@ -1,0 +1,103 @@
+"""From a reading to a request, leaving no word unexplained."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from rapidfuzz import fuzz, process
+
+from geda.language.mentions import Mention, Reading
+from geda.planning.builtin.parse import Parse
+from geda.planning.builtin.passes import PASSES
+from geda.planning.builtin.request import Request
+from geda_functions import Unanswerable
+from geda_functions.engine import wording
+
+
+class NotUnderstood(Unanswerable):
+    """The words, and not the data, are what failed: a language model may do better."""
+
+
+def understand(reading: Reading, today: date) -> Request:
+    parse = Parse(reading, today)
+    _mark_word_order(parse)
+    try:
+        for read in PASSES:
+            read(parse)
+    except Exception:
+        if unknown := [
+            m for m in parse.free("unknown") if not parse.cued("column", "sheet", "flag", "means")
+        ]:
+            raise not_in_the_data(
+                reading, unknown
+            ) from None  # the likelier cause, and the more useful message
+        raise
+    if unknown := parse.free("unknown", "text"):
+        raise not_in_the_data(reading, unknown)
+    if left := parse.free("value", "period", "number", "currency"):
+        raise NotUnderstood(
+            f"I could not tell what '{left[0].text}' refers to; name the column that it belongs to."
+        )
+    for mention in parse.free("cue", "word", "table"):
+        parse.request.cues |= mention.cues if mention.kind == "cue" else mention.cues & {"yes_no"}
+    return parse.request
+
+
+def _mark_word_order(parse: Parse) -> None:
+    """Cues that lie in the order of the words, which the passes do not keep."""
+    words = [mention.word for mention in parse.items]
+    numbers = [m for m in parse.items if parse.is_column(m, "number") and not m.optional]
+    marks = {
+        "list_word": "list" in words,
+        "there": "there" in words,
+        "either": "or" in words,
+        "each": "each" in words or "respectively" in words,
+        "whether": "whether" in words,
+        "grew": bool({"grew", "grow", "grown"} & set(words)),
+    }
+    if len(numbers) == 2:
+        between = parse.span(*numbers)[1:-1]
+        marks["figure_by_figure"] = (
+            [m.word for m in between if m.kind != "table"] in (["by"], ["of", "by"], ["vary", "by"])
+            and numbers[1].options[0].field in parse.dataset.fields
+            and not parse.cued("high", "low", "sort")
+        )
+        marks["y_first"] = any(m.has("versus", "by", "relation") for m in between)
+        marks["last_ranks"] = any(m.has("high", "low", "most", "least") for m in between)
+    parse.request.cues |= {mark for mark, holds in marks.items() if holds}
+
+
+def not_in_the_data(reading: Reading, unknown: Sequence[Mention]) -> NotUnderstood:
+    entry, first = reading.entry, unknown[0]
+    words = [first.text]
+    for earlier, later in zip(unknown, unknown[1:], strict=False):
+        words[-1:] = [f"{words[-1]} {later.text}"] if later.start == earlier.end else [words[-1], later.text]
+    beside = [
+        m for m in reading.mentions if m.kind == "column" and (m.start == first.end or m.end == first.start)
+    ]
+    columns = [
+        m.options[0].field
+        for m in beside
+        if getattr(entry.dataset.fields.get(m.options[0].field), "kind", "") == "text"
+    ]
+    columns += [hits[0][0] for hits in entry.index.countries.values() if first.has("country")][:1]
+    if columns:
+        nearest = f"{columns[0]} has {wording.listing(sorted(entry.dataset.fields[columns[0]].load().cat.categories[:200]))}"
+    else:
+        values = [value for hits in entry.index.values.values() for _, value in hits[:1]]
+        close = process.extract(
+            words[0],
+            [*entry.dataset.fields, *values],
+            scorer=fuzz.ratio,
+            processor=str.casefold,
+            score_cutoff=70,
+            limit=3,
+        )
+        names = [name for name in entry.dataset.fields if name not in entry.stack.hidden]
+        nearest = (
+            f"the nearest is {wording.listing(dict.fromkeys(n for n, _, _ in close), 'or')}"
+            if close
+            else f"{entry.name} has the columns {wording.listing(names, most=14)}"
+        )
+    return NotUnderstood(
+        f"I found nothing for {wording.listing(map(repr, words), 'or', 4)} in the data; {nearest}."
+    )
