@@ -4,19 +4,20 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from pydantic import ValidationError
 
 from geda import limits
 from geda.answers import Answer
-from geda.assistant import overview, selection
+from geda.assistant import helpers, overview, selection
 from geda.assistant.context import NOWHERE, Context
 from geda.assistant.conversation import Conversation, Exchange
 from geda.assistant.learning import Learner
 from geda.assistant.memory import Memory
 from geda.assistant.small_talk import about_memory, small_talk
 from geda.assistant.turn import Turn
+from geda.assistant.with_model import model_answer
 from geda.assistant.without_model import builtin_answer, candidates
 from geda.catalog.catalog import Catalog
 from geda.catalog.librarian import Librarian
@@ -24,9 +25,11 @@ from geda.errors import GedaError
 from geda.hosts.host import Host
 from geda.language.linking import Prompt
 from geda.language.reading import read
-from geda.models.clients import connect
+from geda.models.clients import connect, connect_helper
 from geda.models.embeddings import load_embedder
 from geda.planning.library import Library, own_functions
+from geda.planning.model.layout import lay_out
+from geda.planning.model.metadata import Filler
 from geda.planning.plan import Plan
 from geda.planning.retrieval import Retriever
 from geda.progress import SILENT, Progress
@@ -55,7 +58,10 @@ class Assistant:
     def reconfigure(self, settings: Settings) -> None:
         self.settings = settings
         self.rates = ExchangeRates(settings, self.store)
-        self.model = connect(settings) if settings.uses_model else None
+        self.model = model = connect(settings)
+        self.guard, self.vision = connect_helper(settings, "guard"), connect_helper(settings, "vision")
+        self.librarian.fill = Filler(model, settings.share_values) if model else None
+        self.librarian.lay_out = partial(lay_out, model, settings.share_values) if model else None
 
     @cached_property
     def library(self) -> Library:
@@ -75,6 +81,8 @@ class Assistant:
         conversation = conversation or Conversation()
         with conversation.lock:
             answer = _guarded(lambda: self._ask(prompt, conversation, context))
+            if answer.planner == "guard":  # a blocked prompt must not reach a model as history
+                return answer
             conversation.exchanges.append(
                 Exchange(
                     prompt[: limits.PROMPT_CHARACTERS],
@@ -144,11 +152,19 @@ class Assistant:
             raise GedaError("The prompt is empty; type a question, such as 'total sales by month'.")
         if len(prompt) > limits.PROMPT_CHARACTERS:
             raise GedaError(f"The prompt is longer than {limits.PROMPT_CHARACTERS:,} characters; shorten it.")
+        categories = self.settings.guard_categories
+        if self.guard and (refusal := helpers.blocked(self.guard, prompt, categories, context.progress)):
+            return refusal
         turn = about_memory(prompt, self.memory) or self._turn(prompt, conversation, context)
         if isinstance(turn, Answer):
             return turn
         before = conversation.request
-        answer = builtin_answer(turn, candidates(turn))
+        if self.model:
+            answer = model_answer(turn, self.model, self.settings)
+        else:
+            answer = builtin_answer(turn, candidates(turn))
+        if self.vision and self.settings.share_values:
+            answer = helpers.with_chart_described(self.vision, turn, answer)
         if answer.status == "answered":
             answer.notes += Learner(self.memory, conversation).from_correction(before)
         answer.functions = [function.name for function in turn.functions]

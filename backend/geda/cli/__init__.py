@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geda.cli import ask, install, serve, tables
+from geda.cli import ask, evaluate, install, serve, tables
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command()(ask.ask)
 app.command()(ask.batch)
 app.command()(tables.tables)
 app.command()(tables.memory)
+app.command("eval")(evaluate.evaluate)
 app.command()(install.install)
 app.command()(install.uninstall)
 app.command()(install.doctor)

@@ -1,1 +1,1 @@
-"""Scoring planners and models on case files."""
+"""`geda eval`: models and planners, scored on files of cases."""

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from geda.models import addresses
+from geda.models import addresses, schemas
 from geda.models.messages import Message, ModelDown, OnText, Reply, Request, ServerFault, TooLong
 
 _OPENAI = "https://api.openai.com/v1"
@@ -57,7 +57,7 @@ class OpenAIServer:
             limit: request.max_tokens,
         }
         if request.schema:
-            schema = {"name": "reply", "strict": True, "schema": request.schema}
+            schema = {"name": "reply", "strict": True, "schema": schemas.strict(request.schema)}
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
         elif request.schema is not None:
             options["response_format"] = {"type": "json_object"}

@@ -1,10 +1,10 @@
 """The parts of JSON Schema that OpenAI's strict mode and Ollama both hold a model to.
 
-Strict mode wants every property required and no others allowed. Ollama breaks on an empty enum and on some
+Strict mode allows no optional property, which `strict` sees to. Ollama breaks on an empty enum and on some
 patterns, and bends numbers to fit their bounds, so none of those can be written with these.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from geda.models.messages import Schema
 
@@ -15,11 +15,11 @@ BOOLEAN: Schema = {"type": "boolean"}
 NULL: Schema = {"type": "null"}
 
 
-def record(properties: Mapping[str, Schema]) -> Schema:
+def record(properties: Mapping[str, Schema], optional: Container[str] = ()) -> Schema:
     return {
         "type": "object",
         "properties": dict(properties),
-        "required": list(properties),
+        "required": [name for name in properties if name not in optional],
         "additionalProperties": False,
     }
 
@@ -42,3 +42,18 @@ def either(*schemas: Schema) -> Schema:
     for schema in schemas:
         options += [option for option in schema.get("anyOf", [schema]) if option not in options]
     return options[0] if len(options) == 1 else {"anyOf": options}
+
+
+def strict(schema: Schema) -> Schema:
+    """With every optional property required and nullable. Leaving them out saves a slow local model time."""
+    schema = dict(schema)
+    for key in schema.keys() & {"properties", "$defs"}:
+        schema[key] = {name: strict(part) for name, part in schema[key].items()}
+    if "items" in schema:
+        schema["items"] = strict(schema["items"])
+    if "anyOf" in schema:
+        schema["anyOf"] = [*map(strict, schema["anyOf"])]
+    if "properties" in schema:
+        parts = schema["properties"].items()
+        schema |= record({name: part if name in schema["required"] else either(NULL, part) for name, part in parts})
+    return schema

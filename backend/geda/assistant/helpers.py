@@ -1,0 +1,58 @@
+"""The optional helper models: a guard before a prompt, and a look at the chart that it asks about."""
+
+from geda.answers import Answer, Chart
+from geda.assistant.turn import Turn
+from geda.models.chat import ChatModel
+from geda.models.guard import hazards
+from geda.models.messages import ModelError
+from geda.models.prose import Figures, describe_chart
+from geda.planning.plan import PREVIOUS
+from geda.progress import Progress
+from geda.running.run import run
+from geda_functions.engine import wording
+
+
+def blocked(guard: ChatModel, prompt: str, categories: str, progress: Progress) -> Answer | None:
+    """A guard that is down raises, so that nothing passes unscreened."""
+    found = hazards(guard, prompt, categories, progress)
+    text = f"The guard model blocked that prompt ({wording.listing(found)}); ask something else."
+    return Answer(status="unanswerable", text=text, planner="guard") if found else None
+
+
+def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answer:
+    """Where the prompt is about the last answer's chart, what the model sees in it joins the notes."""
+    last = turn.conversation.exchanges[-1].plan if turn.conversation.exchanges else None
+    cues = turn.readings[0].cues
+    calls = answer.plan["calls"] if answer.plan else []
+    computed_from_it = any(PREVIOUS in call["arguments"].values() for call in calls) and answer.show != "chart"
+    only_describe = answer.status == "unanswerable" and "chart" in cues and not any(m.options for m in turn.readings[0].mentions)
+    if last is None or answer.edits or not (computed_from_it or only_describe):
+        return answer
+    shown = turn.answer(last, run(last, turn.around))
+    if shown.chart is None:
+        return answer
+    image = turn.context.chart_image or _drawn(shown.chart)
+    if image is None:
+        answer.notes.append('No image of the chart could be drawn; pip install "geda[kaleido]" and Chrome can.')
+        return answer
+    series = shown.chart.series
+    figures = Figures([shown.text, *shown.chart.x, *(v for one in series for v in [one.name, *one.values, *(one.x or ())])])
+    turn.context.progress.step("Looking at the chart")
+    try:
+        seen = describe_chart(vision, image, turn.prompt, figures, turn.context.progress)
+    except ModelError as error:
+        answer.notes.append(str(error))
+        return answer
+    if seen:
+        answer = shown if only_describe else answer
+        answer.notes.append(f"What the vision model sees, not computed: {seen}")
+    return answer
+
+
+def _drawn(chart: Chart) -> bytes | None:
+    from geda.running.figures import figure
+
+    try:
+        return bytes(figure(chart).to_image(format="png", width=800, height=500))
+    except (ImportError, ValueError, RuntimeError):
+        return None

@@ -1,0 +1,190 @@
+"""All that a model may name in a plan for one prompt."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from geda.catalog.words import listed, read_vocabulary
+from geda.language import vocabulary
+from geda.language.mentions import Mention, Option, Reading
+from geda.planning.library import Function
+from geda.planning.plan import Plan
+from geda_functions import Filter
+from geda_functions.dataset import Field
+from geda_functions.engine import expressions, wording
+
+_CUES = read_vocabulary(Path(__file__).with_name("cues.toml"))
+_OFFERED = {word: frozenset(listed(text)) for word, text in _CUES["offered"].items()}
+DEMANDED = {cue: frozenset(listed(text)) for cue, text in _CUES["demanded"].items()}
+_MOST_COLUMNS = 60  # of one table, the mentioned ones first
+_MOST_OPTIONS = 6  # of one mention
+_CLOSE = 0.1  # options this near the best are on the menu too
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Narrow, it holds what the prompt's words give a reason for. Wide, it holds every column and argument."""
+
+    readings: Sequence[Reading]  # of the likely tables, the best first
+    retrieved: Sequence[Function]
+    last: Plan | None = None  # the plan that the prompt may change
+    share_values: bool = True
+    wide: bool = False
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return [mention for reading in self.readings for mention in reading.mentions]
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {n: f for reading in reversed(self.readings) for n, f in reading.entry.dataset.fields.items()}
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        def called_for(function: Function) -> bool:
+            signals = vocabulary.SIGNALS.get(function.name) if function.own else None
+            return self.wide or not signals or bool(signals & self._cues) or function.name in self._earlier_words
+
+        return sorted(filter(called_for, self.retrieved), key=lambda f: (not f.general, f.name))
+
+    def offers(self, word: str) -> bool:
+        return self.wide or word not in _OFFERED or bool(_OFFERED[word] & self._cues) or word in self._earlier_words
+
+    @cached_property
+    def named(self) -> dict[str, list[str]]:
+        """The prompt's words for columns, and the columns or arithmetic that they may mean."""
+        found: dict[str, list[str]] = {}
+        for mention in self.mentions:
+            for option in likely(mention) if mention.kind in ("column", "table", "cue") else ():
+                meant = option.field
+                if option.per:
+                    meant = f"{expressions.bracketed(meant)} / {expressions.bracketed(option.per)}"
+                found[mention.text] = list(dict.fromkeys([*found.get(mention.text, []), meant]))
+        return found
+
+    def columns_of(self, reading: Reading) -> list[str]:
+        """In the table's own order, so that prompts on one table start alike and a server can cache them."""
+        fields = reading.entry.dataset.fields
+        kept = {*self._mentioned, *list(fields)[:_MOST_COLUMNS]}
+        return [name for name in fields if name in kept]
+
+    @cached_property
+    def columns(self) -> list[str]:
+        every = list(dict.fromkeys(name for reading in self.readings for name in self.columns_of(reading)))
+        if self.wide:
+            return every
+        entries = [reading.entry for reading in self.readings]
+        implied = {name for entry in entries for name in (entry.dataset.time, *entry.stack.varying_facts)}
+        if self._cues & {"which", "who", "where", "list", "table", "none"}:
+            implied |= {entry.dataset.label for entry in entries}
+        if "no_figure" in self._cues:
+            implied |= {name for entry in entries for name, f in entry.stack.fields.items() if f.kind == "number"}
+        if self._cues & {"none", "not"}:
+            implied |= {join.key for entry in entries for join in entry.joins}
+        return [name for name in every if name in {*implied, *self._mentioned, *self._earlier_words}]
+
+    @cached_property
+    def formulas(self) -> list[str]:
+        """Arithmetic that the prompt's words stand for, such as a price per unit."""
+        texts = [*(meant for options in self.named.values() for meant in options), *sorted(self._earlier_words)]
+        return list(dict.fromkeys(text for text in texts if "[" in text and text not in self.fields))
+
+    @cached_property
+    def conditions(self) -> dict[str, Filter]:
+        """Ready-made filters, by a label that holds no cell value unless those may be shared."""
+        found: dict[str, Filter] = {}
+        for reading in self.readings:
+            for mention in reading.mentions:
+                for condition in self._conditions_for(mention, reading):
+                    value = condition.values[0] if self.share_values or condition.op == "during" else mention.text
+                    found[_unused(f"{condition.column} {condition.op} {value}", condition, found)] = condition
+        for condition in filters_in(self.last):
+            if condition not in found.values():
+                said = wording.conditions([condition]) if self.share_values else f"{condition.column} as before"
+                found[_unused(said, condition, found)] = condition
+        return found
+
+    @cached_property
+    def required_conditions(self) -> int:
+        """How many a call must have at least."""
+        if self.offers("narrowing"):
+            return 0
+        reading = self.readings[0]
+        return len({str(own) for m in reading.mentions if (own := list(self._conditions_for(m, reading)))})
+
+    @cached_property
+    def currencies(self) -> list[str]:
+        earlier = [call.arguments.get("currency") for call in self.last.calls] if self.last else []
+        return [code for code in [*(mention.currency for mention in self.mentions), *earlier] if code]
+
+    def _conditions_for(self, mention: Mention, reading: Reading) -> Iterator[Filter]:
+        dataset = reading.entry.dataset
+        if mention.kind == "value":
+            yield from (Filter(column=option.field, values=[option.value or ""]) for option in likely(mention))
+        elif mention.kind == "period" and mention.period:
+            dates = [name for name, field in dataset.fields.items() if field.kind == "date" and name in self._mentioned]
+            for name in dict.fromkeys(filter(None, [*dates, dataset.time])):
+                yield Filter(column=name, op="during", values=[mention.period])
+
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        texts = [meant for options in self.named.values() for meant in options]
+        return {name for text in texts for name in expressions.names(expressions.parse(text, self.fields))}
+
+    @cached_property
+    def _cues(self) -> frozenset[str]:
+        mentions, best = self.mentions, self.readings[0].entry.dataset
+        figures = [self.fields[n] for n in self._mentioned if n in self.fields and self.fields[n].kind == "number"]
+        kinds = [m.options[0].field if m.options else m.kind for m in self.readings[0].mentions if m.kind in ("value", "period")]
+        found = {
+            "ordinal": any(mention.ordinal for mention in mentions),
+            "or": any(mention.word in ("or", "before", "after", "until") for mention in mentions),
+            "no_figure": not figures,
+            "level": any(not field.additive for field in figures),
+            "worked_out": any("/" in meant for options in self.named.values() for meant in options),
+            "several": len(set(kinds)) < len(kinds),
+            "undated": "period" not in kinds or (best.time is not None and best.fields[best.time].grain == "year"),
+        }
+        cues = frozenset().union(*(reading.cues for reading in self.readings))
+        return cues | {m.kind for m in mentions if m.kind in ("number", "text", "table")} | {c for c in found if found[c]}
+
+    @cached_property
+    def _earlier_words(self) -> set[str]:
+        return words_in(self.last) if self.last else set()
+
+
+def likely(mention: Mention) -> list[Option]:
+    return [option for option in mention.options[:_MOST_OPTIONS] if option.score >= mention.options[0].score - _CLOSE]
+
+
+def words_in(plan: Plan) -> set[str]:
+    """The plan's functions, the arguments that say something, and their texts, but no filter's values."""
+    words = {call.function for call in plan.calls}
+    for part in _objects([call.arguments for call in plan.calls]):
+        for name, value in part.items():
+            if value and name != "values":
+                texts = value if isinstance(value, list) else [value]
+                words |= {name, *(text for text in texts if isinstance(text, str))}
+    return words
+
+
+def filters_in(plan: Plan | None) -> list[Filter]:
+    parts = _objects([call.arguments for call in plan.calls] if plan else [])
+    return [Filter(**part) for part in parts if "column" in part and part.keys() & {"op", "values"}]
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _objects(part)
+
+
+def _unused(label: str, condition: Filter, taken: dict[str, Filter]) -> str:
+    label = " ".join(label.replace('"', "'").replace("\\", "/").split())[:120]
+    while taken.get(label, condition) != condition:
+        label += "'"
+    return label
