@@ -72,15 +72,20 @@ class Excel:
         page.goto(f"{self.backend.url}/addin/index.html?token={self.backend.token}")
         return page
 
+    def check_calls(self):
+        unknown = self.calc("take_unknown")
+        assert not unknown, "The harness does not know these calls:\n" + "\n".join(unknown)
+
     def quit(self):
+        errors = [*self.page_errors]
+        self.backend.stop()  # first: uvicorn trips over a WebSocket that is half closed
         self.context.close()
         for book in self._books:
             book.pages = {}
             self.calc("close", book=book.key)
-        unknown = self.calc("take_unknown")
-        self._client.close()
-        assert not unknown, "The harness does not know these calls:\n" + "\n".join(unknown)
-        assert not self.page_errors, "Uncaught errors in the add-in:\n" + "\n".join(self.page_errors)
+        with self._client:
+            self.check_calls()
+        assert not errors, "Uncaught errors in the add-in:\n" + "\n".join(errors)
 
 
 class Book:
@@ -233,7 +238,8 @@ class Book:
         deadline = time.monotonic() + PATIENCE
         while not (result := condition()):
             assert time.monotonic() < deadline, f"Still not so after {PATIENCE} s"
-            time.sleep(0.02)
+            self.excel.check_calls()
+            time.sleep(0.03)
         return result
 
     def _see(self, action, sheet=None, **arguments):

@@ -76,6 +76,10 @@ class AllTables(Listening):
     def __init__(self, instance):
         self.instance = instance
 
+    def GetItem(self, key):
+        sheets = Worksheets(self.instance).items
+        return Collection([table for sheet in sheets for table in sheet.Tables.items]).GetItem(key)
+
 
 class Worksheets(Listening):
     def __init__(self, instance):

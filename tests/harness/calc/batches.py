@@ -33,6 +33,7 @@ def run(instance, text, unknown):
     for index, action in enumerate(request["Actions"]):
         if action["ActionType"] == _TRACE:  # tells office.js how far the batch got
             traces.append(action["Id"])
+            results.append({"ActionId": action["Id"], "Value": None})
             continue
         try:
             results.append({"ActionId": action["Id"], "Value": batch.perform(action)})

@@ -57,71 +57,82 @@ class History:
                     f"Cells on {record.moved} were inserted, deleted or sorted after GEDA's last edit, so it "
                     "cannot be undone safely; remove it by hand."
                 )
-            notes: list[str] = []
-            names = {
-                name: view.copies[key].outline.name for name, key in record.keys.items() if key in view.copies
-            }
-            changes = [
-                replace(change, sheet=names.get(change.sheet, change.sheet)) for change in record.changes
-            ]
-            steps = [back for change in reversed(changes) if (back := _taking_back(view, change, notes))]
+            undoing = _Undoing(view, record)
+            steps = [back for change in reversed(record.changes) if (back := undoing.take_back(change))]
             for change in steps:
                 view.check_unprotected(change)
             if steps:
                 write(steps)
             self._records.pop()
             if steps or record.confirmed:  # otherwise the edit never reached the workbook
-                return notes
+                return undoing.notes
         raise GedaError(f"GEDA has made no edit in {view.workbook.name} that it could undo.")
 
 
-def _taking_back(view: View, change: Change, notes: list[str]) -> Change | None:
-    if not view.has_sheet(change.sheet):
-        notes.append(f"Sheet {change.sheet} is already gone.")
-        return None
-    if change.adds_drawing:
-        is_there = change.adds_drawing in view.driver.drawings(view.book.sheets[change.sheet])
-        notes.append(
-            f"Removed the picture from {change.sheet}." if is_there else "The picture is already gone."
+class _Undoing:
+    def __init__(self, view: View, record: Record) -> None:
+        self._view, self._record = view, record
+        self._tables: dict[str, Box] = {}  # as the steps so far leave them
+        self.notes: list[str] = []
+
+    def take_back(self, change: Change) -> Change | None:
+        view = self._view
+        key = self._record.keys.get(change.sheet) or view.keys.get(change.sheet)
+        if key not in view.copies:
+            self.notes.append(f"The sheet {change.sheet} is already gone.")
+            return None
+        sheet = view.copies[key].sheet
+        change = replace(change, sheet=sheet.name)
+        if not change.adds_drawing:
+            return self._cells(change, sheet)
+        is_there = change.adds_drawing in view.driver.drawings(view.book.sheets[sheet.name])
+        self.notes.append(
+            f"Removed the picture from {sheet.name}." if is_there else "The picture is gone already."
         )
         return change.reversed() if is_there else None
 
-    sheet = view.copy(change.sheet).sheet
-    now = view.read(change.sheet, change.after).contents
-    ours = {at: content for at, content in now.items() if content.entry == change.after[at].entry}
-    spared = sum(content.entry != "" for at, content in now.items() if at not in ours)
-    if change.adds_sheet and not spared and _holds_only(view, sheet, change):
-        notes.append(f"Removed the sheet {change.sheet}.")
-        return change.reversed()
-    if change.adds_sheet and _is_referred_to(view, sheet):
-        notes.append(f"The sheet {change.sheet} stays as it is, because formulas elsewhere refer to it.")
-        return None
+    def _cells(self, change: Change, sheet: Sheet) -> Change | None:
+        now = self._view.read(sheet.name, change.after).contents
+        ours = {at: content for at, content in now.items() if content.entry == change.after[at].entry}
+        spared = sum(content.entry != "" for at, content in now.items() if at not in ours)
+        was_written = any(now[at].entry != change.before.get(at, EMPTY).entry for at in ours)
+        if not (was_written or self._record.confirmed):
+            return None
+        if change.adds_sheet and _is_referred_to(self._view, sheet):
+            self.notes.append(
+                f"The sheet {sheet.name} stays as it is, because formulas elsewhere refer to it."
+            )
+            return None
+        if change.adds_sheet and not spared and _holds_only(self._view, sheet, change):
+            self.notes.append(f"Removed the sheet {sheet.name}.")
+            return change.reversed()
 
-    notes.append(f"Took back {count(len(ours), 'cell')} in {change.sheet}!{around(change.after).address}.")
-    if spared:
-        notes.append(f"Left {count(spared, 'cell')} that you changed afterwards.")
-    elif change.adds_sheet:
-        notes.append("The sheet stays, since you have added to it.")
-    if not ours:
-        return None
-    back = replace(change, adds_sheet=False).reversed()
-    restyle, resize = back.restyle, None
-    for table in sheet.regions:  # as it is now, for it may have gained rows or columns
-        if change.resize and table.name == change.resize.table:
-            column = change.resize.after.right
-            if table.box.right == column and not spared:
-                resize = Resize(table.name, table.box, table.box._replace(right=column - 1))
-            else:
-                ours.pop((table.box.top, column), None)  # the column stays in the Table, under its header
-    return replace(
-        back,
-        before=ours,
-        after={at: change.before.get(at, EMPTY) for at in ours},
-        restyle=restyle
-        and replace(restyle, rows=[row for row in restyle.rows if (row, restyle.column) in ours]),
-        resize=resize,
-        width=None if spared else back.width,
-    )
+        resize = None
+        for table in sheet.regions:
+            if change.resize and table.name == change.resize.table:
+                box, column = self._tables.get(table.name, table.box), change.resize.after.right
+                if box.right == column and not spared:  # it may have gained rows since
+                    self._tables[table.name] = box._replace(right=column - 1)
+                    resize = Resize(table.name, box, self._tables[table.name])
+                else:
+                    ours.pop((box.top, column), None)  # the column stays in the Table, under its header
+        self.notes.append(
+            f"Took back {count(len(ours), 'cell')} in {sheet.name}!{around(change.after).address}."
+        )
+        if spared:
+            self.notes.append(f"Left {count(spared, 'cell')} that you changed afterwards.")
+        elif change.adds_sheet:
+            self.notes.append("The sheet stays, since you have added to it.")
+        back = replace(change, adds_sheet=False).reversed()
+        if restyle := back.restyle:
+            restyle = replace(restyle, rows=[row for row in restyle.rows if (row, restyle.column) in ours])
+        after = {at: change.before.get(at, EMPTY) for at in ours}
+        width = None if spared else back.width
+        return (
+            replace(back, before=ours, after=after, restyle=restyle, resize=resize, width=width)
+            if ours
+            else None
+        )
 
 
 def _holds_only(view: View, sheet: Sheet, change: Change) -> bool:
@@ -134,7 +145,6 @@ def _holds_only(view: View, sheet: Sheet, change: Change) -> bool:
         all(position in change.after for position in filled)
         and not sheet.formulas
         and all(name.startswith(CHART_SHEET) for name in drawings)
-        and not _is_referred_to(view, sheet)
     )
 
 

@@ -36,7 +36,7 @@ class Link:
         """`send` and `hang_up` are called from any thread, and must not block."""
         self.workbook_id, self.name, self.url = workbook_id, name, url
         self.send = send
-        self._hang_up = hang_up
+        self.hang_up = hang_up
         self._numbers = itertools.count(1)
         self._waiting: dict[int, Future[dict[str, Any] | None]] = {}
         self._lock = threading.Lock()
@@ -56,7 +56,7 @@ class Link:
         except TimeoutError:
             # A frozen add-in must not hold up every later question. It reconnects when it wakes.
             self.close()
-            self._hang_up()
+            self.hang_up()
             raise LinkLost(
                 f"Excel is not answering for {self.name}; close any dialog there and try again."
             ) from None
