@@ -3,6 +3,7 @@
 import json
 import time
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -83,7 +84,7 @@ class Excel:
         for book in self._books:
             book.pages = {}
             self.calc("close", book=book.key)
-        with self._client:
+        with closing(self._client):
             self.check_calls()
         assert not errors, "Uncaught errors in the add-in:\n" + "\n".join(errors)
 
