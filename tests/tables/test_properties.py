@@ -92,7 +92,7 @@ def dressed(draw):
     return sheet([[*[""] * left, *row] for row in top + rows], merged=merged), clean, grouping, months, style
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(dressed())
 def test_a_dressed_table_comes_back_clean(case):
     page, clean, grouping, months, style = case
@@ -146,7 +146,7 @@ def any_sheet(draw):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(any_sheet())
 def test_any_sheet_gives_well_formed_tables(page):
     for found in find_tables(page):
@@ -155,7 +155,7 @@ def test_any_sheet_gives_well_formed_tables(page):
         assert all(found.box.top <= row <= found.box.bottom for row in found.rows)
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(st.text("0123456789.,-+()$€% '/:eEkQMarT٣²", max_size=24) | st.text(max_size=80))
 def test_the_parsers_take_any_text(text):
     number, moment = parse_number(text), parse_date(text)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from geda.tables.grid import EMPTY, Cells, Grid, Indexes, Mask, Sorts, usual_sorts
-from geda.tables.text import shown
+from geda.tables.grid import EMPTY, FILLER, TEXT, Cells, Grid, Indexes, Mask, Sorts, usual_sorts
+from geda.tables.text import fold, shown
 
 
 @dataclass
@@ -23,7 +23,12 @@ class Body:
     def of(cls, grid: Grid, rows: Indexes, columns: range) -> "Body":
         sorts = {column: grid.sorts[rows, column] for column in columns}
         usual = {column: int(usual_sorts(each[:, None])[0]) for column, each in sorts.items()}
-        return cls(grid, rows, {column: grid.cells[rows, column] for column in columns}, sorts, usual)
+        for column in (column for column in columns if usual[column] == TEXT):
+            sorts[column][sorts[column] == FILLER] = TEXT  # among labels, "NA" is one too
+        span = (
+            slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
+        )  # a view where it can be
+        return cls(grid, rows, {column: grid.cells[span, column] for column in columns}, sorts, usual)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -34,12 +39,19 @@ class Body:
     def text(self, row: int, column: int) -> str:
         return shown(self.cells[column][row]) if self.sorts[column][row] else ""
 
+    def has_above(self, row: int, name: str) -> bool:
+        """Whether a heading or group not far above has this folded name, as "Travel" over "Total Travel"."""
+        above, labels = range(row - 1, max(-1, row - 60), -1), self.columns(TEXT)[:3]
+        return any(fold(self.text(other, column)).rstrip(":") == name for column in labels for other in above)
+
     def written(self, column: int) -> Mask:
         """Where the row has a cell of its own."""
         filled: Mask = self.sorts[column] != EMPTY
         return filled & ~self.inherited[column] if column in self.inherited else filled
 
     def inherit(self, column: int, rows: Indexes | list[int], sources: Indexes | list[int]) -> None:
+        if column not in self.inherited:
+            self.cells[column] = self.cells[column].copy()
         self.cells[column][rows] = self.cells[column][sources]
         self.sorts[column][rows] = self.sorts[column][sources]
         self.inherited.setdefault(column, np.zeros(len(self), bool))[rows] = True

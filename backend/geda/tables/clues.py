@@ -10,7 +10,7 @@ import pandas as pd
 from geda.sheets import column_letters
 from geda.tables import words
 from geda.tables.body import Body
-from geda.tables.grid import DATE, EMPTY, FILLER, NUMBER, TEXT, YEAR, Indexes
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes
 from geda.tables.text import fold
 
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
@@ -45,8 +45,8 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
         blank = has_figures & ~np.any([body.written(column) for column in innermost], axis=0)
         clues = dict.fromkeys(np.flatnonzero(blank)[:20_000].tolist(), Clue(Strength.BLANK))
     for column in body.sorts:
-        for label, rows in _telling_labels(body, column).items():
-            rows = rows[has_figures[rows]]
+        for label, found in _telling_labels(body, column).items():
+            rows = np.array(found)[has_figures[found]]
             for row, strength in _strengths(body, column, label, rows, usually_filled).items():
                 if row not in clues or strength > clues[row].strength:
                     clues[row] = Clue(strength, label)
@@ -59,28 +59,33 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
     return clues
 
 
-def _telling_labels(body: Body, column: int) -> dict[str, Indexes]:
+def _telling_labels(body: Body, column: int) -> dict[str, list[int]]:
     """The rows of each label that has a word of totals in it."""
     at = np.flatnonzero(body.sorts[column] == TEXT)
-    codes, distinct = pd.factorize(body.cells[column][at])
-    joined = "\0".join(distinct.tolist())
+    texts = body.cells[column][at].tolist()
+    distinct = list(set(texts))
+    # One search through all the labels at once is far quicker than one for each.
+    joined = "\0".join(distinct)
+    if joined.count("\0") >= len(distinct):
+        joined = "\0".join(text.replace("\0", " ") for text in distinct)
     joined = joined.lower() if joined.isascii() else fold(joined)
-    hits = [match.start() for match in words.STEMS.finditer(joined)]
+    hits = [match.start() for stem in words.STEMS if stem in joined for match in re.finditer(stem, joined)]
     if not hits:
         return {}
-    labels = joined.split("\0")
-    ends = np.cumsum([len(label) + 1 for label in labels])
-    order = np.argsort(codes, kind="stable")
-    bounds = np.searchsorted(codes[order], np.arange(len(labels) + 1))
-    found: dict[str, Indexes] = {}
-    for code in np.unique(np.searchsorted(ends, hits, side="right")).tolist():
-        label = fold(labels[code]).strip("*:.-=> ")
-        if len(label) < 80 and (
-            words.TOTAL.search(label) or words.RESULT.fullmatch(label) or words.RATIO.fullmatch(label)
-        ):
-            rows = at[order[bounds[code] : bounds[code + 1]]]
-            found[label] = np.r_[found[label], rows] if label in found else rows
+    ends = np.cumsum([len(label) + 1 for label in joined.split("\0")])
+    suspects = (distinct[index] for index in set(np.searchsorted(ends, hits, side="right").tolist()))
+    labels = {text: label for text in suspects if _is_telling(label := fold(text).strip("*:.-=> "))}
+    found: dict[str, list[int]] = {}
+    for row, text in zip(at.tolist(), texts, strict=True) if labels else ():
+        if text in labels:
+            found.setdefault(labels[text], []).append(row)
     return found
+
+
+def _is_telling(label: str) -> bool:
+    return len(label) < 80 and bool(
+        words.TOTAL.search(label) or words.RESULT.fullmatch(label) or words.RATIO.fullmatch(label)
+    )
 
 
 def _strengths(
@@ -90,8 +95,10 @@ def _strengths(
     # A record has all its other fields. A total leaves some empty, or repeats its label across them.
     complete = np.ones(len(rows), bool)
     for other in others:
-        complete &= ~np.isin(body.sorts[other][rows], (EMPTY, FILLER)) & (
-            body.cells[other][rows] != body.cells[column][rows]
+        complete &= (
+            (body.sorts[other][rows] != EMPTY)
+            & ~np.isin(body.cells[other][rows], ["-", "–", "—"])
+            & (body.cells[other][rows] != body.cells[column][rows])
         )
     if words.RATIO.fullmatch(label):
         return dict.fromkeys(rows.tolist(), Strength.DERIVED)
@@ -111,7 +118,7 @@ def _strengths(
     if len(body) > _EVERY_ROW and len(others) > 1:
         complete &= np.isin(rows, (0, len(body) - 1))
     for row in rows[complete][:5_000].tolist():
-        named = rest and _names_a_group(body, row, rest)
+        named = rest and body.has_above(row, rest)
         likely = named or (words.SUMMED.search(rest) and len(others) < 2)
         strengths.setdefault(row, Strength.LIKELY if likely else Strength.MAYBE)
     return strengths
@@ -121,16 +128,6 @@ def _is_level(body: Body, column: int, rows: Indexes) -> bool:
     """In a statistical table, "Total" comes round as often as "Men" and "Women" do."""
     counts = pd.Series(body.cells[column][body.sorts[column] == TEXT]).value_counts()
     return len(rows) > 1 and len(counts) > 2 and bool((counts == len(rows)).mean() > 0.8)
-
-
-def _names_a_group(body: Body, row: int, rest: str) -> bool:
-    """ "Total Travel" under a heading or group called Travel."""
-    above = range(row - 1, max(-1, row - 60), -1)
-    return any(
-        fold(body.text(other, column)).rstrip(":") == rest
-        for column in body.columns(TEXT)[:3]
-        for other in above
-    )
 
 
 def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:

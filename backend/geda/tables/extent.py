@@ -53,19 +53,9 @@ def _next_table(
     """Where another table begins, and the rows before it that only repeat the top of a printed page."""
     start, part = span.start, strip.sorts[span.start : span.stop]
     filled, gaps = strip.filled[start : span.stop], strip.gaps[start : span.stop]
-    has_data = np.asarray(
-        (part[:, usual >= YEAR] >= YEAR).any(axis=1) if (usual >= YEAR).any() else filled > 1
-    )
+    has_data = np.asarray((part[:, usual >= YEAR] >= YEAR).any(1) if (usual >= YEAR).any() else filled > 1)
     typical = float(np.median(filled[has_data][:_LOOK_AHEAD])) if has_data.any() else 0
-    no_numbers = ~(part >= NUMBER).any(axis=1)
-    over_values = (part[:, usual >= YEAR] == TEXT).any(axis=1) | (part[:, usual == NUMBER] >= YEAR).any(
-        axis=1
-    )
-    out_of_place = (part[:, usual <= TEXT] >= DATE).any(axis=1)
-    after_break = (gaps > 0) | np.r_[False, filled[:-1] == 1]
-    suspects = repeats | ((filled > 1) & no_numbers & (over_values | after_break))
-    suspects |= (gaps > 0) & (filled == 2) & (np.count_nonzero(usual) > 2)
-    suspects |= after_break & out_of_place & (filled > 1)
+    suspects = repeats | _may_begin_tables(part, filled, gaps, usual)
     suspects &= np.cumsum(has_data & ~repeats) - (has_data & ~repeats) > 0
     titles = {_page_title(strip, at) for at in range(max(floor, header.start - 10), header.start)}
     dropped = repeats.copy()
@@ -82,13 +72,27 @@ def _next_table(
                 break
             first -= 1
         if not repeats[index]:
-            if _begins_table(strip, at, usual, first < at):
+            if _page_title(strip, at) not in titles and _begins_table(strip, at, usual, first < at):
                 return first, dropped
         elif all(_page_title(strip, line) in titles | {""} for line in range(first, at)):
             dropped[first - start : index] = True
         elif strip.gaps[first : at + 1].any() or titles:
             return first, dropped
     return span.stop, dropped
+
+
+def _may_begin_tables(sorts: Sorts, filled: Indexes, gaps: Indexes, usual: Sorts) -> Mask:
+    """The few rows that are worth a closer look."""
+    values, captioned = usual >= YEAR, np.r_[False, filled[:-1] == 1]
+    names = (sorts[:, values] == TEXT).sum(axis=1) + (sorts[:, usual == NUMBER] >= YEAR).sum(axis=1)
+    misplaced = (sorts[:, ~values] >= YEAR).any(axis=1)
+    other_shape = ((sorts != EMPTY) != (usual != EMPTY)).any(axis=1) | captioned | (gaps > 1)
+    wordy = ~(sorts >= NUMBER).any(axis=1)
+    heads = wordy & ((names > 0) | np.r_[misplaced[1:], False] | (other_shape & ~values.any()))
+    after_break = (gaps > 0) | captioned
+    pair = (gaps > 0) & (filled == 2) & (np.count_nonzero(usual) > 2)
+    names_all = wordy & (names >= max(2, values.sum()))
+    return np.asarray((filled > 1) & ((after_break & (heads | misplaced)) | pair | names_all))
 
 
 def _page_title(strip: Strip, at: int) -> str:

@@ -8,7 +8,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from geda.sheets import Box, CellError, Position, Sheet
@@ -37,13 +36,14 @@ _LOOKS = re.compile(
         |(?:19|20)\d\d[-/]\d\d|\d\d?/\d{{4}}
         |\d\d?\.?[- ][^\W\d]{{3,9}}\.?[- ]\d{{2,4}}|[^\W\d]{{3,9}}\.?\ \d\d?,\ \d{{4}})
     |(?P<number>[-+−–(']?(?:[A-Z]{{0,2}}[$€£¥₹]\ ?|(?:CHF|EUR|USD|GBP)\ ?)?
-        [-(]?[.,]?\d[\d.,'’\s]{{0,30}}+(?:[eE][-+]?\d+)?
+        [-(]?[.,]?\d[\d.,．，'’\s]{{0,30}}+(?:[eE][-+]?\d+)?
         [-)]?\ ?(?:[%$€£¥]|CHF|EUR|USD|GBP|CR|DR|k?g|k?m)?\)?[*†]*)
     |(?P<filler>(?i:{"|".join(map(re.escape, sorted(words.FILLERS)))}))
     |(?P<other>(?i:true|false)|\#[A-Z/0]{{3,6}}[!?]?)
     )\s*""",
     re.VERBOSE,
 )
+_EDGE = 500
 _SORTS = {"empty": EMPTY, "year": YEAR, "date": DATE, "number": NUMBER, "filler": FILLER, "other": OTHER}
 
 
@@ -51,12 +51,14 @@ class Grid:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         height, width = len(sheet.rows), max(map(len, sheet.rows), default=0)
-        rows = (row if len(row) == width else [*row, *[None] * (width - len(row))] for row in sheet.rows)
+        rows = sheet.rows
+        if min(map(len, rows), default=0) < width:
+            rows = [[*row, *[None] * (width - len(row))] for row in rows]
         flat = np.fromiter(chain.from_iterable(rows), object, height * width)
         self.cells: Cells = flat.reshape(height, width)
         self.sorts: Sorts = np.empty((height, width), np.uint8, order="F")
         for column in range(width):
-            self.sorts[:, column] = _sorts(np.ascontiguousarray(self.cells[:, column]))
+            self.sorts[:, column] = _sorts(self.cells[:, column])
         for box in sheet.ignored:
             self.sorts[area(box)] = EMPTY
         self.last_formatted_row = max(sheet.formats, default=(-1, 0))[0]
@@ -123,12 +125,24 @@ def usual_sorts(sorts: Sorts) -> Sorts:
 
 def _sorts(cells: Cells) -> Sorts:
     sorts = np.frombuffer(bytearray(map(_BY_TYPE.__getitem__, map(type, cells))), np.uint8)
-    at = np.flatnonzero(sorts == NUMBER)
-    texts = np.flatnonzero(sorts == TEXT)
+    at, texts = np.flatnonzero(sorts == NUMBER), np.flatnonzero(sorts == TEXT)
     numbers = cells[at].astype(float)
     sorts[at[(numbers >= 1900) & (numbers <= 2100) & (numbers == np.floor(numbers))]] = YEAR
-    if len(texts):
-        codes, distinct = pd.factorize(cells[texts])
-        looks = [_SORTS[m.lastgroup or ""] if m else TEXT for m in map(_LOOKS.fullmatch, distinct)]
-        sorts[texts] = np.array(looks, np.uint8)[codes]
+    sorts[texts] = _text_sorts(cells[texts].tolist())
     return sorts
+
+
+def _text_sorts(texts: list[str]) -> Sorts:
+    distinct = set(texts)
+    if len(distinct) > 10 * _EDGE and all(_look(text) <= TEXT for text in texts[:: len(texts) // _EDGE]):
+        # Names or ids all the way down. Only near its ends can such a column hold another table's figures.
+        sorts = np.frombuffer(bytearray(map(bool, map(str.strip, texts))), np.uint8)
+        sorts[:_EDGE], sorts[-_EDGE:] = _text_sorts(texts[:_EDGE]), _text_sorts(texts[-_EDGE:])
+        return sorts
+    looks = {text: _look(text) for text in distinct}
+    return np.frombuffer(bytearray(map(looks.__getitem__, texts)), np.uint8)
+
+
+def _look(text: str) -> int:
+    match = _LOOKS.fullmatch(text)
+    return _SORTS[match.lastgroup or ""] if match else TEXT

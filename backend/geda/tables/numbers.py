@@ -38,6 +38,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _PLAIN = str.maketrans({"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+_PLAIN |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF20)}  # full-width digits and signs
 _GROUPED = {
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?"),  # with Indian groups of two
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),

@@ -11,6 +11,8 @@ from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Cells, Mask
 from geda.tables.text import fold
 from geda.tables.totals import Totals
 
+_MOST_PLAIN = 500
+
 
 class Heading(NamedTuple):
     row: int
@@ -78,7 +80,9 @@ def find_headings(body: Body) -> tuple[list[Heading], Mask]:
     if not found:
         return [], bare
     rows = sorted(found)
-    sure = {row for row in rows if _looks_like_heading(body, row, found[row])}
+    if len(rows) > _MOST_PLAIN and rows[0]:  # a long list with many gaps
+        return [], bare
+    sure = {row for row in rows if _looks_like_heading(body, row, found[row], rows[0] == 0)}
     if rows[0] == 0 and (sure or len(rows) > 1):
         # Sections that nothing sets apart still show in the first row being one, and in their length.
         plain = (
@@ -103,27 +107,28 @@ def _has_run(sure: set[int], found: dict[int, int], row: int) -> bool:
 
 
 def _labels_recur(body: Body, column: int) -> bool:
-    labels = body.cells[column][:500].tolist()
+    labels = body.cells[column][body.sorts[column] == TEXT][:500].tolist()
     return len(set(labels)) < 0.8 * len(labels)
 
 
-def _looks_like_heading(body: Body, row: int, column: int) -> bool:
+def _looks_like_heading(body: Body, row: int, column: int, opens_with_one: bool) -> bool:
     """Rather than like a record whose figures are missing."""
     grid, at, label = body.grid, int(body.rows[row]), body.text(row, column)
     following = body.text(row + 1, column)
-    if (
-        body.usual[column] != TEXT
-        or not following
-        or label.endswith(":")
-        or grid.merged_width(at, column) > 1
-    ):
+    if body.usual[column] != TEXT or label.endswith(":") or grid.merged_width(at, column) > 1:
         return True
+    if not following:
+        return opens_with_one and any(body.sorts[other][row + 1] == TEXT for other in body.columns(TEXT))
     if grid.indent(int(body.rows[row + 1]), column) > grid.indent(at, column) + 1:
         return True
-    if label.isupper() and len(label) > 3 and not following.isupper():
+    if opens_with_one and label.isupper() and len(label) > 3 and not following.isupper():
         return True
-    after_gap = row > 0 and not grid.sorts[at - 1].any() and body.rows[row + 1] == at + 1
-    after_total = row > 0 and any(words.TOTAL.search(fold(body.text(row - 1, c))) for c in body.columns(TEXT))
+    after_gap = row > 0 and body.rows[row - 1] < at - 1 and body.rows[row + 1] == at + 1
+    above = fold(" ".join(body.text(row - 1, other) for other in body.columns(TEXT))) if row else ""
+    rest = words.TOTAL.sub("", above).strip(": ")
+    after_total = words.TOTAL.search(above) is not None and bool(
+        not rest or words.SUBTOTAL.search(above) or words.SUMMED.search(rest) or body.has_above(row - 1, rest)
+    )
     name = fold(label)
     later = (fold(body.text(other, column)) for other in range(row + 1, min(row + 60, len(body))))
     return after_gap or after_total or any(name in text and words.TOTAL.search(text) for text in later)

@@ -44,11 +44,12 @@ SURELY_TOTAL = _any_word(f"{_SUB}|{_GRAND}")
 SUBTOTAL = _any_word(_SUB)
 ASSETS = _any_word("assets|aktiva|actif|activos?|attivo|activa")  # a balance sheet says its total twice
 GRAND_TOTAL = _any_word(_GRAND)
-# Quick to search for in a million labels; every match of TOTAL or RESULT holds one of them.
-STEMS = re.compile(
-    "tota|sum|somm|gesamt|ergebnis|计|計|net|gross|ebit|ebt|operat|profit|margin|marge|result|risultat|roh"
-    "|gewinn|uberschuss|brut|benefici|utile|before|closing|ending|%|percent|change|growth"
-)
+# Quick to search for in a million labels; every match of TOTAL, RESULT or RATIO holds one of them.
+STEMS = (
+    "tota", "sum", "somm", "gesamt", "ergebnis", "计", "計", "net", "gross", "ebit", "ebt", "operat", "profit",
+    "marg", "result", "risultat", "roh", "gewinn", "uberschuss", "brut", "benefici", "utile", "before", "after",
+    "for the", "closing", "ending", "bedrijfs", "tax", "%", "percent", "change", "growth",
+)  # fmt: skip
 
 # The lines of a financial statement that are worked out from those above.
 RESULT = re.compile(
