@@ -259,6 +259,13 @@ def test_company_rates_and_what_was_learned(backend, pane):
     assert assistant.memory.items() == {}
 
 
+def test_a_workbook_can_be_set_to_connect_when_it_opens(book, pane):
+    pane.open("Settings").get_by_label("Connect whenever it is opened").check()
+    expect(pane.notice).to_contain_text("Save the workbook")
+    book.reload()
+    expect(pane.open("Settings").get_by_label("Connect whenever it is opened")).to_be_checked()
+
+
 def test_it_says_how_to_start_the_backend_and_reconnects(backend, book, pane):
     backend.stop()
     expect(pane.page.locator(".banner")).to_contain_text("geda serve")

@@ -5,18 +5,23 @@ import { iconButton } from "../controls.js";
 import { codeBlock, fill, h, plural } from "../dom.js";
 import { showModel } from "./model.js";
 import { showRates } from "./rates.js";
+import { showStartup } from "./startup.js";
 
-/** @type {[string, (into: HTMLElement) => Promise<void>][]} */
 const SECTIONS = [
-  ["Language model", showModel],
-  ["Company exchange rates", showRates],
-  ["What GEDA learned", showLearned],
-  ["What was sent to a model", showSent],
+  { title: "Language model", show: showModel },
+  { title: "Company exchange rates", show: showRates },
+  { title: "This workbook", show: showStartup, needsExcel: true },
+  { title: "What GEDA learned", show: showLearned },
+  { title: "What was sent to a model", show: showSent },
 ];
 
-/** @returns {import("../types.js").Panel} */
-export function settingsPanel() {
-  const sections = SECTIONS.map(([title, show]) => ({ title, show, body: h("div", { class: "stack" }) }));
+/**
+ * @param {import("../types.js").Pane} pane
+ * @returns {import("../types.js").Panel}
+ */
+export function settingsPanel(pane) {
+  const available = SECTIONS.filter(({ needsExcel }) => pane.place.inExcel || !needsExcel);
+  const sections = available.map((section) => ({ ...section, body: h("div", { class: "stack" }) }));
   const cards = sections.map(({ title, body }) => h("section", { class: "card stack" }, h("h2", {}, title), body));
   return {
     element: h("div", { class: "page stack" }, cards),
