@@ -35,12 +35,14 @@ _MODEL_FILES = [
     "tokenizer_config.json",
     "special_tokens_map.json",
 ]
+# One thread: several wait for each other at every step, and crawl while tests run beside them.
 _MODELFILE = '''FROM .
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
 '''
 
 

@@ -1,5 +1,8 @@
 """The optional helper models: a guard before a prompt, and a look at the chart that it asks about."""
 
+import tempfile
+from pathlib import Path
+
 from geda.answers import Answer, Chart
 from geda.assistant.turn import Turn
 from geda.models.chat import ChatModel
@@ -24,8 +27,14 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
     last = turn.conversation.exchanges[-1].plan if turn.conversation.exchanges else None
     cues = turn.readings[0].cues
     calls = answer.plan["calls"] if answer.plan else []
-    computed_from_it = any(PREVIOUS in call["arguments"].values() for call in calls) and answer.show != "chart"
-    only_describe = answer.status == "unanswerable" and "chart" in cues and not any(m.options for m in turn.readings[0].mentions)
+    computed_from_it = (
+        any(PREVIOUS in call["arguments"].values() for call in calls) and answer.show != "chart"
+    )
+    only_describe = (
+        answer.status == "unanswerable"
+        and "chart" in cues
+        and not any(m.options for m in turn.readings[0].mentions)
+    )
     if last is None or answer.edits or not (computed_from_it or only_describe):
         return answer
     shown = turn.answer(last, run(last, turn.around))
@@ -33,10 +42,12 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
         return answer
     image = turn.context.chart_image or _drawn(shown.chart)
     if image is None:
-        answer.notes.append('No image of the chart could be drawn; pip install "geda[kaleido]" and Chrome can.')
+        answer.notes.append("No image of the chart could be drawn; install the kaleido extra and Chrome.")
         return answer
     series = shown.chart.series
-    figures = Figures([shown.text, *shown.chart.x, *(v for one in series for v in [one.name, *one.values, *(one.x or ())])])
+    figures = Figures(
+        [shown.text, *shown.chart.x, *(v for one in series for v in [one.name, *one.values, *(one.x or ())])]
+    )
     turn.context.progress.step("Looking at the chart")
     try:
         seen = describe_chart(vision, image, turn.prompt, figures, turn.context.progress)
@@ -50,9 +61,8 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
 
 
 def _drawn(chart: Chart) -> bytes | None:
-    from geda.running.figures import figure
+    from geda.running.figures import save_chart
 
-    try:
-        return bytes(figure(chart).to_image(format="png", width=800, height=500))
-    except (ImportError, ValueError, RuntimeError):
-        return None
+    with tempfile.TemporaryDirectory() as folder:
+        images = [path for path in save_chart(chart, Path(folder, "chart")) if path.suffix == ".png"]
+        return images[0].read_bytes() if images else None

@@ -33,9 +33,19 @@ def code_answer(turn: Turn, menu: Menu, talk: Talk, model: ChatModel, settings: 
         return None
     others = [other for other in turn.readings if other not in menu.readings and other.score > 1]
     offers = Offers([*menu.readings, *others], turn.around, turn.choices, settings.share_values)
-    question = "\n".join([*(f"Earlier question: {prompt}" for prompt in talk.earlier), f"Question: {turn.prompt}"])
+    question = "\n".join(
+        [*(f"Earlier question: {prompt}" for prompt in talk.earlier), f"Question: {turn.prompt}"]
+    )
     with closing(choose_sandbox(settings, progress)) as sandbox:
-        loop = Loop(model, sandbox, settings, progress, offers.tables(), lambda text: _ask(turn, text), offers.objection)
+        loop = Loop(
+            model,
+            sandbox,
+            settings,
+            progress,
+            offers.tables(),
+            lambda text: _ask(turn, text),
+            offers.objection,
+        )
         try:
             solution = loop.solve(question)
         except NotApproved as refusal:
@@ -48,7 +58,10 @@ def code_answer(turn: Turn, menu: Menu, talk: Talk, model: ChatModel, settings: 
     assert answer.table
     try:
         if settings.share_values:
-            answer.text = word_result(model, turn.prompt, answer.table.columns, answer.table.rows, progress) or answer.text
+            answer.text = (
+                word_result(model, turn.prompt, answer.table.columns, answer.table.rows, progress)
+                or answer.text
+            )
     except ModelError:
         pass  # the plain wording stands
     return answer
@@ -57,7 +70,9 @@ def code_answer(turn: Turn, menu: Menu, talk: Talk, model: ChatModel, settings: 
 def _ask(turn: Turn, text: str) -> Answer:
     """A step of the model's, put to the built-in planner as a conversation of its own."""
     around = turn.around
-    readings = read(Prompt(text[:500] or "?", around.today, around.fiscal_start), around.catalog, turn.choices, {})
+    readings = read(
+        Prompt(text[:500] or "?", around.today, around.fiscal_start), around.catalog, turn.choices, {}
+    )
     functions = [function for function in around.library.values() if function.own]
     step = replace(turn, prompt=text, readings=readings, functions=functions, conversation=Conversation())
     return builtin_answer(step, candidates(step))

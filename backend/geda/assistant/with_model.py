@@ -12,6 +12,7 @@ from geda.planning.check import InvalidPlan
 from geda.planning.model.menu import Menu
 from geda.planning.model.metadata import filled_in
 from geda.planning.model.planner import Talk, plan_and_run
+from geda.planning.model.review import asks_for_edit
 from geda.planning.plan import Plan
 from geda.settings import Settings
 from geda_functions import Ambiguous
@@ -37,25 +38,39 @@ def model_answer(turn: Turn, model: ChatModel, settings: Settings) -> Answer:
             answer = _instead(builtin, str(error))
     read = {(source.workbook_id, source.sheet) for source in answer.sources}
     parts = [part for entry in turn.around.catalog.entries.values() for part in entry.stack.parts]
-    answer.notes += filter(None, (filled_in(part) for part in parts if (part.workbook_id, part.table.sheet) in read))
+    answer.notes += filter(
+        None, (filled_in(part) for part in parts if (part.workbook_id, part.table.sheet) in read)
+    )
     return answer
 
 
 def menu_for(turn: Turn, found: list[Candidate], share_values: bool) -> Menu:
     readings = [candidate.reading for candidate in found]
     if found[0].plan is None:
-        readings += [r for r in turn.readings if r not in readings and r.score > turn.readings[0].score - _NEAR]
+        readings += [
+            r for r in turn.readings if r not in readings and r.score > turn.readings[0].score - _NEAR
+        ]
     plans = [exchange.plan for exchange in turn.conversation.exchanges if exchange.plan]
-    return Menu(readings[:_MOST_TABLES], turn.functions, plans[-1] if plans else None, share_values)
+    request = found[0].request
+    parsed = [*request.filters, *request.part] if request else []
+    return Menu(readings[:_MOST_TABLES], turn.functions, plans[-1] if plans else None, share_values, parsed)
 
 
-def _asked(turn: Turn, model: ChatModel, settings: Settings, found: list[Candidate], builtin: Answer) -> Answer:
+def _asked(
+    turn: Turn, model: ChatModel, settings: Settings, found: list[Candidate], builtin: Answer
+) -> Answer:
     menu, understood = menu_for(turn, found, settings.share_values), found[0].plan is not None
     # The user's definitions are spelled out in the prompt already.
-    talk = Talk([exchange.prompt for exchange in turn.conversation.exchanges][-_REMEMBERED:], found[0].follows)
+    talk = Talk(
+        [exchange.prompt for exchange in turn.conversation.exchanges][-_REMEMBERED:], found[0].follows
+    )
 
     def run(plan: Plan) -> Answer:
-        return turn.answer(plan, turn.run(plan, None))
+        answer = turn.answer(plan, turn.run(plan, None))
+        # Only the user's own words can call for an edit, whatever a cell may have told the model.
+        if answer.edits and not (builtin.edits or (not understood and asks_for_edit(menu.readings[0]))):
+            raise InvalidPlan("The question asks for no change to the workbook.")
+        return answer
 
     try:
         try:
@@ -73,7 +88,9 @@ def _asked(turn: Turn, model: ChatModel, settings: Settings, found: list[Candida
         return declined(turn, doubt, None).model_copy(update={"planner": "model"})
     if answer is None or answer.status != "answered":
         return builtin.model_copy(update={"notes": [answer.text if answer else why]})
-    if builtin.status != "answered":  # so that a follow-up does not build on what the built-in planner misread
+    if (
+        builtin.status != "answered"
+    ):  # so that a follow-up does not build on what the built-in planner misread
         turn.conversation.request = None
     return answer
 

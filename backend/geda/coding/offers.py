@@ -24,7 +24,11 @@ _MOST_COLUMNS = 60
 
 class Offers:
     def __init__(
-        self, readings: Sequence[Reading], around: Surroundings, choices: Mapping[str, str], share_values: bool
+        self,
+        readings: Sequence[Reading],
+        around: Surroundings,
+        choices: Mapping[str, str],
+        share_values: bool,
     ) -> None:
         self._readings = readings
         self._around = around
@@ -33,18 +37,24 @@ class Offers:
         self._currency = next((m.currency for m in readings[0].mentions if m.kind == "currency"), None)
         related = [join.other for join in readings[0].entry.joins]
         self._entries: dict[str, Entry] = {}
-        for entry in list(dict.fromkeys([readings[0].entry, *related, *(r.entry for r in readings)]))[:_MOST_TABLES]:
+        for entry in list(dict.fromkeys([readings[0].entry, *related, *(r.entry for r in readings)]))[
+            :_MOST_TABLES
+        ]:
             # The prefix keeps a name from being a keyword, or the name of one of its columns.
             name = "t_" + "_".join(re.findall("[a-z0-9]+", fold(entry.name)))[:30]
             self._entries[name + str(len(self._entries)) * (name in self._entries)] = entry
-        self._splits: dict[str, dict[str, str]] = {}  # table → a figure → the column that it may not be added across
+        self._splits: dict[
+            str, dict[str, str]
+        ] = {}  # table → a figure → the column that it may not be added across
 
     def tables(self) -> list[Offer]:
         return [self._offer(name, entry) for name, entry in self._entries.items()]
 
     def objection(self, code: str, read: Sequence[Offer]) -> str | None:
         """The code's counterpart of the check on plans."""
-        readings = [r for r in self._readings if any(self._entries.get(offer.name) is r.entry for offer in read)]
+        readings = [
+            r for r in self._readings if any(self._entries.get(offer.name) is r.entry for offer in read)
+        ]
         reading, text = (readings or self._readings)[0], code.casefold()
         for mention in reading.mentions:
             if (signs := _signs(mention)) and not any(sign.casefold() in text for sign in signs):
@@ -57,20 +67,26 @@ class Offers:
         for offer in read:
             for figure, split in self._splits.get(offer.name, {}).items():
                 if _names(code, figure) and not _names(code, split):
-                    return f"{quoted(figure)} cannot be combined across {quoted(split)}; filter or group by that"
+                    return (
+                        f"{quoted(figure)} cannot be combined across {quoted(split)}; filter or group by that"
+                    )
         return None
 
     def caveats(self, code: str, read: Collection[str]) -> list[str]:
         """Notes on the columns that the code names. Raises Ambiguous where one reads in two ways."""
         notes = []
-        for field in (f for name in read if name in self._entries for f in self._entries[name].stack.fields.values()):
+        for field in (
+            f for name in read if name in self._entries for f in self._entries[name].stack.fields.values()
+        ):
             if not _names(code, field.name):
                 continue
             if field.readings and field.name not in self._ways:
                 ways = wording.listing(field.readings, "or")
                 raise Ambiguous(f"How is {field.name} written: {ways}?", field.readings, f"[{field.name}]")
             if field.skipped:
-                notes.append(f"{field.name} has {len(field.skipped)} cell(s) with errors or text, read as blank.")
+                notes.append(
+                    f"{field.name} has {len(field.skipped)} cell(s) with errors or text, read as blank."
+                )
         return notes
 
     def _offer(self, name: str, entry: Entry) -> Offer:
@@ -97,16 +113,23 @@ class Offers:
             if field.currency and self._currency:
                 columns[field.name] = rows.evaluate(field.name, self._currency, skipped_matter=False)
                 hints.append(f"{quoted(field.name)} is in {self._currency}")
-            elif callable(field.currency) and (codes := rows.take(field.currency()).astype(object))[asked].nunique() > 1:
+            elif (
+                callable(field.currency)
+                and (codes := rows.take(field.currency()).astype(object))[asked].nunique() > 1
+            ):
                 splits[field.name] = f"{field.name} currency"
                 columns[splits[field.name]] = codes
         for version in (f for f in fields if f.exclusive and columns[f.name].nunique() > 1):
-            splits |= {field.name: version.name for field in fields if field.additive and field.name not in splits}
+            splits |= {
+                field.name: version.name for field in fields if field.additive and field.name not in splits
+            }
         hints += [f"Never add {quoted(figure)} across {quoted(split)}" for figure, split in splits.items()]
         hints += self._joins_and_periods(entry)
         parts = entry.stack.parts
         sources = [
-            Source(workbook=p.workbook, workbook_id=p.workbook_id, sheet=p.table.sheet, range=p.table.box.address)
+            Source(
+                workbook=p.workbook, workbook_id=p.workbook_id, sheet=p.table.sheet, range=p.table.box.address
+            )
             for p in parts
         ]
         notes = [*data.notes, *(note for part in parts for note in part.table.notes)]
@@ -116,9 +139,18 @@ class Offers:
         """The prompt's words for this table's own columns and values."""
         for reading in self._readings:
             own = {name: name for name in entry.stack.fields} if reading.entry is entry else {}
-            own |= {here: there for j in reading.entry.joins if j.other is entry for there, here in j.names.items()}
+            own |= {
+                here: there
+                for j in reading.entry.joins
+                if j.other is entry
+                for there, here in j.names.items()
+            }
             for mention in reading.mentions:
-                yield from ((mention, own[o.field], o.value) for o in likely(mention) if own.get(o.field) in entry.stack.fields)
+                yield from (
+                    (mention, own[o.field], o.value)
+                    for o in likely(mention)
+                    if own.get(o.field) in entry.stack.fields
+                )
 
     def _joins_and_periods(self, entry: Entry) -> Iterator[str]:
         names = {other: name for name, other in self._entries.items()}
@@ -153,7 +185,10 @@ def _signs(mention: Mention) -> list[str]:
         return years if len(mention.period or "") == 4 else finer
     if mention.kind == "number" and mention.number is not None and not mention.ordinal:
         number = abs(mention.number)
-        return [f"{way:.15g}".removeprefix("0.") for way in (number, number / 100, 1 + number / 100, 1 - number / 100)]
+        return [
+            f"{way:.15g}".removeprefix("0.")
+            for way in (number, number / 100, 1 + number / 100, 1 - number / 100)
+        ]
     return []
 
 

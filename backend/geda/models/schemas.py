@@ -55,5 +55,7 @@ def strict(schema: Schema) -> Schema:
         schema["anyOf"] = [*map(strict, schema["anyOf"])]
     if "properties" in schema:
         parts = schema["properties"].items()
-        schema |= record({name: part if name in schema["required"] else either(NULL, part) for name, part in parts})
+        schema |= record(
+            {name: part if name in schema["required"] else either(NULL, part) for name, part in parts}
+        )
     return schema

@@ -18,6 +18,7 @@ from geda_functions.engine import expressions, wording
 _CUES = read_vocabulary(Path(__file__).with_name("cues.toml"))
 _OFFERED = {word: frozenset(listed(text)) for word, text in _CUES["offered"].items()}
 DEMANDED = {cue: frozenset(listed(text)) for cue, text in _CUES["demanded"].items()}
+EDITING = frozenset(listed(_CUES["editing"]))
 _MOST_COLUMNS = 60  # of one table, the mentioned ones first
 _MOST_OPTIONS = 6  # of one mention
 _CLOSE = 0.1  # options this near the best are on the menu too
@@ -31,6 +32,7 @@ class Menu:
     retrieved: Sequence[Function]
     last: Plan | None = None  # the plan that the prompt may change
     share_values: bool = True
+    parsed: Sequence[Filter] = ()  # the prompt's conditions, where the grammar could read them all
     wide: bool = False
 
     @cached_property
@@ -45,12 +47,19 @@ class Menu:
     def functions(self) -> list[Function]:
         def called_for(function: Function) -> bool:
             signals = vocabulary.SIGNALS.get(function.name) if function.own else None
-            return self.wide or not signals or bool(signals & self._cues) or function.name in self._earlier_words
+            return (
+                self.wide or not signals or bool(signals & self._cues) or function.name in self._earlier_words
+            )
 
         return sorted(filter(called_for, self.retrieved), key=lambda f: (not f.general, f.name))
 
     def offers(self, word: str) -> bool:
-        return self.wide or word not in _OFFERED or bool(_OFFERED[word] & self._cues) or word in self._earlier_words
+        return (
+            self.wide
+            or word not in _OFFERED
+            or bool(_OFFERED[word] & self._cues)
+            or word in self._earlier_words
+        )
 
     @cached_property
     def named(self) -> dict[str, list[str]]:
@@ -58,11 +67,12 @@ class Menu:
         found: dict[str, list[str]] = {}
         for mention in self.mentions:
             for option in likely(mention) if mention.kind in ("column", "table", "cue") else ():
-                meant = option.field
-                if option.per:
-                    meant = f"{expressions.bracketed(meant)} / {expressions.bracketed(option.per)}"
-                found[mention.text] = list(dict.fromkeys([*found.get(mention.text, []), meant]))
+                found[mention.text] = list(dict.fromkeys([*found.get(mention.text, []), _written(option)]))
         return found
+
+    @cached_property
+    def ratios(self) -> dict[str, Option]:
+        return {_written(o): o for mention in self.mentions for o in mention.options if o.per}
 
     def columns_of(self, reading: Reading) -> list[str]:
         """In the table's own order, so that prompts on one table start alike and a server can cache them."""
@@ -80,7 +90,11 @@ class Menu:
         if self._cues & {"which", "who", "where", "list", "table", "none"}:
             implied |= {entry.dataset.label for entry in entries}
         if "no_figure" in self._cues:
-            implied |= {name for entry in entries for name, f in entry.stack.fields.items() if f.kind == "number"}
+            implied |= {
+                name for entry in entries for name, f in entry.stack.fields.items() if f.kind == "number"
+            }
+        if self.offers("condition") or "several" in self._cues:
+            implied |= {condition.column for condition in self.conditions.values()}
         if self._cues & {"none", "not"}:
             implied |= {join.key for entry in entries for join in entry.joins}
         return [name for name in every if name in {*implied, *self._mentioned, *self._earlier_words}]
@@ -88,31 +102,47 @@ class Menu:
     @cached_property
     def formulas(self) -> list[str]:
         """Arithmetic that the prompt's words stand for, such as a price per unit."""
-        texts = [*(meant for options in self.named.values() for meant in options), *sorted(self._earlier_words)]
+        texts = [
+            *(meant for options in self.named.values() for meant in options),
+            *sorted(self._earlier_words),
+        ]
         return list(dict.fromkeys(text for text in texts if "[" in text and text not in self.fields))
 
     @cached_property
     def conditions(self) -> dict[str, Filter]:
         """Ready-made filters, by a label that holds no cell value unless those may be shared."""
         found: dict[str, Filter] = {}
-        for reading in self.readings:
-            for mention in reading.mentions:
-                for condition in self._conditions_for(mention, reading):
-                    value = condition.values[0] if self.share_values or condition.op == "during" else mention.text
-                    found[_unused(f"{condition.column} {condition.op} {value}", condition, found)] = condition
-        for condition in filters_in(self.last):
+        for condition in [*self._asked, *filters_in(self.last)]:
             if condition not in found.values():
-                said = wording.conditions([condition]) if self.share_values else f"{condition.column} as before"
-                found[_unused(said, condition, found)] = condition
+                found[_unused(self._label(condition), condition, found)] = condition
         return found
 
     @cached_property
     def required_conditions(self) -> int:
         """How many a call must have at least."""
-        if self.offers("narrowing"):
-            return 0
-        reading = self.readings[0]
-        return len({str(own) for m in reading.mentions if (own := list(self._conditions_for(m, reading)))})
+        return 0 if self.offers("narrowing") or not self.parsed else len(self._asked)
+
+    @cached_property
+    def _asked(self) -> list[Filter]:
+        if not self.parsed:
+            return [
+                c
+                for reading in self.readings
+                for m in reading.mentions
+                for c in self._conditions_for(m, reading)
+            ]
+        return [single for condition in self.parsed for single in _split(condition)]
+
+    def _label(self, condition: Filter) -> str:
+        values = [str(wording.plain(value)) for value in condition.values]
+        if not self.share_values and condition.op != "during":
+            typed = {option.value: mention.text for mention in self.mentions for option in mention.options}
+            values = [
+                typed.get(value, value if value in self.readings[0].prompt else "as before")
+                for value in values
+            ]
+        words = ["or" * condition.or_previous, "not" * condition.negate, condition.column, condition.op]
+        return " ".join([*words, ", ".join(values)])
 
     @cached_property
     def currencies(self) -> list[str]:
@@ -122,9 +152,15 @@ class Menu:
     def _conditions_for(self, mention: Mention, reading: Reading) -> Iterator[Filter]:
         dataset = reading.entry.dataset
         if mention.kind == "value":
-            yield from (Filter(column=option.field, values=[option.value or ""]) for option in likely(mention))
+            yield from (
+                Filter(column=option.field, values=[option.value or ""]) for option in likely(mention)
+            )
         elif mention.kind == "period" and mention.period:
-            dates = [name for name, field in dataset.fields.items() if field.kind == "date" and name in self._mentioned]
+            dates = [
+                name
+                for name, field in dataset.fields.items()
+                if field.kind == "date" and name in self._mentioned
+            ]
             for name in dict.fromkeys(filter(None, [*dates, dataset.time])):
                 yield Filter(column=name, op="during", values=[mention.period])
 
@@ -136,19 +172,32 @@ class Menu:
     @cached_property
     def _cues(self) -> frozenset[str]:
         mentions, best = self.mentions, self.readings[0].entry.dataset
-        figures = [self.fields[n] for n in self._mentioned if n in self.fields and self.fields[n].kind == "number"]
-        kinds = [m.options[0].field if m.options else m.kind for m in self.readings[0].mentions if m.kind in ("value", "period")]
+        figures = [
+            self.fields[n] for n in self._mentioned if n in self.fields and self.fields[n].kind == "number"
+        ]
+        kinds = [
+            m.options[0].field if m.options else m.kind
+            for m in self.readings[0].mentions
+            if m.kind in ("value", "period")
+        ]
         found = {
             "ordinal": any(mention.ordinal for mention in mentions),
-            "or": any(mention.word in ("or", "before", "after", "until") for mention in mentions),
+            "unparsed": not self.parsed
+            and any(m.kind in ("value", "period", "text") or m.has("blank", "filled") for m in mentions),
             "no_figure": not figures,
+            "with_number": "column" in self.readings[0].cues and any(m.kind == "number" for m in mentions),
             "level": any(not field.additive for field in figures),
-            "worked_out": any("/" in meant for options in self.named.values() for meant in options),
+            "two_dates": sum(self.fields[n].kind == "date" for n in self._mentioned & self.fields.keys()) > 1,
             "several": len(set(kinds)) < len(kinds),
-            "undated": "period" not in kinds or (best.time is not None and best.fields[best.time].grain == "year"),
+            "undated": "period" not in kinds
+            or (best.time is not None and best.fields[best.time].grain == "year"),
         }
         cues = frozenset().union(*(reading.cues for reading in self.readings))
-        return cues | {m.kind for m in mentions if m.kind in ("number", "text", "table")} | {c for c in found if found[c]}
+        return (
+            cues
+            | {m.kind for m in mentions if m.kind in ("number", "text", "table")}
+            | {c for c in found if found[c]}
+        )
 
     @cached_property
     def _earlier_words(self) -> set[str]:
@@ -156,7 +205,24 @@ class Menu:
 
 
 def likely(mention: Mention) -> list[Option]:
-    return [option for option in mention.options[:_MOST_OPTIONS] if option.score >= mention.options[0].score - _CLOSE]
+    return [
+        option
+        for option in mention.options[:_MOST_OPTIONS]
+        if option.score >= mention.options[0].score - _CLOSE
+    ]
+
+
+def _split(condition: Filter) -> list[Filter]:
+    """One for each value, so that the sides of a comparison can each take theirs."""
+    if condition.op not in ("=", "during") or condition.negate or condition.or_previous:
+        return [condition]
+    return [condition.model_copy(update={"values": [value]}) for value in condition.values]
+
+
+def _written(option: Option) -> str:
+    if option.per is None:
+        return option.field
+    return f"{expressions.bracketed(option.field)} / {expressions.bracketed(option.per)}"
 
 
 def words_in(plan: Plan) -> set[str]:
@@ -173,6 +239,11 @@ def words_in(plan: Plan) -> set[str]:
 def filters_in(plan: Plan | None) -> list[Filter]:
     parts = _objects([call.arguments for call in plan.calls] if plan else [])
     return [Filter(**part) for part in parts if "column" in part and part.keys() & {"op", "values"}]
+
+
+def columns_in(plan: Plan) -> list[str]:
+    """Those that the plan filters or groups by."""
+    return [part["column"] for part in _objects([call.arguments for call in plan.calls]) if "column" in part]
 
 
 def _objects(value: object) -> Iterator[dict[str, Any]]:

@@ -46,7 +46,9 @@ def plan_and_run(
         told = prompt.messages(menu, talk.earlier)
         said = "{}"
         try:
-            reply = model.ask(Request("Plan", [*told, *feedback], reply_schema(menu), 600 if menu.wide else 300), progress)
+            reply = model.ask(
+                Request("Plan", [*told, *feedback], reply_schema(menu), 600 if menu.wide else 300), progress
+            )
             said = reply.text
             plan = read_plan(reply.json(), menu)
             if plan is None and menu.wide:
@@ -58,7 +60,11 @@ def plan_and_run(
         except (Unanswerable, Unreadable) as error:
             fault = str(error)
             # Past the semicolon, and in a function's own refusal, cells are quoted.
-            private = fault.partition(";")[0] if isinstance(error, InvalidPlan | Unreadable) else "It cannot be run."
+            private = (
+                fault.partition(";")[0]
+                if isinstance(error, InvalidPlan | Unreadable)
+                else "It cannot be run."
+            )
             reason = fault if menu.share_values else private
             feedback += [Message("assistant", said), Message("user", f"That is wrong. {reason} Reply again.")]
     raise InvalidPlan(fault)

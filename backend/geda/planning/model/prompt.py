@@ -44,7 +44,9 @@ def messages(menu: Menu, earlier: Sequence[str]) -> list[Message]:
     lines += [f"Earlier question: {prompt}" for prompt in earlier]
     if menu.last:
         lines.append(f"Calls for the last question: {compact(write_plan(menu.last, menu))}")
-    renamed = {words: meant for words, meant in menu.named.items() if [words.lower()] != [*map(str.lower, meant)]}
+    renamed = {
+        words: meant for words, meant in menu.named.items() if [words.lower()] != [*map(str.lower, meant)]
+    }
     lines += [f"{compact(words)} may mean {' or '.join(meant)}" for words, meant in renamed.items()]
     lines += [f"Ready-made conditions: {compact(list(menu.conditions))}"] if menu.conditions else []
     lines.append(f"Question: {menu.readings[0].prompt}")

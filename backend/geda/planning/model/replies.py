@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from geda.planning.check import InvalidPlan, validated
 from geda.planning.model.menu import Menu
 from geda.planning.plan import PREVIOUS, Call, Plan
-from geda_functions import Filter
+from geda_functions import Filter, Measure
 from geda_functions.engine import periods
 
 
@@ -24,10 +24,17 @@ def read_plan(reply: dict[str, Any], menu: Menu) -> Plan | None:
         if name not in functions:
             raise InvalidPlan(f"{name} is not one of the functions on offer: {', '.join(functions)}.")
         function = functions[name]
-        arguments = _read({key: value for key, value in call.items() if key != "function"}, function.arguments, menu)
+        arguments = _read(
+            {key: value for key, value in call.items() if key != "function"}, function.arguments, menu
+        )
         for data in function.data_arguments[:1]:
             arguments = {data: PREVIOUS if calls else menu.readings[0].entry.name, **arguments}
-        calls.append(Call(function=name, arguments=validated(function, arguments).model_dump(mode="json", exclude_unset=True)))
+        calls.append(
+            Call(
+                function=name,
+                arguments=validated(function, arguments).model_dump(mode="json", exclude_unset=True),
+            )
+        )
     return Plan(calls=calls, formula="formula" in menu.readings[0].cues) if calls else None
 
 
@@ -43,14 +50,22 @@ def write_plan(plan: Plan, menu: Menu) -> dict[str, Any]:
         if "column" in value and value.keys() & {"op", "values"}:
             condition = Filter(**value)
             singles = [condition.model_copy(update={"values": [one]}) for one in condition.values]
-            if label := labels.get(condition.model_dump_json()) or (len(singles) == 1 and labels.get(singles[0].model_dump_json())):
+            if label := labels.get(condition.model_dump_json()) or (
+                len(singles) == 1 and labels.get(singles[0].model_dump_json())
+            ):
                 return label
-        return {key: shortened(part) for key, part in value.items() if part is not None and part is not False and part != []}
+        return {
+            key: shortened(part)
+            for key, part in value.items()
+            if part is not None and part is not False and part != []
+        }
 
     calls = []
     for number, call in enumerate(plan.calls):
         usual = PREVIOUS if number else menu.readings[0].entry.name
-        arguments = {name: value for name, value in call.arguments.items() if (name, value) != ("data", usual)}
+        arguments = {
+            name: value for name, value in call.arguments.items() if (name, value) != ("data", usual)
+        }
         calls.append({"function": call.function, **shortened(arguments)})
     return {"calls": calls}
 
@@ -65,7 +80,13 @@ def _read(value: Any, hint: Any, menu: Menu) -> Any:
     if isinstance(value, dict) and kinds:
         fields = kinds[0].model_fields
         given = {name: part for name, part in value.items() if part is not None}  # strict mode's "left out"
-        return {name: _read(part, name in fields and fields[name].annotation, menu) for name, part in given.items()}
+        ratio = menu.ratios.get(str(given.get("of"))) if kinds[0] is Measure else None
+        if ratio and given.get("stat", "sum") in ("sum", "mean"):  # a ratio over rows is a ratio of sums
+            given |= {"stat": "sum", "of": ratio.field, "per": ratio.per}
+        return {
+            name: _read(part, name in fields and fields[name].annotation, menu)
+            for name, part in given.items()
+        }
     return _filters([value], menu)[0] if Filter in kinds else value
 
 
@@ -81,7 +102,9 @@ def _filters(items: Sequence[Any], menu: Menu) -> list[Any]:
     ready: dict[object, dict[str, Any]] = {}
     for item in items:
         if isinstance(item, dict):
-            filters.append({name: part for name, part in item.items() if part is not None} | _real_values(item, menu))
+            filters.append(
+                {name: part for name, part in item.items() if part is not None} | _real_values(item, menu)
+            )
             continue
         if not isinstance(item, str) or item not in menu.conditions:
             raise InvalidPlan(f"{item} is not one of the ready-made conditions.")

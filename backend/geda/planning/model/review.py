@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
 
 from geda.language.mentions import Mention, Reading
 from geda.planning.check import InvalidPlan
-from geda.planning.model.menu import DEMANDED, Menu, filters_in, words_in
+from geda.planning.model.menu import DEMANDED, EDITING, Menu, columns_in, filters_in, words_in
 from geda.planning.plan import Plan
+from geda_functions.arguments import Stat
 from geda_functions.engine import wording
 
 # After one of these, a word that the data lacks is a thing asked about and not a turn of phrase.
@@ -20,17 +23,41 @@ def review(plan: Plan, menu: Menu, reading: Reading, follows: bool) -> list[str]
     words |= {"="} if any("[" in word for word in words) else set()
     fields = reading.entry.dataset.fields
     used = [name for name in fields if name in words]
-    own = all(function.own and (function.general or function.name in ("plot", "compare")) for function in menu.retrieved if function.name in words)
+    if "sort_by" in words and any(fields[name].kind == "date" for name in used):
+        words |= {"ascending", "descending"}  # the longest serving was hired first
+    own = all(
+        function.own and (function.general or function.name in ("plot", "compare"))
+        for function in menu.retrieved
+        if function.name in words
+    )
     for mention in reading.mentions:
         for cue in sorted(mention.cues & DEMANDED.keys()) if mention.kind == "cue" else ():
             if (own or cue == "chart") and not DEMANDED[cue] & words:
-                raise InvalidPlan(f"The plan leaves out '{mention.text}'; it needs {min(DEMANDED[cue] - {'='}, key=len)}.")
-        if mention.kind == "column" and not mention.optional and not _is_used(mention, reading, words):
+                raise InvalidPlan(
+                    f"The plan leaves out '{mention.text}'; it needs {min(DEMANDED[cue] - {'='}, key=len)}."
+                )
+        weighty = mention.kind == "column" and not mention.optional
+        if weighty and own and not _is_used(mention, reading, words):
             raise InvalidPlan(f"The plan leaves out '{mention.text}', which is {mention.options[0].field}.")
     for condition in filters_in(menu.last) if follows and "all_time" not in reading.cues else ():
         if condition.column in fields and condition.column not in words:
             raise InvalidPlan(f"The plan leaves out the last question's condition on {condition.column}.")
+    if not (reading.unknown or menu.last):
+        _nothing_added(plan, menu, words)
     return _interpretations(plan, menu, reading, used)
+
+
+def _nothing_added(plan: Plan, menu: Menu, words: set[str]) -> None:
+    """Where GEDA knows every word, a breakdown, condition or statistic that none of them asks for is made up."""
+    narrow = replace(menu, wide=False)
+    allowed = {*narrow.columns, *(condition.column for condition in narrow.conditions.values())}
+    allowed |= {name for name, field in menu.fields.items() if field.exclusive}
+    for name in columns_in(plan):
+        if name in menu.fields and name not in allowed:
+            raise InvalidPlan(f"The question does not ask about {name}.")
+    for stat in get_args(Stat):
+        if stat in words and not narrow.offers(stat):
+            raise InvalidPlan(f"The question does not ask for the {stat}.")
 
 
 def _is_used(mention: Mention, reading: Reading, words: set[str]) -> bool:
@@ -68,6 +95,12 @@ def _interpretations(plan: Plan, menu: Menu, reading: Reading, used: Sequence[st
     if chosen:
         return [f"The data has no {said}; the model chose {wording.listing(chosen)}."]
     return [f"The data has no {said}; the model took that as wording only."]
+
+
+def asks_for_edit(reading: Reading) -> bool:
+    return any(
+        mention.has("add", "beside", "flag") or mention.word in EDITING for mention in reading.mentions
+    )
 
 
 def missing_names(reading: Reading) -> list[Mention]:

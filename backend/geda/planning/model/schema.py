@@ -49,14 +49,21 @@ class _Writer:
             if name not in function.data_arguments:
                 schema = self._of(function.hints[name], name) if needed or menu.offers(name) else NULL
             elif name != function.data_arguments[0]:
-                schema = schemas.choice([*tables, *related]) if needed or menu.wide or len(tables) > 1 else NULL
+                schema = (
+                    schemas.choice([*tables, *related]) if needed or menu.wide or len(tables) > 1 else NULL
+                )
             else:  # left out, it is the best table, or after the first call the result before
                 needed = False
-                schema = schemas.choice([*tables, *related, PREVIOUS] if menu.wide else tables if len(tables) > 1 else [])
+                schema = schemas.choice(
+                    [*tables, *related, PREVIOUS] if menu.wide else tables if len(tables) > 1 else []
+                )
             if name == "where" and menu.required_conditions and schema.get("type") == "array":
                 needed, most = True, len(menu.conditions) + 4 * menu.offers("condition")
-                schema = schemas.array(schema["items"], menu.required_conditions, max(most, menu.required_conditions))
-            if name in ("measures", "currency") and schema != NULL and not (menu.wide or menu.last):
+                schema = schemas.array(
+                    schema["items"], menu.required_conditions, max(most, menu.required_conditions)
+                )
+            spelled_out = name == "currency" and any(m.kind == "currency" for m in menu.mentions)
+            if (name == "measures" or spelled_out) and schema != NULL and not (menu.wide or menu.last):
                 needed = True
             if schema != NULL:
                 properties[name] = schema
@@ -92,7 +99,9 @@ class _Writer:
             return schemas.TEXT if menu.wide else schemas.choice(menu.currencies)
         if menu.wide or (role == "expression" and menu.offers("arithmetic")):
             return schemas.TEXT  # a later call names the columns of an earlier one's result
-        return self._share(role, schemas.choice(menu.columns + (menu.formulas if role == "expression" else [])))
+        return self._share(
+            role, schemas.choice(menu.columns + (menu.formulas if role == "expression" else []))
+        )
 
     def _of_model(self, model: type[BaseModel]) -> Schema:
         menu = self._menu
@@ -101,12 +110,16 @@ class _Writer:
         self.shared[model.__name__] = NULL  # so that a model that holds itself ends
         hints, fields = get_type_hints(model, include_extras=True), model.model_fields
         required = {name for name, field in fields.items() if field.is_required()}
-        properties = {name: self._of(hints[name], name) for name in fields if name in required or menu.offers(name)}
+        properties = {
+            name: self._of(hints[name], name) for name in fields if name in required or menu.offers(name)
+        }
         if model is Measure:
             required |= {"stat"} if menu.offers("count") else {"stat", "of"}
             properties |= {} if menu.offers("narrowing") else {"where": NULL}
         properties = {name: schema for name, schema in properties.items() if schema != NULL}
-        schema = schemas.record(properties, fields.keys() - required) if required <= properties.keys() else NULL
+        schema = (
+            schemas.record(properties, fields.keys() - required) if required <= properties.keys() else NULL
+        )
         if model is Filter:
             schema = _any_of([schemas.choice(menu.conditions), schema if menu.offers("condition") else NULL])
         elif model is Group and not menu.wide:
@@ -119,9 +132,17 @@ class _Writer:
         menu = self._menu
         dates = [name for name in menu.columns if menu.fields[name].kind == "date"]
         labels = [name for name in menu.columns if menu.fields[name].kind not in ("date", "number")]
-        numbers = [name for name in menu.columns if menu.fields[name].kind == "number" and not menu.fields[name].additive]
+        numbers = [
+            name
+            for name in menu.columns
+            if menu.fields[name].kind == "number" and not menu.fields[name].additive
+        ]
         plain = schemas.record({"column": schemas.choice(labels + numbers)}) if labels + numbers else NULL
-        stepped = schemas.record({"column": schemas.choice(dates), "step": step}) if dates and step != NULL else NULL
+        stepped = (
+            schemas.record({"column": schemas.choice(dates), "step": step})
+            if dates and step != NULL
+            else NULL
+        )
         return _any_of([plain, stepped])
 
     def _share(self, name: str, schema: Schema) -> Schema:
