@@ -85,9 +85,11 @@ chosen = load_embedder(Settings(embeddings="sentence-transformers/all-MiniLM-L6-
 try:
     load_embedder(Settings(embeddings="./no/such/folder"))
 except GedaError as error:
-    models = chosen, _Chosen(MULTILINGUAL, SILENT)
+    # Ours too, since the extra brings an older tokenizers library.
+    models = chosen, _Chosen(MULTILINGUAL, SILENT), load_embedder(Settings(), multilingual=True)
     print(json.dumps([str(error), *(model.embed({TEXTS!a}).tolist() for model in models)]))"""
-    error, english, multilingual = printed(code, python)
+    error, english, multilingual, beside_the_extra = printed(code, python)
     assert "GEDA_EMBEDDINGS" in error
+    assert np.allclose(real(True).embed(TEXTS), beside_the_extra, atol=1e-4)
     assert (real().embed(TEXTS) * english).sum(axis=1).min() > 0.9999
     assert (real(True).embed(TEXTS) * multilingual).sum(axis=1).min() > 0.9999

@@ -77,8 +77,8 @@ class _MiniLM:
         vectors = np.zeros((len(texts), _MINILM_WIDTH), np.float32)
         if not len(texts):
             return vectors
-        tokenizer, encode = self._load()
-        tokens = [tokenizer.encode(_encodable(text), padding=None).ids for text in texts]
+        tokenize, encode = self._load()
+        tokens = [tokenize(_encodable(text)) for text in texts]
         # Texts of one length share a batch, so that no time goes to padding.
         by_length = defaultdict(list)
         for position, ids in enumerate(tokens):
@@ -92,12 +92,10 @@ class _MiniLM:
     def _load(self) -> tuple[Any, encoders.Encoder]:
         with self._lock:
             if self._parts is None:
-                from tokenizers import Tokenizer
-
                 tokenizer, weights = self._files
                 try:
                     self._parts = (
-                        Tokenizer.from_file(str(tokenizer)).compile(),
+                        encoders.tokenizer(tokenizer),
                         _WEIGHTS[self.name][1](weights),
                     )
                 except Exception as error:  # these libraries' errors share no narrower base

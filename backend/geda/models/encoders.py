@@ -13,6 +13,17 @@ _HEADS = 12
 _LAYERS = 12
 
 
+def tokenizer(file: Path) -> Callable[[str], list[int]]:
+    from tokenizers import Tokenizer
+
+    loaded = Tokenizer.from_file(str(file))
+    if hasattr(loaded, "compile"):  # since tokenizers 1.0
+        compiled = loaded.compile()
+        return lambda text: list(compiled.encode(text, padding=None).ids)
+    loaded.no_padding()
+    return lambda text: list(loaded.encode(text).ids)
+
+
 def onnx(weights: Path) -> Encoder:
     import onnxruntime
 
