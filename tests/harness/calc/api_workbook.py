@@ -49,6 +49,12 @@ class Workbook(Object):
     def GetActiveCell(self):
         return self.GetSelectedRange().GetCell(0, 0)
 
+    def _GetObjectByReferenceId(self, reference):
+        return self.instance.references[reference]
+
+    def _RemoveReference(self, reference):
+        self.instance.references.pop(reference, None)
+
 
 class Functions(Object):
     def __init__(self, document):

@@ -10,8 +10,9 @@ from .syntax import ExcelError
 PAYLOAD_BYTES = 5_000_000  # a request or a reply, as in Excel on the web
 CELL_EDIT_MODE, REQUEST_TOO_LARGE, RESPONSE_TOO_LARGE = 5004, 5103, 5104  # office.js's own status codes
 
-_GLOBAL, _NEW, _METHOD, _PROPERTY, _INDEXER = range(1, 6)
+_GLOBAL, _NEW, _METHOD, _PROPERTY, _INDEXER, _REFERENCE = range(1, 7)
 _INSTANTIATE, _QUERY, _CALL, _SET, _TRACE = range(1, 6)
+_references = itertools.count(1)
 
 
 class Unknown(Exception):
@@ -65,11 +66,15 @@ class _Batch:
     def perform(self, action):
         target, kind = self._object(action["ObjectPathId"]), action["ActionType"]
         if kind == _INSTANTIATE:
+            if isinstance(target, Range):  # it has no id, so a later batch finds it by reference
+                reference = f"range {next(_references)}"
+                self._instance.references[reference] = target
+                return {"_ReferenceId": reference}
             return target and target.identity()
         if kind == _QUERY:
             return self._query(target, action["QueryInfo"].get("Select") or [])
         name, arguments = action["Name"], self._arguments(action)
-        if name == "_KeepReference":  # not needed: each batch finds its objects again by their paths
+        if name == "_KeepReference":  # a range has its reference from the start
             return None
         if kind == _CALL:
             return getattr(target, name)(*arguments)
@@ -105,6 +110,8 @@ class _Batch:
         kind = path["ObjectPathType"]
         if kind in (_GLOBAL, _NEW):
             return (Workbook if kind == _GLOBAL else Runtime)(self._instance)
+        if kind == _REFERENCE:
+            return self._instance.references[path["Name"]]
         parent = self._object(path["ParentObjectPathId"])
         if kind == _PROPERTY:
             return getattr(parent, path["Name"])

@@ -36,7 +36,7 @@ class Instance:
         self.reset()
 
     def reset(self):
-        self.events, self.listens = [], set()
+        self.events, self.listens, self.references = [], set(), {}
         self.runs_functions = False
 
 
