@@ -34,3 +34,10 @@ FORMULA_CALLS = 2_000  # worksheet function calls in one request
 FORMULA_RANGE_CELLS = 500_000  # in the ranges passed to one =GEDA()
 ASK_CELLS = 1_000  # in one =GEDA.ASK()
 MODEL_CALLS_PER_MINUTE = 120  # from worksheet functions; more wait their turn
+
+OPEN_DATA_CELLS = EDIT_CELLS  # in one import
+SERVICE_REPLY_BYTES = 200 * 2**20  # of one page from an open-data or rate service
+SERVICE_TRIES = 3
+SERVICE_PAUSE_SECONDS = 10  # a service that asks for a longer wait is not tried again
+RATES_WAIT_SECONDS = 5
+RATES_RETRY_SECONDS = 900  # between two calls to the ECB

@@ -49,6 +49,8 @@ class Settings(BaseSettings):
     offline: bool = False
     cbs_url: str = "https://opendata.cbs.nl"
     ecb_url: str = "https://data-api.ecb.europa.eu"
+    service_timeout: float = Field(default=60, gt=0)  # seconds of silence from an open-data service
+    open_data_cache_mb: float = Field(default=500, ge=0)
 
     @field_validator("model", "guard_model", "vision_model")
     @classmethod
