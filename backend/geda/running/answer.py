@@ -9,6 +9,7 @@ from geda.answers import Answer, AnswerTable
 from geda.planning.plan import Plan
 from geda.running.edits import edits_of
 from geda.running.formats import number_format
+from geda.running.formulas import with_formula
 from geda.running.reading import reading_of
 from geda.running.run import Outcome, Surroundings
 from geda.running.sources import coverage_notes, sources_of
@@ -33,7 +34,7 @@ def answer_of(
         notes.append(
             f"The first {limits.ANSWER_ROWS:,} of {len(result.table):,} rows are shown; a new sheet gets them all."
         )
-    return Answer(
+    answer = Answer(
         status="answered",
         text=result.text,
         value=result.value,
@@ -47,6 +48,7 @@ def answer_of(
         show=result.show or ("table" if table and table.rows and result.value is None else "text"),
         plan=plan.model_dump(mode="json"),
     )
+    return with_formula(answer, plan, outcome, around.library, asking)
 
 
 def _table(result: Result, most: int | None) -> AnswerTable | None:

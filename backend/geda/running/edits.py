@@ -9,6 +9,7 @@ from geda.answers import AnswerTable, CellChange, CellsEdit, ColumnEdit, Edit, S
 from geda.catalog.catalog import Catalog, Entry
 from geda.catalog.parts import Part
 from geda.running.formats import number_format
+from geda.running.formulas import column_formulas
 from geda.running.run import Outcome
 from geda.running.sources import by_part
 from geda.sheets import Workbook, cell_address, column_letters
@@ -56,6 +57,7 @@ def _columns(entry: Entry, edit: NewColumn, outcome: Outcome) -> Iterator[Column
             values=[
                 wording.plain(computed.get(row)) for row in (details + entry.stack.starts[number]).tolist()
             ],
+            formulas=column_formulas(entry, outcome.reads[-1][1], edit, number),
             column=column_letters(_free_column(part)),
             header_row=_header_row(part) + 1,
             rows=(table.rows[details] + 1).tolist(),
