@@ -103,6 +103,7 @@ class Sheet:
     hidden_rows: frozenset[int] = frozenset()
     indents: Mapping[Position, int] = field(default_factory=dict)
     formats: Mapping[Position, str] = field(default_factory=dict)  # number formats; a sample will do
+    date1904: bool = False  # how to read a serial that has no date format
     decimal_comma: bool = False  # saved where 1,5 is usual, as a CSV file with semicolons is
 
     def cell(self, row: int, column: int) -> Cell:

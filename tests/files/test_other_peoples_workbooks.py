@@ -45,7 +45,8 @@ def new_column(book):
     merges = [box.right for box in page.merged if box.overlaps(table.box)]
     letters = column_letters(max([table.box.right, *merges]) + 1)
     return ColumnEdit(
-        workbook=book.name, sheet=page.name, header="Row", column=letters, header_row=table.box.top + table.header_rows,
+        workbook=book.name, sheet=page.name, header="Row", column=letters,
+        header_row=table.box.top + table.header_rows,
         rows=rows, values=rows, formulas=["=ROW()"] * len(rows), number_format="0",
     )  # fmt: skip
 

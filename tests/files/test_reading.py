@@ -106,6 +106,11 @@ def test_dates_counted_from_1904(tmp_path):
     assert only_table(path).frame["Day"][0] == datetime(2024, 2, 29)
 
 
+def test_a_serial_without_a_format_follows_the_workbook_s_calendar(tmp_path):
+    path = make(tmp_path / "a.xlsx", [["Date", "N"], [43889, 1]], date_1904=True)
+    assert only_table(path).frame["Date"][0] == datetime(2024, 2, 29)
+
+
 def test_a_far_cell_and_far_formatting_cost_nothing(tmp_path):
     bloated = make(
         tmp_path / "a.xlsx",

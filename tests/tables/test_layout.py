@@ -221,6 +221,12 @@ def test_a_chosen_range_beats_an_excel_table_which_beats_the_guess():
     assert details(table(GRID, regions=[marked, chosen])) == [["Ann", 3], ["Bo", 4]]
 
 
+def test_the_captions_of_excel_tables_stay_out_of_a_block_beside_them():
+    rows = "In | | | Summary\nItem | Sum\nPay | 9 | | Got | Left\nOut | | | 9 | 5\nItem | Sum\nRent | 4"
+    regions = [Region("table", "In", Box.parse("A2:B3"), 1), Region("table", "Out", Box.parse("A5:B6"), 1)]
+    assert [each.box.address for each in tables(rows, regions=regions)] == ["A2:B3", "D3:E4", "A5:B6"]
+
+
 def test_whole_columns_can_be_chosen():
     found = table("\nName | Hours\nAnn | 3\nBo | 4", regions=[Region("chosen", "", Box.parse("A:B"), 1)])
     assert details(found, "Name", "Hours") == [["Ann", 3], ["Bo", 4]]

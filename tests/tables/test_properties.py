@@ -24,7 +24,8 @@ NUMBER_STYLES = [
 ]
 MONTHS = [["Jan", "Feb", "Mar"], ["Januar", "Februar", "März"], ["janv.", "févr.", "mars"]]
 DRESSINGS = [
-    "title", "gap under title", "footnotes", "margin", "spacer rows", "spacer column", "subtotals", "grand total",
+    "title", "gap under title", "footnotes", "margin", "spacer rows", "spacer column", "subtotals",
+    "grand total",
     "repeated header", "neighbour", "table below", "stray spaces", "total column",
 ]  # fmt: skip
 
@@ -115,12 +116,15 @@ def test_a_dressed_table_comes_back_clean(case):
         assert page.cell(found.rows[index], places[index]) == style(found.frame[figure.name][index])
 
 
-WORDS = ["", "", "", " ", "Total", "Subtotal a", "Net profit", "Average", "Jan", "Feb", "Q1", "2024", "Jan-24", "a", "  b",
-         "Year", "Date", "Month", "n/a", "1.234", "1,5", "$3", "€4", "01/02/2023", "x:", "(1) y", "*", "007", "\0", "5 kg"]  # fmt: skip
+WORDS = ["", "", "", " ", "Total", "Subtotal a", "Net profit", "Average", "Jan", "Feb", "Q1", "2024",
+    "Jan-24", "a", "  b",
+         "Year", "Date", "Month", "n/a", "1.234", "1,5", "$3", "€4", "01/02/2023", "x:", "(1) y", "*",
+         "007", "\0", "5 kg"]  # fmt: skip
 CELLS = st.one_of(
     st.sampled_from(WORDS),
     st.sampled_from([1.0, 2.0, 3.0, 0.0, 2023.0, 2024.0, 7, 45000.0, 20241399.0]),
-    st.sampled_from([None, True, UNCALCULATED, CellError("#N/A"), date(1, 1, 1), date(2024, 1, 1), datetime(9999, 1, 1, 5),
+    st.sampled_from([None, True, UNCALCULATED, CellError("#N/A"), date(1, 1, 1), date(2024, 1, 1),
+    datetime(9999, 1, 1, 5),
                      time(3), timedelta(2), 1e308, float("nan"), float("inf"), 10**20]),
     st.text(max_size=4),
 )  # fmt: skip

@@ -212,7 +212,8 @@ def test_a_ledger_export_with_subtotals():
 
 
 def test_a_payment_that_settles_the_invoices_before_it_is_a_record():
-    rows = "Date | Text | Amount\n2024-01-01 | Inv 1 | 123.45\n2024-01-02 | Inv 2 | 871.12\n2024-01-09 | Paid | 994.57\n2024-01-10 | Inv 3 | 5"
+    rows = "Date | Text | Amount\n2024-01-01 | Inv 1 | 123.45\n2024-01-02 | Inv 2 | 871.12\n"
+    rows += "2024-01-09 | Paid | 994.57\n2024-01-10 | Inv 3 | 5"
     assert total_rows(table(rows)) == []
 
 

@@ -46,7 +46,8 @@ def test_mixed_currencies_are_told_apart():
 
 @pytest.mark.parametrize(
     "cells",
-    [["0012", "12"], ["3A", "4A"], ["1st", "2nd"], ["5 kg", "3 g"], ["12345678901234567", "1"], ["1.2.10", "1.3.11"],
+    [["0012", "12"], ["3A", "4A"], ["1st", "2nd"], ["5 kg", "3 g"], ["12345678901234567", "1"], ["1.2.10",
+    "1.3.11"],
      ["2010-11", "2011-12"], ["Mar 14", "Mar 15"], ["NA", "None"], ["A*", "A"]],
 )  # fmt: skip
 def test_text_that_only_looks_like_something_else(cells):
@@ -83,8 +84,10 @@ def test_formulas_without_values_are_reported():
 
 @pytest.mark.parametrize(
     "text",
-    ["2024-03-25", "2024/3/25", "25/03/2024", "3/25/24", "25.3.2024", "25-Mar-24", "March 25th, 2024", "25. März 2024",
-     "25 mars 2024", "25 de marzo de 2024", "25 marzo 2024", "25 maart 2024", "Monday, 25 March 2024", "20240325",
+    ["2024-03-25", "2024/3/25", "25/03/2024", "3/25/24", "25.3.2024", "25-Mar-24", "March 25th, 2024",
+    "25. März 2024",
+     "25 mars 2024", "25 de marzo de 2024", "25 marzo 2024", "25 maart 2024", "Monday, 25 March 2024",
+     "20240325",
      "2024-03-25T00:00:00Z", "3/25/2024 12:00 AM", 45376.0, date(2024, 3, 25)],
 )  # fmt: skip
 def test_dates(text):

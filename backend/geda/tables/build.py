@@ -12,7 +12,7 @@ from geda.sheets import UNCALCULATED, column_letters
 from geda.tables.blocks import Block
 from geda.tables.body import Body
 from geda.tables.columns import Habits, Typed, read_column
-from geda.tables.grid import EMPTY, FILLER, NUMBER, YEAR, Grid, Indexes, Mask
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Mask
 from geda.tables.headers import header_parts
 from geda.tables.outline import fill_labels, find_headings, label_totals, section_columns
 from geda.tables.periods import Spread, find_spread
@@ -28,7 +28,9 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
     span = range(block.box.left, block.box.right + 1)
     body = Body.of(grid, block.rows, span)
     headers = _headers(body, block, span, marks)
-    reader = _Reader(body, headers, Habits(grid.sheet.decimal_comma, marks=marks), block.pairs)
+    reader = _Reader(
+        body, headers, Habits(grid.sheet.decimal_comma, grid.sheet.date1904, marks=marks), block.pairs
+    )
     fill_labels(body)
     headings, bare = find_headings(body)
     nothing = np.zeros(len(body), bool)
@@ -131,11 +133,8 @@ class _Reader:
 
 def _spread(body: Body, headers: dict[int, list[str]], values: dict[int, Any]) -> Spread | None:
     def holds_figures(at: int) -> bool:
-        return (
-            at in values
-            or body.usual[at] in (EMPTY, YEAR)
-            or not np.isin(body.sorts[at], (EMPTY, FILLER), invert=True).any()
-        )
+        sorts = body.sorts[at]
+        return at in values or (body.usual[at] != DATE and (sorts >= YEAR).sum() >= (sorts == TEXT).sum())
 
     able = {at: parts for at, parts in headers.items() if holds_figures(at)}
     sample = {at: values[at][:200] if at in values else np.full(min(200, len(body)), np.nan) for at in able}

@@ -85,7 +85,7 @@ def _may_begin_tables(sorts: Sorts, filled: Indexes, gaps: Indexes, usual: Sorts
     """The few rows that are worth a closer look."""
     values, captioned = usual >= YEAR, np.r_[False, filled[:-1] == 1]
     names = (sorts[:, values] == TEXT).sum(axis=1) + (sorts[:, usual == NUMBER] >= YEAR).sum(axis=1)
-    misplaced = (sorts[:, ~values] >= YEAR).any(axis=1)
+    misplaced = np.asarray((sorts[:, ~values] >= YEAR).any(axis=1))
     other_shape = ((sorts != EMPTY) != (usual != EMPTY)).any(axis=1) | captioned | (gaps > 1)
     wordy = ~(sorts >= NUMBER).any(axis=1)
     heads = wordy & ((names > 0) | np.r_[misplaced[1:], False] | (other_shape & ~values.any()))

@@ -33,6 +33,9 @@ def find_tables(sheet: Sheet) -> list[Table]:
             free[area(region.box)] = 0
             if block := marked_block(grid, region):
                 marked.append(block)
+                above = free[max(0, block.box.top - 1) : block.box.top, area(block.box)[1]]
+                if np.count_nonzero(above) == 1:  # its caption is no part of a table nearby
+                    above[:] = 0
     found = [block for box in strips(grid, free) for block in found_blocks(grid, free, box)]
     chosen = [region.box for region in sheet.regions if region.kind == "chosen"]
     found = [block for block in found if not _is_leftover(block, claimed, chosen)]

@@ -131,7 +131,13 @@ def _goes_on(strip: Strip, last: int) -> bool:
     if (row == YEAR).any():  # amounts can look like years, so the header must leave room for them
         return bool(incomplete) and (row == YEAR).sum() > 1
     units = all(text[0] in "([" for text in strip.texts(at)[1:] if text)
-    return units or row[0] == EMPTY or (bool(incomplete) and named * 2 > (below >= YEAR).sum())
+    heads_all = named == (below >= YEAR).sum() > 1 and below[0] >= YEAR  # a record would have its date or id
+    return (
+        bool(heads_all)
+        or units
+        or row[0] == EMPTY
+        or (bool(incomplete) and named * 2 > (below >= YEAR).sum())
+    )
 
 
 def _stands_over(strip: Strip, at: int, last: int) -> bool:

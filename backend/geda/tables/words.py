@@ -46,9 +46,9 @@ ASSETS = _any_word("assets|aktiva|actif|activos?|attivo|activa")  # a balance sh
 GRAND_TOTAL = _any_word(_GRAND)
 # Quick to search for in a million labels; every match of TOTAL, RESULT or RATIO holds one of them.
 STEMS = (
-    "tota", "sum", "somm", "gesamt", "ergebnis", "计", "計", "net", "gross", "ebit", "ebt", "operat", "profit",
-    "marg", "result", "risultat", "roh", "gewinn", "uberschuss", "brut", "benefici", "utile", "before", "after",
-    "for the", "closing", "ending", "bedrijfs", "tax", "%", "percent", "change", "growth",
+    "tota", "sum", "somm", "gesamt", "ergebnis", "计", "計", "net", "gross", "ebit", "ebt", "operat",
+    "profit", "marg", "result", "risultat", "roh", "gewinn", "uberschuss", "brut", "benefici", "utile",
+    "before", "after", "for the", "closing", "ending", "bedrijfs", "tax", "%", "percent", "change", "growth",
 )  # fmt: skip
 
 # The lines of a financial statement that are worked out from those above.
@@ -64,7 +64,8 @@ RESULT = re.compile(
     r"|(?:bruto|netto|bedrijfs)(?:winst|marge|resultaat))(?: ?[(/].*)?"
 )
 RATIO = re.compile(
-    r"(?:percent(?:age)?|%|yoy) (?:change|growth|of .*)|(?:.* )?(?:margin|growth|change|share),? \(?(?:in )?%\)?"
+    r"(?:percent(?:age)?|%|yoy) (?:change|growth|of .*)"
+    r"|(?:.* )?(?:margin|growth|change|share),? \(?(?:in )?%\)?"
 )
 STATISTIC = re.compile(
     r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std ?dev|standard deviation|durchschnitt"

@@ -103,7 +103,7 @@ def _delimiter(sample: str, suffix: str) -> str:
 
 
 def _as_numbers(texts: list[str], delimiter: str) -> list[Cell]:
-    """Plain numbers become numbers, unless the column gives reason to doubt them: 0012, or 1.234 beside 9,5."""
+    """Plain numbers become numbers, unless the column casts doubt on them: 0012, or 1.234 beside 9,5."""
     plain = list(map(_PLAIN.fullmatch, texts))
     others = [text for text, match in zip(texts, plain, strict=True) if text and not match]
     if len(others) > max(5, len(texts) // 2) or any(map(_NUMBER_LIKE.fullmatch, others)):

@@ -17,7 +17,7 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from geda import limits
 from geda.errors import GedaError
 from geda.hosts.files.xlsx.package import Package
-from geda.hosts.files.xlsx.scan import Details, awaits_calculation, named_ranges, scan_sheet
+from geda.hosts.files.xlsx.scan import Details, named_ranges, scan_sheet
 from geda.hosts.files.xlsx.strays import measure
 from geda.hosts.files.xlsx.styles import Styles
 from geda.progress import SILENT, Progress
@@ -170,15 +170,18 @@ def _read_xlsx(
     pool = ThreadPoolExecutor(1)
     try:
         loading = pool.submit(_load, package.packed() if notes else data)
-        styles, names, pending = Styles(package), named_ranges(package), awaits_calculation(package)
+        styles, names = Styles(package), named_ranges(package)
         found = {name: scan_sheet(package, part, styles, on_bytes) for name, part in parts.items()}
         grids = loading.result()
     finally:
         pool.shutdown(wait=False)
     _check_cells(path, sum(map(_cell_count, grids)))
     progress.step(message, 0.85)
+    # Programs that cannot calculate store 0 for every formula, and ask Excel to work them out on opening.
+    pending, date1904 = package.is_set("calcPr", "fullCalcOnLoad"), package.is_set("workbookPr", "date1904")
     never_calculated = pending and all(details.only_zeros for details in found.values())
     for name, details in found.items():
+        details.date1904 = date1904
         details.regions += names.get(name, [])
         if never_calculated:
             details.errors |= dict.fromkeys(details.formulas, UNCALCULATED)
@@ -222,6 +225,7 @@ def _sheet(grid: Any, details: Details) -> Sheet:
         hidden_rows=frozenset(details.hidden_rows),
         indents=details.indents,
         formats=details.formats,
+        date1904=details.date1904,
     )
 
 

@@ -22,6 +22,7 @@ class Habits:
     """What the columns of a table have shown of how its author writes. An ambiguous column follows it."""
 
     decimal_comma: bool = False  # likely, from how the file was saved
+    date1904: bool = False
     decimals: set[str] = field(default_factory=set)
     orders: set[str] = field(default_factory=set)
     marks: frozenset[str] = frozenset()

@@ -23,8 +23,6 @@ from geda.tables.numbers import bare_format
 from geda.tables.table import Column, Kind
 from geda.tables.text import fold
 
-_EPOCH = np.datetime64("1899-12-30", "us")
-
 
 def _hours(cell: object) -> float | None:
     if isinstance(cell, timedelta):
@@ -69,7 +67,8 @@ def as_dates(
         values = source.spread([r and (r[side] or r[1 - side]) for r in results], "datetime64[us]")
         codes, distinct = pd.factorize(source.cells[at])
         values[at] = pd.to_datetime(distinct, utc=True).tz_localize(None).to_numpy("datetime64[us]")[codes]
-        values[numbers[is_serial]] = _EPOCH + np.round(serials[is_serial] * 86_400).astype("timedelta64[s]")
+        epoch = np.datetime64("1904-01-01" if habits.date1904 else "1899-12-30", "us")
+        values[numbers[is_serial]] = epoch + np.round(serials[is_serial] * 86_400).astype("timedelta64[s]")
         compact = serials[is_compact].astype(int).astype(str)
         values[numbers[is_compact]] = pd.to_datetime(compact, format="%Y%m%d", errors="coerce")
         return values

@@ -20,8 +20,7 @@ _WORKSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.w
 class Editor:
     def __init__(self, package: Package) -> None:
         self.package, self.styles = package, Styles(package)
-        settings = package.xml(package.workbook).find("{*}workbookPr")
-        self.date1904 = settings is not None and settings.get("date1904") in ("1", "true")
+        self.date1904 = package.is_set("workbookPr", "date1904")
 
     def sheet_names(self) -> list[str]:
         """Of chart sheets and hidden ones too."""

@@ -70,6 +70,11 @@ class Package:
             if key.endswith("}id") and value in parts
         }
 
+    def is_set(self, settings: str, name: str) -> bool:
+        """One of the workbook's switches, such as date1904 in workbookPr."""
+        element = self.xml(self.workbook).find(f"{{*}}{settings}")
+        return element is not None and element.get(name) in ("1", "true")
+
     def packed(self) -> bytes:
         stream = BytesIO()
         with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=4) as out:

@@ -32,6 +32,7 @@ class Details:
     indents: dict[Position, int] = field(default_factory=dict)
     regions: list[Region] = field(default_factory=list)
     ignored: list[Box] = field(default_factory=list)
+    date1904: bool = False
     only_zeros: bool = True  # every formula's stored value is 0
 
 
@@ -105,9 +106,3 @@ def named_ranges(package: Package) -> dict[str, list[Region]]:
                 continue
             found.setdefault((match[1] or match[2]).replace("''", "'"), []).append(region)
     return found
-
-
-def awaits_calculation(package: Package) -> bool:
-    """Programs that cannot calculate store 0 for every formula, and ask Excel to work them out on opening."""
-    settings = package.xml(package.workbook).find("{*}calcPr")
-    return settings is not None and settings.get("fullCalcOnLoad") in ("1", "true")
