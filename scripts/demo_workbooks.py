@@ -33,8 +33,8 @@ def open_book(name: str) -> xlsxwriter.Workbook:
 def add_sheet(book: xlsxwriter.Workbook, name: str, title: str, columns: dict[str, str], rows: list) -> None:
     """`columns` maps each header to its number format."""
     sheet = book.add_worksheet(name)
-    sheet.write("A1", title, book.add_format({"bold": True, "font_size": 14}))
-    sheet.write("A2", "Invented sample data", book.add_format({"italic": True, "font_color": "#666666"}))
+    sheet.write("A2", title, book.add_format({"bold": True, "font_size": 14}))
+    sheet.write("A1", "Invented sample data", book.add_format({"italic": True, "font_color": "#666666"}))
     sheet.write_row("A4", columns, book.add_format({"bold": True, "bg_color": "#DDEFE4", "bottom": 1}))
     for column, number_format in enumerate(columns.values()):
         style = book.add_format({"num_format": number_format})

@@ -30,8 +30,17 @@ export function dataPanel(pane) {
       request("GET", "/api/pane/workbooks"),
       request("GET", "/api/pane/tables"),
     ]);
-    const cards = books.map((book) => workbookCard(pane, book, tables.filter((it) => it.workbook_id === book.id)));
-    fill(list, cards.length ? cards : h("p", { class: "muted" }, "No workbook yet. Add a file, or open GEDA in Excel."));
+    const cards = books.map((book) =>
+      workbookCard(
+        pane,
+        book,
+        tables.filter((it) => it.workbook_id === book.id),
+      ),
+    );
+    fill(
+      list,
+      cards.length ? cards : h("p", { class: "muted" }, "No workbook yet. Add a file, or open GEDA in Excel."),
+    );
   }
 
   pane.onDataChanged(() => element.offsetParent && attempt(open));
@@ -99,7 +108,11 @@ function correction(pane, { workbook_id, sheet, range }, headerRows, title) {
   }
 
   const fields = h("div", { class: "pair" }, field("Range, with header", address), field("Header rows", headers));
-  const buttons = [submitButton("Use this"), button("Take selection", takeSelection), button("Reset", () => choose(null))];
+  const buttons = [
+    submitButton("Use this"),
+    button("Take selection", takeSelection),
+    button("Reset", () => choose(null)),
+  ];
   const editor = form(() => choose(address.value), fields, h("div", { class: "row" }, buttons));
   return h("details", {}, h("summary", {}, title), editor);
 }

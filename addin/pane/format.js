@@ -30,7 +30,10 @@ export function formatValue(value, format) {
  */
 function general(value) {
   if (Number.isInteger(value)) return String(value);
-  return value.toLocaleString("en", Math.abs(value) < 100 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 2 });
+  return value.toLocaleString(
+    "en",
+    Math.abs(value) < 100 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 2 },
+  );
 }
 
 /** @param {import("./types.js").Source} source */

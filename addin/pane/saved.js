@@ -31,7 +31,8 @@ export function savedPanel(pane) {
 
   /** @param {Saved} saved */
   function entry({ id, prompt, reading }) {
-    const run = async () => pane.chat.addAnswer(prompt, await request("POST", `/api/pane/saved/${id}/run`, await target()));
+    const run = async () =>
+      pane.chat.addAnswer(prompt, await request("POST", `/api/pane/saved/${id}/run`, await target()));
     const remove = () => request("DELETE", `/api/pane/saved/${id}`).then(open);
     return h(
       "li",

@@ -24,7 +24,9 @@ export function addressOf({ top, left, bottom, right }) {
  */
 export function boxOf(address) {
   const corners = address.trim().toUpperCase().replaceAll("$", "").split(":");
-  const [first, last] = [corners[0], corners.at(-1) ?? ""].map((corner) => /^(?=.)([A-Z]{0,3})([1-9]\d{0,6})?$/.exec(corner));
+  const [first, last] = [corners[0], corners.at(-1) ?? ""].map((corner) =>
+    /^(?=.)([A-Z]{0,3})([1-9]\d{0,6})?$/.exec(corner),
+  );
   if (!first || !last) throw new Error(`'${address}' is not a cell range; write it like B2:D9.`);
   /** @param {string} text */
   const column = (text) => [...text].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;

@@ -37,13 +37,23 @@ export class Viewer {
   #pager = h("div", { class: "row" });
 
   constructor() {
-    const back = button("Back to chat", () => this.element.classList.remove("in-front"), { class: "primary narrow-only" });
+    const back = button("Back to chat", () => this.element.classList.remove("in-front"), {
+      class: "primary narrow-only",
+    });
     const brand = h("strong", { class: "brand" }, icon("logo"), "GEDA");
     const goTo = () => this.#load(boxOf(this.#address.value));
     this.element = h(
       "section",
       { class: "viewer", "aria-label": "Sheet viewer" },
-      h("div", { class: "row toolbar" }, back, brand, this.#picker, uploadButton((id) => this.#added(id)), this.#download),
+      h(
+        "div",
+        { class: "row toolbar" },
+        back,
+        brand,
+        this.#picker,
+        uploadButton((id) => this.#added(id)),
+        this.#download,
+      ),
       h("div", { class: "formula-bar" }, form(goTo, this.#address), this.#content),
       this.#grid.element,
       h("div", { class: "row spread footer" }, this.#tabs, this.#pager),
@@ -118,11 +128,15 @@ export class Viewer {
 
     const isSameSheet = book?.id === this.#bookId && sheet === this.#sheet;
     [this.#books, this.#bookId, this.#sheet] = [books, book?.id ?? "", sheet ?? ""];
-    fill(this.#picker, books.map(({ id, name }) => h("option", { value: id, selected: id === book.id }, name)));
+    fill(
+      this.#picker,
+      books.map(({ id, name }) => h("option", { value: id, selected: id === book.id }, name)),
+    );
     this.#picker.hidden = !books.length;
     fill(this.#download, book?.edited && downloadCopyButton(book.id));
     /** @param {string} name */
-    const tab = (name) => button(name, () => this.#open(book.id, name, null), { class: "quiet", "aria-pressed": String(name === sheet) });
+    const tab = (name) =>
+      button(name, () => this.#open(book.id, name, null), { class: "quiet", "aria-pressed": String(name === sheet) });
     fill(this.#tabs, book?.sheets.map(tab));
     if (!page) return fill(this.#grid.element, h("p", { class: "muted empty" }, "Drop a workbook or a CSV file here."));
     this.#grid.draw(page);

@@ -41,7 +41,7 @@ def test_the_demo_answers_its_suggestions_and_shows_their_sources(backend, visit
     answer = pane.ask("What is the unit cost of Highland Reserve?")
     pane.page.get_by_label("Workbook", exact=True).select_option(label="Spending 2024.xlsx")
     pane.click("Actual")
-    expect(cell(pane, 0, 0)).to_contain_text("Actual spending")
+    expect(cell(pane, 1, 0)).to_contain_text("Actual spending")
     cell(pane, 9, 1).click()
     expect(pane.page.locator(".formula-bar")).to_contain_text("=SUM(B5:B9)")
     answer.get_by_role("button", name="Products.xlsx").first.click()

@@ -213,7 +213,7 @@ def test_a_model_is_listed_tested_and_saved_and_what_it_was_sent_is_shown(backen
         settings.get_by_label("Provider").select_option("ollama")
         settings.get_by_label("Server address").fill(server.url)
         pane.click("List models")
-        pane.click("scripted:latest")
+        pane.click("scripted")
         pane.click("Test")
         expect(settings).to_contain_text("replied in")
     settings.get_by_label("Never send cell values").check()
@@ -221,7 +221,7 @@ def test_a_model_is_listed_tested_and_saved_and_what_it_was_sent_is_shown(backen
     expect(pane.notice).to_contain_text("Settings saved")
     chosen = backend.state.assistant.settings
     assert (chosen.model, chosen.base_url, chosen.share_values) == (
-        "ollama:scripted:latest",
+        "ollama:scripted",
         server.url,
         False,
     )
@@ -293,7 +293,7 @@ def test_ribbon_buttons_that_act(book, pane):
     book.ribbon("undo")
     expect(pane.notice.locator(".failure")).to_contain_text("undo")
 
-    assert book.calculate("G9", '=GEDA("Total units")') == 19
+    assert book.calculate("G9", '=GEDA("Total units")') == 19, book.error_message("G9")
     calls = book.status()["invocations"]
     book.ribbon("refresh")
     expect(pane.notice).to_contain_text("Refreshed 1 GEDA formula.")
@@ -301,6 +301,7 @@ def test_ribbon_buttons_that_act(book, pane):
     book.wait_until_calculated()
 
     book.ribbon("freeze")
+    pane.page.get_by_label("Overwrite 1 filled cell").check()
     pane.apply()
     assert (book.value("G9"), str(book.formula("G9"))[:2]) == (19, "19")
     book.ribbon("undo")

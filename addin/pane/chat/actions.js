@@ -69,7 +69,10 @@ export function actionBar(pane, prompt, { id, answer, figure, row_count: rowCoun
     return work && button(label, () => Promise.resolve(work()).finally(() => setOpen(false)), { class: "quiet" });
   });
   const menu = h("div", { class: "menu", hidden: true }, items);
-  const insert = button([icon("insert"), "Insert"], () => setOpen(Boolean(menu.hidden)), { class: "quiet", "aria-expanded": "false" });
+  const insert = button([icon("insert"), "Insert"], () => setOpen(Boolean(menu.hidden)), {
+    class: "quiet",
+    "aria-expanded": "false",
+  });
 
   /** @param {boolean} open */
   function setOpen(open) {

@@ -32,7 +32,12 @@ export function answerView(pane, prompt, shown, isNew) {
     h("p", { class: status === "error" ? "said wrong" : "said" }, text),
     choices.length > 0 && h("div", { class: "row", role: "group", "aria-label": "Choices" }, choices),
     shown.has_edits ? proposal(pane, shown, isNew) : results(shown),
-    notes.length > 0 && h("ul", { class: "notes", "aria-label": "Notes" }, notes.map((note) => h("li", {}, note))),
+    notes.length > 0 &&
+      h(
+        "ul",
+        { class: "notes", "aria-label": "Notes" },
+        notes.map((note) => h("li", {}, note)),
+      ),
     reading && h("p", { class: "muted reading" }, h("strong", {}, "Read as "), reading),
     sources.length > 0 && sourceList(pane, sources),
     formula && foldedCode("Excel formula", formula),
@@ -60,7 +65,13 @@ function results({ answer, figure, row_count: rowCount }) {
     });
   }
   choose(answer.show === "chart" ? chart : table);
-  return h("div", { class: "stack" }, h("div", { class: "switch", role: "group", "aria-label": "View" }, switches), table, chart);
+  return h(
+    "div",
+    { class: "stack" },
+    h("div", { class: "switch", role: "group", "aria-label": "View" }, switches),
+    table,
+    chart,
+  );
 }
 
 /**
@@ -71,7 +82,10 @@ function proposal(pane, shown, isNew) {
   if (!isNew) return h("p", { class: "muted" }, "This edit's preview has ended. Ask again for a new one.");
   const slot = h("div", {}, h("p", { class: "muted" }, "Preparing a preview…"));
   request("POST", `/api/pane/answers/${shown.id}/edits`).then(
-    (preview) => fill(slot, editCard(pane, preview)),
+    (preview) => {
+      fill(slot, editCard(pane, preview));
+      slot.scrollIntoView({ block: "nearest" });
+    },
     (error) => fill(slot, h("p", { class: "wrong", role: "alert" }, reason(error))),
   );
   return slot;

@@ -140,6 +140,9 @@ export class Chat {
     const query = new URLSearchParams({ workbook_id: this.pane.place.workbookId() ?? "" });
     /** @type {string[]} The banner or the next question says why this failed. */
     const prompts = await request("GET", `/api/pane/suggestions?${query}`).catch(() => []);
-    fill(this.#suggestions, prompts.map((prompt) => button(prompt, () => this.composer.submit(prompt))));
+    fill(
+      this.#suggestions,
+      prompts.map((prompt) => button(prompt, () => this.composer.submit(prompt))),
+    );
   }
 }

@@ -77,7 +77,13 @@ export function editCard(pane, preview) {
 
 /** @param {Preview["areas"][number]} area */
 function areaView(area) {
-  const rows = area.rows.map((row) => h("tr", {}, row.map((text) => h("td", {}, text))));
+  const rows = area.rows.map((row) =>
+    h(
+      "tr",
+      {},
+      row.map((text) => h("td", {}, text)),
+    ),
+  );
   return h(
     "div",
     { class: "stack" },

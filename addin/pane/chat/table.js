@@ -11,7 +11,11 @@ export function tableView({ columns, rows, formats }, rowCount = rows.length) {
   const classes = columns.map((_, column) => rows.some((row) => typeof row[column] === "number") && "number");
   const head = columns.map((name, column) => h(name ? "th" : "td", { class: classes[column] }, name));
   const body = rows.map((row) =>
-    h("tr", {}, row.map((value, column) => h("td", { class: classes[column] }, formatValue(value, formats[column])))),
+    h(
+      "tr",
+      {},
+      row.map((value, column) => h("td", { class: classes[column] }, formatValue(value, formats[column]))),
+    ),
   );
   const grid = h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
   const cut = `The first ${rows.length} of ${rowCount.toLocaleString("en")} rows. Copy and Insert take them all.`;

@@ -30,7 +30,12 @@ export class Working {
       h("strong", { role: "alert" }, "Run this Python?"),
       h("p", {}, "A model wrote it. It runs on this computer and can do whatever you can, so read it first."),
       codeBlock(code),
-      h("div", { class: "row" }, button("Run", () => decide(true)), button("Don't run", () => decide(false))),
+      h(
+        "div",
+        { class: "row" },
+        button("Run", () => decide(true)),
+        button("Don't run", () => decide(false)),
+      ),
     );
     this.element.append(card);
     card.scrollIntoView();

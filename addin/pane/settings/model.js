@@ -10,7 +10,9 @@ const PLANNERS = { model: "For every question", auto: "Only when GEDA is unsure"
 
 /** @param {Record<string, string>} labels @param {string} chosen */
 function dropDown(labels, chosen) {
-  const options = Object.entries(labels).map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  const options = Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
   return h("select", {}, options);
 }
 
@@ -29,7 +31,13 @@ export async function showModel(into) {
   const offered = h("div", { class: "row" });
   const outcome = h("p", { role: "status" });
 
-  const controls = { model: [provider, name], base_url: [address], api_key: [key], planner: [planner], share_values: [withhold] };
+  const controls = {
+    model: [provider, name],
+    base_url: [address],
+    api_key: [key],
+    planner: [planner],
+    share_values: [withhold],
+  };
   for (const [setting, elements] of Object.entries(controls)) {
     for (const element of elements) element.disabled = fixed.includes(setting);
   }
@@ -64,7 +72,10 @@ export async function showModel(into) {
     /** @type {string[]} */
     const models = await request("POST", `/api/pane/settings/models/${provider.value}`, entered("any"));
     const names = models.map((model) => model.slice(model.indexOf(":") + 1));
-    fill(offered, names.map((each) => button(each, () => (name.value = each), { class: "chip" })));
+    fill(
+      offered,
+      names.map((each) => button(each, () => (name.value = each), { class: "chip" })),
+    );
     return names.length ? "" : "The server has no models yet; add one there first.";
   }
 
