@@ -121,13 +121,12 @@ def create_model(name: str) -> None:
 
 
 @contextmanager
-def ollama(port: int = 0, **settings: str) -> Iterator[str]:
+def ollama(port: int = 0) -> Iterator[str]:
     port = port or _free_port()
     environment = {
         "OLLAMA_HOST": f"127.0.0.1:{port}",
         "OLLAMA_MODELS": str(TOOLS / "ollama-models"),
         "OLLAMA_NO_CLOUD": "1",
-        **settings,
     }
     with _serving([str(ollama_program()), "serve"], environment, port):
         yield f"http://127.0.0.1:{port}"
@@ -189,9 +188,7 @@ if __name__ == "__main__":
         install()
     elif sys.argv[1:] == ["ollama"]:
         create_model(LARGER)
-        # Several slots, so that a request for code does not push the planner's prompt out of the cache.
-        slots = {"OLLAMA_NUM_PARALLEL": "4", "OLLAMA_MULTIUSER_CACHE": "1"}
-        with ollama(11534, **slots) as address, suppress(KeyboardInterrupt):
+        with ollama(11534) as address, suppress(KeyboardInterrupt):
             print(f"GEDA_MODEL=ollama:{LARGER} GEDA_BASE_URL={address}; Ctrl+C stops it.", flush=True)
             while True:
                 time.sleep(3600)

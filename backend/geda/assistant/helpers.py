@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 from geda.answers import Answer, Chart
 from geda.assistant.turn import Turn
@@ -9,9 +10,9 @@ from geda.models.chat import ChatModel
 from geda.models.guard import hazards
 from geda.models.messages import ModelError
 from geda.models.prose import Figures, describe_chart
-from geda.planning.plan import PREVIOUS
 from geda.progress import Progress
 from geda.running.run import run
+from geda_functions.chart import ChartType
 from geda_functions.engine import wording
 
 
@@ -25,20 +26,15 @@ def blocked(guard: ChatModel, prompt: str, categories: str, progress: Progress) 
 def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answer:
     """Where the prompt is about the last answer's chart, what the model sees in it joins the notes."""
     last = turn.conversation.exchanges[-1].plan if turn.conversation.exchanges else None
-    cues = turn.readings[0].cues
-    calls = answer.plan["calls"] if answer.plan else []
-    computed_from_it = (
-        any(PREVIOUS in call["arguments"].values() for call in calls) and answer.show != "chart"
-    )
-    only_describe = (
-        answer.status == "unanswerable"
-        and "chart" in cues
-        and not any(m.options for m in turn.readings[0].mentions)
-    )
-    if last is None or answer.edits or not (computed_from_it or only_describe):
+    reading = turn.readings[0]
+    # A question about the chart names no data of its own, and asks for no other chart.
+    names_data = any(m.kind in ("column", "value", "period", "table") and not m.optional for m in reading.mentions)
+    redrawn = not reading.cues.isdisjoint(get_args(ChartType))
+    only_describe = answer.status == "unanswerable"
+    if last is None or answer.edits or names_data or redrawn or (only_describe and "chart" not in reading.cues):
         return answer
     shown = turn.answer(last, run(last, turn.around))
-    if shown.chart is None:
+    if shown.chart is None or shown.show != "chart":
         return answer
     image = turn.context.chart_image or _drawn(shown.chart)
     if image is None:

@@ -96,7 +96,7 @@ def filled_in(part: Part) -> str | None:
     if not filled.filled_by:
         return None
     rules = describe(part.workbook, part.table, filled.checksum)
-    facts = {"country": "country", "currency": "currency", "first_year": "year"}
+    facts = {"kind": "kind", "country": "country", "currency": "currency", "first_year": "year"}
     said = [
         f"its {word} as {getattr(filled, n)}"
         for n, word in facts.items()
