@@ -7,9 +7,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from geda_functions.arguments import Filter
+from geda_functions.arguments import Filter, Group, Measure
 from geda_functions.dataset import Dataset, Field, Mask, Rates
-from geda_functions.engine import filters, periods, wording
+from geda_functions.engine import filters, periods, statistical, wording
 from geda_functions.errors import Unanswerable
 from geda_functions.result import Result
 from geda_functions.rows import Rows
@@ -29,11 +29,28 @@ class Data:
     notes: list[str] = field(default_factory=list)
     doubts: list[Field] = field(default_factory=list)  # fields that were read in one of two possible ways
 
-    def select(self, where: Sequence[Filter] = (), *, may_be_empty: bool = False) -> Rows:
-        """The rows that pass. Totals are left out, unless a filter names one."""
+    def select(
+        self,
+        where: Sequence[Filter] = (),
+        *,
+        may_be_empty: bool = False,
+        groups: Sequence[Group] | None = None,
+        measures: Sequence[Measure] = (),
+    ) -> Rows:
+        """The rows that pass. Totals are left out, unless a filter names one.
+
+        In a statistical table, `groups` and `measures` say which of its levels the rows must come from.
+        """
         everything = Rows(self, np.arange(self.dataset.size))
-        pool = everything if self.dataset.is_total is None else self._without_totals(everything, where)
+        if self.dataset.levels is not None:
+            pool = Rows(self, np.flatnonzero(statistical.counted_once(self, where, groups, measures)))
+        else:
+            pool = everything if self.dataset.is_total is None else self._without_totals(everything, where)
         rows = Rows(self, pool.index[filters.passing(pool, where)] if where else pool.index, where)
+        if not len(rows) and self.dataset.is_repeat is not None:
+            pool = Rows(self, np.flatnonzero(self.dataset.is_repeat))
+            rows = Rows(self, pool.index[filters.passing(pool, where)], where)
+            pool = pool if len(rows) else self._without_totals(everything, where)
         rows.read = dict.fromkeys(name for name in pool.read if self.field(name).link)
         if not len(rows):
             self._explain_empty(pool, where, may_be_empty)

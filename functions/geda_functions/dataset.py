@@ -44,11 +44,13 @@ class Field:
     currency: str | Loader | None = None  # one for all rows, or each row's own
     percent: bool = False
     additive: bool = True  # False for prices, rates and scores, whose sum means nothing
+    identifier: bool = False  # a code, even if written in digits
     exclusive: bool = False  # its values are versions of the same figures, such as Budget and Actual
     grain: Grain = "day"
     until: Loader | None = None  # the last day, where a row holds for a span of years
     skipped: Mapping[int, str] = field(default_factory=dict)  # row → the error or stray text left out
     readings: Mapping[str, Loader] = field(default_factory=dict)  # where the cells read in two ways
+    cells: Callable[[], Indices] | None = None  # where several rows show one cell: a number for each cell
     absent: Loader | None = None  # for each row whose table lacks this column, that workbook's name
     made_of: tuple[str, ...] = ()  # the year, quarter and month fields behind a period
     link: Link | None = None  # set on a joined field, with its name in the other dataset
@@ -64,3 +66,5 @@ class Dataset:
     time: str | None = None  # the field that dates a row
     label: str | None = None  # the field that names a row
     is_total: Mask | None = None
+    is_repeat: Mask | None = None  # the totals that are a second breakdown of the same whole
+    levels: Mapping[str, str] | None = None  # of a statistical table: each category → its column of levels

@@ -50,4 +50,5 @@ class Conversation:
     question: OpenQuestion | None = None
     choices: dict[str, str] = field(default_factory=dict)  # a phrase → what the user said it means
     definitions: dict[str, str] = field(default_factory=dict)
+    open_data: tuple[str, str] | None = None  # the open-data table last asked about, and what was asked
     lock: Lock = field(default_factory=Lock)  # one prompt at a time

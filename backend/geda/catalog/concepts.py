@@ -15,6 +15,9 @@ from geda.catalog.words import Phrase, listed, name_words, phrase, read_vocabula
 _FILE = read_vocabulary(Path(__file__).with_name("concepts.toml"))
 
 
+_FILE["concepts"] |= {f"like {listed(group)[0]}": {"words": group} for group in _FILE["synonyms"]["groups"]}
+
+
 def _by_phrase(*keys: str) -> dict[Phrase, tuple[str, ...]]:
     table: dict[Phrase, dict[str, None]] = defaultdict(dict)
     for concept, entry in _FILE["concepts"].items():

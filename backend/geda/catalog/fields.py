@@ -12,6 +12,7 @@ from geda.catalog.words import name_words
 from geda.tables.table import Column
 from geda.tables.text import fold
 from geda_functions.dataset import NO_YEAR, Field, Grain, Kind, Loader
+from geda_functions.levels import adds_up
 
 PERIOD = "Period"
 
@@ -33,6 +34,7 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
 
     header = next((column.name for column in present if concepts.bare_name(column.name) == name), first.name)
     percent = any(column.percent for column in present)
+    identifier = is_identifier(name) or (columns[0] is not None and _numbers_rows(parts[0], first))
     lacking = [part.workbook if column is None else None for part, column in zip(parts, columns, strict=True)]
     return Field(
         name=name,
@@ -41,7 +43,15 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
         header=header,
         currency=_currency(parts, columns) if first.kind == "number" and not percent else None,
         percent=percent,
-        additive=first.kind == "number" and not percent and _adds_up(name),
+        additive=first.kind == "number"
+        and not percent
+        and not identifier
+        and _adds_up(name)
+        and (parts[0].table.levels is None or adds_up(header)),
+        identifier=identifier,
+        cells=cache(lambda: np.concatenate([p.table.rows + n * 2**21 for n, p in enumerate(parts)]))
+        if first.repeated
+        else None,
         grain=max((column.grain for column in present), key=("day", "month", "quarter").index),
         skipped={
             int(start) + row: text
@@ -105,9 +115,25 @@ def _joined(pieces: list[pd.Series], kind: Kind) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(names, dtype=object), validate=False))
 
 
+def _numbers_rows(part: Part, column: Column) -> bool:
+    """A first column of whole numbers that rise one by one is a ticket or line number."""
+    if (
+        column.kind != "number"
+        or column is not part.table.columns[0]
+        or "rank" in concepts.header_concepts(column.name)
+    ):
+        return False
+    steps = np.diff(part.table.frame[column.name].to_numpy()[:200])
+    return (
+        len(steps) >= 2
+        and bool((steps > 0).all() and np.median(steps) == 1)
+        and not concepts.header_concepts(column.name) & {"year", "age"}
+    )
+
+
 def _adds_up(name: str) -> bool:
     words, meanings = set(name_words(name)), concepts.header_concepts(name)
-    if "%" in words or words & concepts.HEADER_WORDS["level"]:
+    if "%" in words or words & concepts.HEADER_WORDS["level"] or words in ({"year"}, {"week"}):
         return False
     return "total" in words or not (meanings & concepts.LEVELS or is_identifier(name))
 

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary, proxy
 import pandas as pd
 
 from geda.catalog import concepts, places
+from geda.catalog.parts import plain_words
 from geda.catalog.stack import Stack
-from geda.catalog.words import Phrase, name_words, phrase
+from geda.catalog.words import WORD, Phrase, name_words, phrase, stem
 
 _MOST_INDEXED = 5_000  # a column with more different values is only searched for whole ones
 _LONGEST_VALUE = 16  # words
@@ -22,7 +23,12 @@ class Spelling:
 
     words: Phrase
     meanings: tuple[frozenset[str], ...]  # the concepts of each word
+    text: str  # as written
     unit: Phrase  # what stands in brackets after the name
+
+    @cached_property
+    def run_together(self) -> str:
+        return stem("".join(WORD.findall(self.text)).casefold())
 
 
 class Index:
@@ -32,10 +38,13 @@ class Index:
         names = [name for part in stack.parts for name in part.names.values()]
         self.name_words = frozenset(word for name in names for word in (*name_words(name), *phrase(name)))
         titles = [line for part in stack.parts for line in part.table.description]
+        titles += [part.table.name for part in stack.parts] + [
+            "thousands" for line in titles if "000" in line
+        ]
         self.title_words = frozenset(word for line in titles for word in phrase(line))
         own = [spelling for spellings in self.spellings.values() for spelling in spellings]
         self.column_words = frozenset(
-            word for spelling in own for word in (*spelling.words, "".join(spelling.words))
+            word for spelling in own for word in (*spelling.words, spelling.run_together)
         )
         self.meanings = frozenset(
             concept for spelling in own for found in spelling.meanings for concept in found
@@ -68,6 +77,11 @@ class Index:
                 for spelling in {words, name_words(value[:300])}:
                     if 0 < len(spelling) <= _LONGEST_VALUE:
                         table[spelling].append((name, value))
+        scenarios = self._small.get("Scenario", []) if "Scenario" in self._stack.facts else []
+        if ("actual",) not in table and len(
+            rest := [v for v in scenarios if stem(v) not in concepts.SCENARIOS]
+        ) == 1:
+            table["actual",] = [("Scenario", rest[0])]
         return dict(table)
 
     @cached_property
@@ -113,11 +127,38 @@ class Index:
             part.metadata.standard_names.get(stack.fields[name].header, name) for part in stack.parts[:1]
         ]
         spellings = []
+        if any(
+            column and not column.named and column.kind == "number" for column in stack.columns.get(name, ())
+        ):
+            # Figures without a header go by what the file and its title call them.
+            first = stack.parts[0]
+            taken = {
+                "vs",
+                "versus",
+                "by",
+                "per",
+                "of",
+                "and",
+                "for",
+                "in",
+                "month",
+                "quarter",
+                "year",
+                "monthly",
+                "quarterly",
+                *concepts.SCENARIOS,
+                *(word for part in stack.parts[len(stack.parts) == 1 :] for word in phrase(part.table.sheet)),
+            }
+            texts = first.names["File"], first.table.name, *first.table.description[:2]
+            titles = [
+                " ".join(word for word in plain_words(text) if stem(word) not in taken) for text in texts
+            ]
+            headers += [title for title in titles if 0 < len(title.split()) <= 6]
         for text in dict.fromkeys([name, *headers, *standard]):
             bare = concepts.without_unit(text)
             words = name_words(bare)
             meanings = [found | self._implied(name, found) for found in concepts.concepts_of(words)]
-            spellings.append(Spelling(words, tuple(meanings), name_words(text.removeprefix(bare))))
+            spellings.append(Spelling(words, tuple(meanings), bare, name_words(text.removeprefix(bare))))
         return spellings
 
     def _implied(self, name: str, meanings: frozenset[str]) -> frozenset[str]:

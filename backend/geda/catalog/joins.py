@@ -30,6 +30,9 @@ def find_key(stack: Stack, other: Stack) -> tuple[str, str] | None:
             if alike and len(known) < other.dataset.size:
                 known = _spelled(other.fields[theirs].load().dropna().unique())
             matched = len(values.intersection(known))
+            if own in (stack.dataset.levels or ()):  # the user's list covers a few of its many categories
+                values = set(known)
+                matched = len(values.intersection(_spelled(stack.fields[own].load().cat.categories)))
             if matched and (matched >= 0.3 * len(values) if alike else matched >= max(3, 0.8 * len(values))):
                 return own, theirs
     return None
@@ -58,6 +61,7 @@ def joined_fields(stack: Stack, key: Field, other: Stack, other_name: str, other
                 currency=across(field.currency) if callable(field.currency) else field.currency,
                 skipped={},
                 absent=None,
+                cells=None,
                 readings={name: across(load) for name, load in field.readings.items()},
                 link=link,
                 linked_name=field.name,
@@ -77,7 +81,7 @@ def _keys(stack: Stack) -> list[str]:
     for name in names:
         field, values = stack.fields[name], stack.sample(name)
         coded = field.kind == "number" and (is_identifier(name) or name == first_few[0])
-        slack = max(1, len(values) // 10) if name == first_few[0] or is_identifier(name) else 0
+        slack = max(1, len(values) // 10) if name == first_few[0] else 0
         if (field.kind == "text" or coded) and len(values) and values.nunique() >= len(values) - slack:
             keys.append(name)
     return keys
@@ -109,7 +113,7 @@ def _match(stack: Stack, other: Stack, key: Field, other_key: str) -> tuple[Indi
     numbers, _ = pd.factorize(np.array([*_spelled(own_names), *_spelled(their_names)], dtype=object))
     own = np.append(numbers[: len(own_names)], -1)[own]
     theirs = np.append(numbers[len(own_names) :], -1)[theirs]
-    if other.dataset.is_total is not None:
+    if other.dataset.is_total is not None and other.dataset.levels is None:
         theirs = np.where(other.dataset.is_total, -1, theirs)
     rows, twins = np.full(len(own), -1, dtype=np.intp), np.arange(len(theirs))
     for mine, others in _contemporaries(stack, other):

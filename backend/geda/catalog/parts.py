@@ -1,5 +1,6 @@
 """Which tables have one shape, and what tells them apart."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,10 @@ from geda.catalog.words import WORD, name_words, phrase, spans, stem
 from geda.sheets import Sheet
 from geda.tables.dates import month_number
 from geda.tables.table import Column, Table
+
+_UNITS = re.compile(
+    r"(?i)\b(in (thousands|millions|billions)|000'?s|as (of|at)|prepared|updated|exported|source)\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,9 @@ class Part:
             for word in name_words(self.table.name)
         )
         return {
-            "Table": "" if plain else self.table.name,
+            "Table": ""
+            if plain or _UNITS.search(self.table.name) or places.currency_in(self.table.name)
+            else self.table.name,
             "Sheet": self.table.sheet,
             "File": PurePath(self.workbook).stem,
         }
@@ -64,6 +71,8 @@ def same_shaped(parts: Sequence[Part]) -> list[list[tuple[Part, dict[str, Column
 
 
 def _lined_up(first: Part, part: Part) -> dict[str, Column] | None:
+    if first.table.levels is not None or part.table.levels is not None:
+        return None  # two imports of one statistical table may hold the same rows
     kinds = {first.metadata.kind, part.metadata.kind}
     if len(kinds - {None}) > 1:
         return None  # income and expenses may have the same columns
@@ -118,7 +127,8 @@ def plain_words(name: str) -> list[str]:
 
 def stack_name(parts: Sequence[Part]) -> str:
     """What all of its tables are called."""
-    for level in ("Table", "Sheet", "File"):
+    wordy = len(WORD.findall(parts[0].names["Table"])) > 4  # a title, more than a name
+    for level in ("Sheet", "Table", "File") if wordy else ("Table", "Sheet", "File"):
         names = [part.names[level] for part in parts]
         shared = [w for w in plain_words(names[0]) if all(stem(w) in phrase(name) for name in names)]
         if shared:
@@ -153,3 +163,23 @@ def distinguishing_labels(parts: Sequence[Part], facts: Sequence[tuple[object, .
         if len(set(extended)) > len(set(known)):
             labels[level], known = own, extended
     return labels
+
+
+def subject_name(parts: Sequence[Part]) -> str | None:
+    """What the figures are, where no header says: the short title or sheet name that all of the tables share."""
+    titles = [[part.table.sheet for part in parts], [part.names["Table"] for part in parts]]
+    titles += [
+        [line]
+        for line in parts[0].table.description
+        if concepts.header_concepts(line) & {*concepts.MONEY, "quantity", "hours"}
+    ]
+    for names in titles:
+        words = [w for w in plain_words(names[0]) if all(stem(w) in phrase(name) for name in names)]
+        words = [
+            word
+            for word in words
+            if stem(word) not in concepts.SCENARIOS and stem(word) not in ("v", "monthly", "quarterly")
+        ]
+        if 0 < len(words) <= 3 and not {"by", "per"} & set(words):
+            return " ".join(words)
+    return None

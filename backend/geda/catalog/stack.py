@@ -9,10 +9,11 @@ import pandas as pd
 
 from geda.catalog import concepts, places
 from geda.catalog.fields import for_each_part, is_identifier, period_field, stacked_field
-from geda.catalog.parts import Part, distinguishing_labels, stack_name
+from geda.catalog.parts import Part, distinguishing_labels, plain_words, stack_name, subject_name
 from geda.catalog.words import name_words, phrase
 from geda.tables.table import Column
 from geda_functions.dataset import Dataset, Field, Kind, Loader
+from geda_functions.levels import LEVEL_OF
 
 _SAMPLE = 2_000  # rows enough to tell what a column is like
 
@@ -32,6 +33,12 @@ class Stack:
         self._use_currency_column()
         self._mark_versions()
         totals = np.concatenate([part.table.is_total for part in self.parts])
+        repeats = np.concatenate(
+            [
+                p.table.is_total & (False if p.table.is_repeat is None else p.table.is_repeat)
+                for p in self.parts
+            ]
+        )
         time = self._time(last_years)
         self.dataset = Dataset(
             stack_name(self.parts),
@@ -40,6 +47,8 @@ class Stack:
             time,
             self._label(),
             totals if totals.any() else None,
+            repeats if repeats.any() else None,
+            self._levels(),
         )
 
     @cached_property
@@ -59,6 +68,11 @@ class Stack:
         """Fields that a prompt never means: a made-up date, or the Total beside columns of periods."""
         return {name for name in self.fields if self._is_hidden(name)}
 
+    def _levels(self) -> dict[str, str] | None:
+        categories = self.parts[0].table.levels
+        names = {columns[0].name: name for name, columns in self.columns.items() if columns[0]}
+        return None if categories is None else {names[one]: names[LEVEL_OF + one] for one in categories}
+
     def _is_hidden(self, name: str) -> bool:
         columns = zip(self.parts, self.columns.get(name, ()), strict=False)
         totals = [
@@ -66,7 +80,11 @@ class Stack:
             for p, c in columns
             if c
         ]
-        return bool(self.fields[name].made_of) or (bool(totals) and all(totals))
+        across = self.fields[name].cells is not None and bool(
+            {"total", "sum", "ytd", "fy", "annual"} & set(name_words(name))
+        )
+        constant = name in self.facts and name not in self.varying_facts and self.fields[name].kind != "text"
+        return bool(self.fields[name].made_of) or across or constant or (bool(totals) and all(totals))
 
     def sample(self, name: str) -> pd.Series:
         """The first values of a column, without loading all of it."""
@@ -79,6 +97,8 @@ class Stack:
         standard = own[0][0].metadata.standard_names.get(own[0][1].name, names[0])
         english = [name for name in names if set(name_words(name)) & set(name_words(standard))]
         name = max(english, key=english.count) if english else names[0] if len(set(names)) == 1 else standard
+        if not own[0][1].named and own[0][1].kind == "number" and own[0][0].table.unpivoted:
+            name = subject_name(self.parts) or name
         if name in self.fields:
             name = own[0][1].name.replace("[", "(").replace("]", ")")
         while name in self.fields:
@@ -102,10 +122,15 @@ class Stack:
             known["Quarter"] = "quarter", [one.quarter for one in about]
             known["Month"] = "month", [one.month for one in about]
         if len({one.scenario for one in about}) > 1:
-            known["Scenario"] = "text", [one.scenario or "Actual" for one in about]
+            sheets = [" ".join(plain_words(part.table.sheet)) for part in self.parts]
+            own = len(set(sheets)) > 1 and all(0 < len(name.split()) <= 1 for name in sheets)
+            known["Scenario"] = "text", sheets if own else [one.scenario or "Actual" for one in about]
         known = {name: fact for name, fact in known.items() if (any if name == "Country" else all)(fact[1])}
         same = [
-            (one.first_year, one.quarter, one.month, *(values[n] for _, values in known.values()))
+            (
+                *((one.first_year, one.quarter, one.month) if self._named_by_period() else ()),
+                *(values[n] for _, values in known.values()),
+            )
             for n, one in enumerate(about)
         ]
         known |= {name: ("text", labels) for name, labels in distinguishing_labels(self.parts, same).items()}
@@ -115,6 +140,18 @@ class Stack:
                 self.fields[name] = Field(name, kind, for_each_part(self.parts, values, kind), additive=False)
         spans = "Year" in self.facts and any(one.first_year != one.last_year for one in about)
         return for_each_part(self.parts, [one.last_year for one in about], "year") if spans else None
+
+    def _named_by_period(self) -> bool:
+        """Whether the tables' names differ in nothing but dates and countries."""
+        return (
+            len(
+                {
+                    tuple(word for name in part.names.values() for word in plain_words(name))
+                    for part in self.parts
+                }
+            )
+            == 1
+        )
 
     def _use_currency_column(self) -> None:
         """A column of currency codes says what each row's amounts are in."""
@@ -147,7 +184,9 @@ class Stack:
             values = field.load().cat.categories if name in self.facts else self.sample(name).unique()
             words = [set(phrase(value)) for value in values[:20]]
             scenarios = all(len(own) <= 2 and own & concepts.SCENARIOS.keys() for own in words)
-            versions = name in self.facts and any(own & concepts.HEADER_WORDS["versions"] for own in words)
+            versions = name in self.facts and (
+                name == "Scenario" or any(own & concepts.HEADER_WORDS["versions"] for own in words)
+            )
             if len(words) > 1 and (scenarios or versions or (name in self.facts and self._has_twins(name))):
                 self.fields[name] = replace(field, exclusive=True)
 
@@ -181,6 +220,8 @@ class Stack:
             )
 
         texts = [name for name in self.columns if self.fields[name].kind == "text"]
-        numbered = [name for name in self.columns if is_identifier(name) and self.sample(name).is_unique]
+        numbered = [
+            name for name in self.columns if self.fields[name].identifier and self.sample(name).is_unique
+        ]
         best = max(texts, key=fitness, default=None)
         return numbered[0] if numbered and (best is None or fitness(best) < 0.5) else best

@@ -41,7 +41,7 @@ _ENDINGS = (
 @lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """Without case, accents or a plural ending."""
-    word = fold(word)
+    word = fold(word[:-1] if len(word) > 2 and word[-1] == "s" and word[:-1].isupper() else word)  # KPIs
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes", "tuses", "nuses", "puses", "buses")):
@@ -50,7 +50,9 @@ def stem(word: str) -> str:
         return word[:-2] + "y"
     plural = len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
     return (
-        word[:-1] if plural and word not in ("has", "was", "its", "does", "yes") or word == "skus" else word
+        word[:-1]
+        if plural and word not in ("has", "was", "its", "does", "yes") or word in ("skus", "kpis")
+        else word
     )
 
 

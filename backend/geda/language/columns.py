@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.index import Spelling
-from geda.catalog.words import listed, phrase, root, spans
+from geda.catalog.words import listed, phrase, root, spans, stem
 from geda.language import vocabulary
 from geda.language.mentions import Option
 from geda.language.tokens import Token
@@ -92,9 +92,15 @@ def named_fields(entry: Entry) -> Iterator[tuple[str, list[Spelling], float]]:
                 table = phrase(join.other.name)
                 blank = (frozenset[str](),) * len(table)
                 longer = [
-                    Spelling(table + s.words, blank + s.meanings, s.unit) for s in own[:1] if name != theirs
+                    Spelling(table + s.words, blank + s.meanings, name, s.unit)
+                    for s in own[:1]
+                    if name != theirs
                 ]
-                yield name, [*own, *longer], JOINED
+                yield (
+                    name,
+                    [*own, *longer],
+                    JOINED * (1.6 if entry.dataset.fields[name].kind == "number" else 1),
+                )
 
 
 def find_columns(words: Words, entry: Entry) -> Iterator[Match]:
@@ -130,10 +136,14 @@ def _weight(words: Words, at: int, spelling: Spelling, n: int) -> float:
 def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
     tokens, size = words.tokens, len(spelling.words)
     weights = [[_weight(words, at, spelling, n) for n in range(size)] for at in range(len(tokens))]
-    joined = "".join(spelling.words)
+    yield from _abbreviations(words, name, spelling, penalty)
     for start in range(len(tokens)):
         for end in range(start + 1, min(start + 3, len(tokens)) + 1):  # Sub-Category, UnitPrice
-            if end - start != size and "".join(token.stem for token in tokens[start:end]) == joined:
+            if (
+                end - start != size
+                and stem("".join(token.text for token in tokens[start:end]).casefold())
+                == spelling.run_together
+            ):
                 yield Match(start, end, Option(name, 1 - penalty), True, True, False)
         if not any(weights[start]):
             continue
@@ -141,12 +151,12 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
         used: list[int] = []
         for at in range(start, len(tokens)):
             best = max(weights[at], default=0)
-            fresh = [n for n in range(size) if weights[at][n] == best and best > found.get(n, 0)]
+            fresh = [n for n in range(size) if weights[at][n] == best and n not in found]
             if fresh and not (best <= HINT and used):
                 found |= dict.fromkeys(
                     fresh if best < 1 and words.meanings[at] | words.hints[at] else fresh[:1], best
                 )
-            elif used and tokens[at].stem in spelling.unit and tokens[at].stem not in _BRIDGES:
+            elif used and _is_unit(words, at, spelling):
                 pass
             elif (
                 used
@@ -164,9 +174,45 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
             used.append(at)
             if match := _scored(words, used, found, name, spelling, penalty):
                 yield match
-    for at, token in enumerate(tokens):  # a bare unit: "days" for Lead Time (Days)
-        if token.stem in spelling.unit and token.stem not in vocabulary.STOP and token.stem.isalpha():
+    for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
+        if _is_unit(words, at, spelling):
             yield Match(at, at + 1, Option(name, 0.4 - penalty), False, False, True)
+
+
+def _is_unit(words: Words, at: int, spelling: Spelling) -> bool:
+    word = words.tokens[at].stem
+    if not spelling.unit or word in vocabulary.STOP or word in _BRIDGES or not word.isalpha():
+        return False
+    return word in spelling.unit or any(
+        word in group and not group.isdisjoint(spelling.unit) for group in vocabulary.UNITS
+    )
+
+
+def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
+    """A header in capitals may be the initials of a phrase (MRR), or a word with letters left out (PTS)."""
+    letters = spelling.text.casefold()
+    if (
+        not (spelling.text.isupper() and letters.isalpha() and 2 <= len(letters) <= 4)
+        or letters in vocabulary.KNOWN
+    ):
+        return
+    tokens = words.tokens
+    for at, token in enumerate(tokens):
+        run = tokens[at : at + len(letters)]
+        if (
+            "".join(own.word[0] for own in run) == letters
+            and sum(words.plain[at : at + len(letters)]) <= len(letters) // 3
+            and len(letters) > 2
+        ):
+            yield Match(at, at + len(letters), Option(name, 0.74 - penalty), True, False, False)
+        rest = iter(token.word)
+        if (
+            2 < len(letters) <= len(token.word) - 2 <= len(letters) + 3
+            and token.word[0] == letters[0]
+            and not words.plain[at]
+            and all(letter in rest for letter in letters)
+        ):
+            yield Match(at, at + 1, Option(name, 0.7 - penalty), True, False, words.everyday[at])
 
 
 def _one_phrase(words: Words, at: int) -> bool:
@@ -183,17 +229,33 @@ def _scored(
     missing = [spelling.words[n] for n in content if n not in found]
     whole = not missing
     edges = [words.tokens[at].stem for at in (used[0], used[-1])]
-    exact = whole and all(weight == 1 for weight in found.values())
-    if not exact and any(word in vocabulary.STOP and word != "no" for word in edges):
-        return None
-    if not whole and (
-        all(words.plain[at] and not words.meanings[at] and not words.hints[at] for at in used)
-        or all(spelling.words[n].isdigit() for n in found)
+    typed = [words.tokens[at].stem for at in used]
+    if (
+        typed[0] in ("no", "number")
+        and len(typed) > 1
+        and spelling.words[-1] in ("no", "number", "nr", "num")
+        and len(spelling.words) == 2
     ):
+        return None  # "number of orders" and "no orders" are not Order No
+    if whole and spelling.words[0] in ("on", "in", "off", "no", "not", "non") and 0 not in found:
+        whole, missing = False, [spelling.words[0]]  # time is not On Time
+    exact = whole and all(weight == 1 for weight in found.values())
+    answers = (
+        all(word in ("yes", "no") for word in edges) and used[0] > 0 and words.tokens[used[0]].text.istitle()
+    )
+    if not exact and not answers and any(word in vocabulary.STOP and word != "no" for word in edges):
         return None
     if (
-        all(words.tokens[at].stem in vocabulary.STOP for at in used)
-        and not words.tokens[used[0]].text.isupper()
+        not whole
+        and not answers
+        and (
+            all(words.plain[at] and not words.meanings[at] and not words.hints[at] for at in used)
+            or all(spelling.words[n].isdigit() for n in found)
+        )
+    ):
+        return None
+    if all(words.tokens[at].stem in vocabulary.STOP for at in used) and not (
+        answers or words.tokens[used[0]].text.isupper()
     ):
         return None
     quality = sum(found.values()) / len(found)

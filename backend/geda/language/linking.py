@@ -7,8 +7,9 @@ from datetime import date
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.words import name_words, root, spans
+from geda.catalog.words import name_words, phrase, root, spans
 from geda.language import vocabulary
+from geda.language.asides import without_asides
 from geda.language.columns import Match, Words, find_columns, is_slip, named_fields
 from geda.language.mentions import Mention, MentionKind, Option
 from geda.language.numbers import find_numbers, find_quotes
@@ -123,9 +124,11 @@ def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Ment
     candidates = [
         *_literals(prompt, entry),
         *_cues(prompt, entry),
-        *_columns(prompt, columns),
+        *_columns(prompt, entry, columns),
         *_values(prompt, entry, columns),
         *_tables(prompt, entry),
+        *_opposites(prompt, entry),
+        *_plain_dates(prompt, entry),
         *(
             prompt.mention("word", start, end, 1)
             for table in (vocabulary.HARMLESS, concepts.HINTS)
@@ -136,6 +139,7 @@ def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Ment
     chosen = _with_loose_values(prompt, entry, chosen)
     chosen = _with_the_rest(prompt, chosen)
     chosen = _joined_up(prompt, entry, _demoted(chosen, entry), columns)
+    chosen = without_asides(chosen)
     return tuple(_chosen(mention, choices) for mention in chosen)
 
 
@@ -162,7 +166,18 @@ def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             if entry.dataset.fields[name].kind == "number"
             and concept in frozenset().union(*spellings[0].meanings)
         ]
-        yield prompt.mention("cue", start, end, 3.5 if cues <= _NOUNS else _CUE, options)
+        mention = prompt.mention("cue", start, end, 3.5 if cues <= _NOUNS else _CUE, options)
+        specific = (
+            mention.has("high", "low") and tuple(prompt.stems[start:end]) not in vocabulary.PLAIN_SUPERLATIVES
+        )
+        more = (
+            {"over_time"}
+            if mention.word == "over the years"
+            else {"specific"}
+            if specific and not options
+            else set()
+        )
+        yield replace(mention, cues=cues | more)
 
 
 def _by_span(matches: Iterable[Match]) -> dict[tuple[int, int], list[Match]]:
@@ -172,11 +187,19 @@ def _by_span(matches: Iterable[Match]) -> dict[tuple[int, int], list[Match]]:
     return grouped
 
 
-def _columns(prompt: Prompt, matches: list[Match]) -> Iterator[Mention]:
+def _columns(prompt: Prompt, entry: Entry, matches: list[Match]) -> Iterator[Mention]:
     for (start, end), found in _by_span(matches).items():
         best = max(found, key=lambda match: match.option.score)
         optional = all(match.optional for match in found)
-        rank = 9 if best.exact else 2 if best.option.score <= 0.5 and optional else 4 + best.option.score
+        rank = (
+            9
+            if best.exact
+            else 7.5
+            if best.whole and end - start > 1 and prompt.stems[end - 1] == "number"
+            else 2
+            if best.option.score <= 0.5 and optional
+            else 4 + best.option.score
+        )
         # A name's first word may be a cue of its own: "total" is one, unless a column is called Total Sales.
         if (
             not best.whole
@@ -186,6 +209,16 @@ def _columns(prompt: Prompt, matches: list[Match]) -> Iterator[Mention]:
         ):
             continue
         mention = prompt.mention("column", start, end, rank, (match.option for match in found))
+        own = entry.stack.fields.get(best.option.field)
+        if (
+            own
+            and not best.whole
+            and not optional
+            and (own.identifier or own.name == entry.dataset.label)
+            and best.option.score > 0.7
+            and entry.stack.is_unique(own.name)
+        ):
+            mention = replace(mention, kind="table")  # students, where each row has its own Student Name
         yield replace(mention, optional=optional, loose=not best.exact)
 
 
@@ -226,9 +259,41 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             yield replace(mention, cues=frozenset(), loose=not any(match.exact for match in found))
 
 
+def _plain_dates(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
+    """The word date names the column that dates the rows, whatever its header."""
+    for at, word in enumerate(prompt.stems):
+        if word == "date" and entry.dataset.time:
+            yield replace(
+                prompt.mention("column", at, at + 1, 4.1, [Option(entry.dataset.time, 0.55)]), loose=True
+            )
+
+
+def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
+    """Unpaid, where the data says Paid; late, where it has a column On Time."""
+    for at, word in enumerate(prompt.stems):
+        bare = [
+            word[len(prefix) :]
+            for prefix in ("un", "in", "non")
+            if word.startswith(prefix) and len(word) > len(prefix) + 3
+        ]
+        for words in map(phrase, [*bare, *vocabulary.OPPOSITES.get(word, ())]):
+            columns = [
+                Option(name, 0.85 - penalty)
+                for name, spellings, penalty in named_fields(entry)
+                if spellings[0].words == words
+            ]
+            values = [Option(name, 0.85, value) for name, value in entry.index.values.get(words, ())]
+            if columns or values:
+                yield replace(
+                    prompt.mention("value" if values else "column", at, at + 1, 4.85, values or columns),
+                    cues=frozenset({"opposite"}),
+                )
+
+
 def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
     """Words of the dataset's name stand for its rows; those of a related table's name, for what that lists."""
     own = set(name_words(entry.name))
+    measured = any(field.additive for field in entry.stack.fields.values())
     meanings = frozenset().union(*concepts.concepts_of(sorted(own)))
     for at, stem in enumerate(prompt.stems):
         if stem in vocabulary.STOP or not stem.isalpha():
@@ -241,7 +306,9 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             yield replace(prompt.mention("table", at, at + 1, 4.97), optional=False)
         elif stem in entry.index.name_words or root(stem) in map(root, own):
             yield replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
-        elif stem in entry.index.title_words or (prompt.words.meanings[at] | {stem}) & {entry.stack.kind}:
+        elif stem in entry.index.title_words or (
+            measured and (prompt.words.meanings[at] | {stem}) & {entry.stack.kind}
+        ):
             yield replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
         for join in entry.joins:
             label = join.names.get(join.other.stack.dataset.label or "")
@@ -341,10 +408,63 @@ def _demoted(chosen: list[Mention], entry: Entry) -> list[Mention]:
             and (later[0].kind in ("column", "table") or later[0].has("count", "rows", "people"))
             and not later[0].optional
         )
-        if mention.kind == "column" and mention.has(*_STATS) and names_next:
+        if (
+            mention.kind == "column"
+            and mention.has(*_STATS)
+            and names_next
+            and not (mention.has("percent") and later[0].kind == "table" and not mention.loose)
+        ):
             mention = replace(mention, kind="cue", options=())
+        elif (
+            mention.word in ("date", "dates")
+            and n
+            and chosen[n - 1].kind == "column"
+            and chosen[n - 1].end == mention.start
+            and any(
+                getattr(entry.dataset.fields.get(o.field), "kind", "") == "date"
+                for o in chosen[n - 1].options[:1]
+            )
+        ):
+            mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
+        elif (
+            mention.kind == "column"
+            and later
+            and _qualifies(mention, later[0], chosen[n - 1] if n else None, entry)
+        ):
+            mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
         result.append(mention)
     return result
+
+
+def _qualifies(mention: Mention, following: Mention, previous: Mention | None, entry: Entry) -> bool:
+    """Whether a word only says whose the next column is: the product in "product category"."""
+    if (
+        following.kind != "column"
+        or following.start != mention.end
+        or following.optional
+        or following.word.endswith("ed")
+    ):
+        return False
+    first, second = (entry.dataset.fields.get(m.options[0].field) for m in (mention, following))
+    related = (
+        first
+        and second
+        and (
+            getattr(first.link, "dataset", None) == getattr(second.link, "dataset", None)
+            or (second.link and second.link.key == first.name)
+        )
+    )
+    singular = not mention.word.endswith("s") and not (
+        previous and previous.has("which") and following.word.endswith("s")
+    )
+    return bool(
+        related
+        and second
+        and mention.options[0].score < 0.96
+        and singular
+        and second.kind == "text"
+        and first is not second
+    )
 
 
 def _joined_up(prompt: Prompt, entry: Entry, chosen: list[Mention], matches: list[Match]) -> list[Mention]:

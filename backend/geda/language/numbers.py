@@ -23,7 +23,13 @@ def find_numbers(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
         digits = token.text[0] in "0123456789"
         if token.word in vocabulary.ORDINALS and token.word != "first":
             yield Mention(
-                "number", at, at + 1, token.text, number=vocabulary.ORDINALS[token.word], ordinal=True, rank=5
+                "number",
+                at,
+                at + 1,
+                token.text,
+                number=float(vocabulary.ORDINALS[token.word]),
+                ordinal=True,
+                rank=5,
             )
         if not digits and (token.word not in vocabulary.CARDINALS or not _counts(words, at)):
             continue

@@ -141,12 +141,25 @@ class _Scanner:
             word
         )
         after = self.word(at + 1)
+        if (
+            word in ("year", "quarter", "month")
+            and after in ("before", "earlier", "prior")
+            and self.word(at + 2) in ("", "?", "that", ".")
+        ):
+            return replace(self._last(at, word), end=at + 2)
         count = int(after) if re.fullmatch("[0-9]{1,3}", after) else vocabulary.CARDINALS.get(after)
         fiscal = after in ("fiscal", "financial")
         end = at + 2 + bool(count or fiscal)
         unit = self.word(end - 1).removesuffix("s")
         if shift is None or unit not in _UNITS or (self.word(end) in ("of", "in") and self._year(end + 1)):
             return None
+        return self._counted(at, end, unit, shift, count, fiscal)
+
+    def _last(self, at: int, unit: str) -> _Point:
+        return self._counted(at, at + 1, unit, -1, None, False)
+
+    def _counted(self, at: int, end: int, unit: str, shift: int, count: int | None, fiscal: bool) -> _Point:
+        today = self.today
         if unit == "year" and not count:
             year = today.year + shift + (fiscal and 1 < self.fiscal_start <= today.month)
             return _Point(at, end, "FY" * fiscal + str(year))
@@ -193,6 +206,11 @@ def find_periods(prompt: str, tokens: Sequence[Token], today: date, fiscal_start
         )
         joined = n > 0 and point.start - points[n - 1].end == 1 and _joins(scanner, points[n - 1])
         cues = frozenset({"range_end"} if dashed or joined else ())
+        cues |= (
+            {"earlier"}
+            if re.fullmatch(r"(?i)(previous|prior) (year|quarter|month)|\w+ (before|earlier|prior)", text)
+            else set()
+        )
         yield Mention("period", point.start, point.end, text, options, cues, period=point.text, rank=7.2)
 
 

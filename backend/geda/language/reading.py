@@ -76,6 +76,8 @@ def _fit(mentions: Sequence[Mention], entry: Entry) -> float:
             score += 0.9 if not mention.has("who") else 0.1
         elif mention.has("day", "week", "month", "quarter", "over_time") and entry.dataset.time:
             score += 0.5 * (entry.dataset.fields[entry.dataset.time].grain != "year")
+        elif mention.has("year") and entry.dataset.time in entry.stack.columns:
+            score += 0.5
         else:
             score += best * 0.6
     return score

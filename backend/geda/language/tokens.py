@@ -7,7 +7,9 @@ from geda.catalog.words import WORD, stem
 from geda.tables.text import fold
 
 # A hyphen or slash inside a word only joins it; with space around it, it is arithmetic.
-_TOKEN = re.compile(rf"{WORD.pattern}|(?<=\s)-|^-|[<>=!+*×÷(),?;:]|(?<![0-9])/|/(?![0-9])|\.(?=\s|$)")
+_TOKEN = re.compile(
+    rf"{WORD.pattern}|(?<=\s)-|^-|[<>=!+*×÷(),?;:]|(?<![0-9])/|/(?![0-9])|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs|\bInc|\bLtd|\bavg)(?<!\bvs|\bno)\.(?=\s|$)"
+)
 _NEGATED = re.compile(r"(?i)\b(did|does|do|is|are|was|were|has|have|had|could|would)n['’]?t\b")
 
 
@@ -21,7 +23,15 @@ class Token:
 
 
 def spelled_out(prompt: str) -> str:
-    return _NEGATED.sub(r"\1 not", prompt).replace("≥", ">=").replace("≤", "<=").replace("−", "-")
+    return (
+        _NEGATED.sub(r"\1 not", prompt)
+        .replace("v/s", "vs")
+        .replace("w/o", "without")
+        .replace(" w/ ", " with ")
+        .replace("≥", ">=")
+        .replace("≤", "<=")
+        .replace("−", "-")
+    )
 
 
 def tokenize(prompt: str) -> list[Token]:

@@ -51,6 +51,7 @@ def find_countries(words: Words) -> Iterator[tuple[int, int, str]]:
             len(token.stem) > 4
             and token.stem not in vocabulary.KNOWN
             and (token.stem,) not in places.country_names()
+            and (token.stem,) not in places.CURRENCIES
         ):
             yield from (
                 (at, at + 1, code)
@@ -99,7 +100,9 @@ def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: En
         if all(spelled):
             for value in index.containing[spelled[0]]:
                 whole = list(value) == spelled
-                if whole or (_holds(value, spelled) and len(value) <= 8):
+                named = tokens[0].text[0].isupper() and start > 0
+                longest = (8 if named or len(typed) > 1 else 3) if tuple(spelled) == typed else len(typed) + 1
+                if whole or (_holds(value, spelled) and len(value) <= longest):
                     score = (0.85 if whole else 0.6) - 0.1 * (tuple(spelled) != typed)
                     found += [(hit, score) for hit in index.values[value]]
         if len(typed) > 1:
@@ -121,7 +124,12 @@ def _respelled(token: Token, index: Index) -> str:
     fits = [
         other
         for other, _, _ in near
-        if is_slip(word, other) or (len(other) > 2 and root(other) == root(word))
+        if is_slip(word, other)
+        or (
+            root(other) == root(word)
+            and (len(root(word)) > 3 or other == root(word))
+            and (word,) not in concepts.SYNONYMS
+        )
     ]
     return fits[0] if fits else ""
 

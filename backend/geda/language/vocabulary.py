@@ -27,18 +27,40 @@ def _cues() -> dict[Phrase, frozenset[str]]:
     return {words: frozenset(cues) for words, cues in table.items()}
 
 
+def _forms(verb: str) -> list[str]:
+    base = verb[:-1] if verb[-1] == "e" else verb
+    doubled = [verb + verb[-1] + ending for ending in ("ed", "ing")]
+    return [verb, f"{base}ed", f"{base}ing", f"{verb[:-1]}ied", *doubled]
+
+
 CUES = _cues()
+PLAIN_SUPERLATIVES = {
+    _stems(entry) for cue in ("high", "low", "earliest") for entry in listed(_FILE["cues"][cue])
+}
 SIGNALS = {function: frozenset(listed(text)) for function, text in _FILE["signals"].items()}
 STOP = frozenset(_stems(word)[0] for word in listed(_FILE["words"]["stop"]))
-HARMLESS = dict.fromkeys((_stems(entry) for entry in listed(_FILE["words"]["harmless"])), True)
+HARMLESS = dict.fromkeys(
+    (_stems(entry) for entry in listed(_FILE["words"]["harmless"] + "," + _FILE["words"]["chatter"])), True
+)
+HARMLESS |= {_stems(form): True for verb in listed(_FILE["words"]["verbs"]) for form in _forms(verb)}
 CARDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["cardinals"]), 1)} | _FILE["numbers"][
     "others"
 ]
 ORDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["ordinals"]), 1)}
 SCALES: dict[str, float] = _FILE["numbers"]["scales"]
-KNOWN = STOP | {
-    word for table in (CUES, HARMLESS, concepts.SYNONYMS, concepts.HINTS) for words in table for word in words
-}
+UNITS = [frozenset(listed(group)) for group in _FILE["units"]["same"]]
+OPPOSITES = {_stems(word)[0]: listed(text) for word, text in _FILE["opposites"].items()}
+KNOWN = (
+    STOP
+    | set(CARDINALS)
+    | set(ORDINALS)
+    | {
+        word
+        for table in (CUES, HARMLESS, concepts.SYNONYMS, concepts.HINTS)
+        for words in table
+        for word in words
+    }
+)
 
 
 def adjective_concepts(words: Phrase) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from geda.catalog.catalog import Catalog
+from geda.catalog.words import phrase
 from geda.language.mentions import Mention, Reading
 from geda.planning.library import Function
 from geda.planning.plan import PREVIOUS, Plan
@@ -117,13 +118,31 @@ def _check_nothing_dropped(plan: Plan, arguments: list[BaseModel], reading: Read
             return any(value in text for value in (*values, mention.word) for text in texts)
         if mention.kind == "period":
             ways = [mention.period or "", *(option.field for option in mention.options)]
-            return mention.word in everything or any(_same_period(way, texts, numbers) for way in ways)
+            return (
+                mention.has("earlier")
+                or mention.word in everything
+                or any(_same_period(way, texts, numbers) for way in ways)
+            )
         if mention.kind == "number" and mention.number is not None and not mention.ordinal:
             n = abs(mention.number)
             ways_of = [n, -n, n / 100, -n / 100, 1 + n / 100, 1 - n / 100]
             return any(
                 any(abs(way - own) < 1e-9 for own in numbers) or f"{way:.15g}" in everything
                 for way in ways_of
+            )
+        if mention.kind == "column" and not mention.optional and not mention.cues:
+            # A figure that was named must be in the plan. The name of a file may look like one.
+            fields = [reading.entry.dataset.fields.get(option.field) for option in mention.options]
+            named = [
+                field.linked_name or field.name
+                for field in fields
+                if field and field.kind == "number" and not field.identifier
+            ]
+            in_a_name = not reading.entry.index.name_words.isdisjoint(phrase(mention.text))
+            return (
+                len(named) < len(fields)
+                or in_a_name
+                or any(name.casefold() in everything for name in (*named, mention.word))
             )
         if mention.kind == "currency":
             stated = {field.currency for field in reading.entry.dataset.fields.values()}

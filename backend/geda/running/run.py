@@ -133,5 +133,6 @@ def _as_dataset(result: Result | None) -> Dataset:
         if kind == "text":
             texts = values.astype(object).map(str, na_action="ignore")
             values = pd.Series(pd.Categorical(texts, categories=texts.dropna().unique(), ordered=True))
-        fields[name] = Field(name, kind, values.copy, name, heading.currency, heading.percent)
+        own = str(name).removesuffix(f" ({heading.currency})")
+        fields[own] = Field(own, kind, values.copy, name, heading.currency, heading.percent)
     return Dataset(PREVIOUS, len(table), fields)

@@ -1,5 +1,6 @@
 """The cells behind an answer, and the gaps in what they cover."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,6 +13,9 @@ from geda.sheets import Box
 from geda_functions.dataset import Indices
 from geda_functions.engine import wording
 
+_SCALED = re.compile(
+    r"(?i)\b(thousands?|millions?|billions?|[kmt]eur|[km]usd)\b|['’(x ]1?[ ,.]?000(?![0-9,.])"
+)
 _MOST_RUNS = 6  # more scattered rows than this are given as one range
 
 
@@ -81,6 +85,8 @@ def coverage_notes(outcome: Outcome) -> list[str]:
     for entry, data in outcome.reads:
         used = [entry.stack.parts[number] for rows in data.reads for number, _ in by_part(entry, rows.index)]
         notes += [note for part in dict.fromkeys(used) for note in part.table.notes]
+        titles = dict.fromkeys(line for part in dict.fromkeys(used) for line in part.table.description)
+        notes += [f"The sheet says: {line.strip()}" for line in titles if _SCALED.search(line)][:1]
         if "Year" in entry.stack.varying_facts:
             filtered = {condition.column for rows in data.reads for condition in rows.filters}
             for fact in set(entry.stack.varying_facts) - {"Year", "Quarter", "Month"} - filtered:

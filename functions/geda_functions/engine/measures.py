@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geda_functions.arguments import Measure
-from geda_functions.dataset import Mask
+from geda_functions.dataset import Field, Mask
 from geda_functions.engine import filters, periods, wording
 from geda_functions.engine.evaluate import is_date, is_number
 from geda_functions.engine.grouping import Grouping, group_rows
@@ -49,17 +49,23 @@ def _plain(
     rows: Rows, grouping: Grouping, measure: Measure, currency: str | None, part: Mask | None
 ) -> Figures:
     codes, counts = grouping.codes, measure.stat in ("count", "distinct") or measure.of is None
-    if part is not None:
+    if part is not None and not grouping.groups:  # selected anew, since the part may be a total's own row
+        alone = [measure.model_copy(update={"where": []})]
+        rows = rows.data.select([*rows.filters, *measure.where], may_be_empty=True, groups=(), measures=alone)
+        codes = np.zeros(len(rows), dtype=np.intp)
+    elif part is not None:
         rows = Rows(rows.data, rows.index[part], [*rows.filters, *measure.where])
         rows.data.reads.append(rows)
         codes = codes[part]
     _refuse_mixed_versions(rows, codes, measure)
     values = rows.evaluate(measure.of, currency) if measure.of else pd.Series(np.ones(len(rows)))
+    fields = rows.fields_in(measure.of) if measure.of else []
+    if fields and not counts and not measure.over:
+        values = _each_cell_once(rows, fields, values, codes, measure)
     heading, currencies = Heading(), None
     if measure.of and not counts:
         heading = replace(rows.heading(measure.of, currency), key=False, temporal=False)
         currencies = _group_currencies(rows, measure.of, codes, len(grouping)) if currency is None else None
-        _refuse_repeats(rows, measure)
     if measure.per:
         divisors = rows.evaluate(measure.per, currency)
         both = values.notna() & divisors.notna()
@@ -130,17 +136,26 @@ def _refuse_mixed_versions(rows: Rows, codes: np.ndarray, measure: Measure) -> N
                 raise Ambiguous(f"Which do you mean: {wording.listing(names, 'or')}?", names)
 
 
-def _refuse_repeats(rows: Rows, measure: Measure) -> None:
-    """A joined figure stands once for every row that points to it, so its sum would be a multiple."""
-    fields = rows.fields_in(measure.of or "")
-    link = fields[0].link if fields else None
-    if link and measure.stat == "sum" and all(field.link is link for field in fields):
-        matches = link.rows()[rows.index]
-        if pd.Series(matches[matches >= 0]).duplicated().any():
-            raise Unanswerable(
-                f"{fields[0].name} belongs to {link.dataset}, and adding it up over {rows.data.dataset.name} "
-                "would count it several times."
-            )
+def _each_cell_once(
+    rows: Rows, fields: list[Field], values: pd.Series, codes: np.ndarray, measure: Measure
+) -> pd.Series:
+    """A joined figure stands beside every row that points to it, and so would be added up many times."""
+    first = fields[0]
+    if (
+        first.link
+        and measure.stat == "sum"
+        and not measure.per
+        and all(field.link is first.link for field in fields)
+    ):
+        cells = first.link.rows()
+    elif first.cells and all(field.cells for field in fields):
+        cells = first.cells()
+    else:
+        return values
+    repeats = pd.DataFrame({"cell": cells[rows.index], "group": codes}).duplicated()
+    if first.link and repeats.any():
+        rows.data.note(f"Each row of {first.link.dataset} counts once, however many rows refer to it.")
+    return values.mask(repeats)
 
 
 def _relative(rows: Rows, grouping: Grouping, measure: Measure, values: pd.Series) -> pd.Series:

@@ -38,7 +38,7 @@ def summarize(
     if not measures:
         raise Unanswerable("Name a figure to compute.")
     counting = all(measure.of is None or measure.stat in ("count", "distinct") for measure in measures)
-    rows = data.select(where, may_be_empty=counting and not groups)
+    rows = data.select(where, may_be_empty=counting and not groups, groups=groups, measures=measures)
     _check_request(rows, measures, groups, currency)
     grouping = group_rows(rows, groups)
     table, headings, names = grouping.labels.copy(), dict(grouping.headings), []

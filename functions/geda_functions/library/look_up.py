@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from geda_functions.arguments import Currency, Expression, Filter, Sort
+from geda_functions.arguments import Currency, Expression, Filter, Group, Sort
 from geda_functions.data import Data
 from geda_functions.definition import general
 from geda_functions.engine import wording
@@ -48,7 +48,7 @@ def look_up(
         Show the first rows
         Which item has the largest value?
     """
-    rows = data.select(where)
+    rows = data.select(where, groups=[Group(column=name) for name in columns] or None)
     columns = list(columns) or [
         name for name, field in data.dataset.fields.items() if not field.link and field.header
     ]

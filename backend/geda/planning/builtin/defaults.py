@@ -6,7 +6,6 @@ import pandas as pd
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.fields import is_identifier
 from geda.catalog.words import name_words, phrase
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Ambiguous, Data, Filter, Group, Measure, Unanswerable
@@ -25,7 +24,10 @@ def number_fields(entry: Entry) -> list[str]:
     return [
         n
         for n, f in stack.fields.items()
-        if f.kind == "number" and not is_identifier(n) and n not in stack.hidden
+        if f.kind == "number"
+        and not f.identifier
+        and n.casefold() not in ("year", "week")
+        and n not in stack.hidden
     ]
 
 
@@ -40,6 +42,10 @@ def adds_up(entry: Entry, expression: str | None) -> bool:
     )
 
 
+def is_unpivoted(entry: Entry) -> bool:
+    return any(part.table.unpivoted for part in entry.stack.parts)
+
+
 def counter(entry: Entry) -> str | None:
     """In a table of counts, "how many" means this column and not its rows."""
     for name in number_fields(entry):
@@ -48,13 +54,12 @@ def counter(entry: Entry) -> str | None:
             entry, name
         ):
             return name
-    unpivoted = all(part.table.unpivoted for part in entry.stack.parts)
     sums = [
         name
         for name in number_fields(entry)
         if entry.stack.fields[name].additive and not entry.stack.fields[name].currency
     ]
-    return sums[0] if unpivoted and len(sums) == 1 else None
+    return sums[0] if is_unpivoted(entry) and len(sums) == 1 else None
 
 
 def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
@@ -69,11 +74,13 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
     )
     for found in (
         names,
+        [name for name in names if not fields[name].cells]
+        if any(fields[name].cells for name in names)
+        else [],
         [name for name in sums if topic in meanings(entry, name)],
         [name for name in sums if "actual" in meanings(entry, name)],
         [name for name in sums if "amount" in meanings(entry, name)],
         [name for name in sums if fields[name].currency or meanings(entry, name) & concepts.MONEY],
-        sums if len(names) <= 2 else [],
     ):
         if len(found) == 1:
             if len(names) > 1:
@@ -110,7 +117,14 @@ def time_group(entry: Entry, request: Request) -> Group:
     """The finest period in the data; days become months where they would be too many to read."""
     time = entry.dataset.time
     if time is None:
-        raise Unanswerable(f"{entry.name} has no dates.")
+        counted = [
+            name
+            for name in entry.stack.columns
+            if name.casefold() in ("year", "week", "day", "period", "season")
+        ]
+        if not counted:
+            raise Unanswerable(f"{entry.name} has no dates.")
+        return Group(column=counted[0])
     field = entry.dataset.fields[time]
     if field.grain != "day":
         return Group(column=time, step=field.grain)
@@ -133,12 +147,14 @@ def scenario_values(entry: Entry) -> tuple[str, dict[str, str]] | None:
     for name, field in entry.stack.fields.items():
         if field.exclusive:
             values = field.load().cat.categories
-            return name, {
+            named = {
                 concepts.SCENARIOS[w]: value
                 for value in values
                 for w in phrase(value)
                 if w in concepts.SCENARIOS
             }
+            rest = [value for value in values if value not in named.values()]  # Output, beside Plan
+            return name, {"Actual": rest[0], **named} if named and len(rest) == 1 else named
     return None
 
 

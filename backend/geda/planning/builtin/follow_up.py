@@ -4,8 +4,9 @@ from copy import deepcopy
 from dataclasses import replace
 
 from geda.language.mentions import Reading
+from geda.planning.builtin.passes.periods import shifted
 from geda.planning.builtin.request import Figure, Request
-from geda_functions import Filter
+from geda_functions import Filter, Group
 from geda_functions.engine import periods
 
 _OPENERS = ("and", "but", "or", "no", "also", "plus", "ok", "okay", "so")
@@ -59,9 +60,16 @@ def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -
     if asked_back:
         return not (whole and new.has("which", "who", "much", "yes_no") or len(reading.mentions) > 8)
     if (
-        last.has("chart")
+        (last.has("chart", "correlation", "relation", "versus", "compare") or last.groups)
         and (new.has("added_group") or any(m.word in ("axis", "axes") for m in reading.mentions))
         and not new.chart
+    ):
+        return True
+    if (
+        new.has("splitting")
+        and not new.chart
+        and not any(f.stat for f in new.figures)
+        and (not first.has("add") or (last.has("chart") and not new.has("column", "sheet")))
     ):
         return True
     if (
@@ -103,6 +111,13 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
     request = deepcopy(last)
     request.dataset, request.notes = new.dataset, list(new.notes)
     request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})
+    unit = next((unit for unit in ("year", "quarter", "month") if new.spend(f"{unit}_before")), None)
+    dated = [item for item in last.filters if item.op == "during" and (unit != "year" or _year(item))]
+    if unit and dated:
+        new.filters = [item for item in new.filters if item.op != "during"]
+        new.filters.append(
+            dated[0].model_copy(update={"values": [shifted(str(value), unit) for value in dated[0].values]})
+        )
     _merge_filters(request, new)
     if new.has("all_time"):
         request.filters = [item for item in request.filters if item.op != "during" or not _year(item)]
@@ -122,7 +137,19 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         request.subjects, request.groups = last.subjects or asked, [] if not last.subjects else last.groups
         request.cues -= {"chart", "plural", "pivot", "over_time"} - new.cues
         request.chart, request.limit = None, None if not new.has("again") else request.limit
-    elif new.subjects or (new.rows and not new.figures):
+    elif (
+        not new.figures
+        and not new.subjects
+        and new.has("which", "who", "list")
+        and new.has("that", "which_one")
+        and last.figures
+        and last.figures[0].stat in ("count", "distinct")
+    ):
+        # "Which ones?" after a count.
+        request.subjects = [Group(column=last.figures[0].of)] if last.figures[0].of else []
+        request.figures, request.rows = [], not request.subjects
+        request.cues |= {"plural", "list"}
+    elif new.subjects or (new.rows and not new.figures and new.has("which", "who", "list")):
         if last.has("chart"):
             request.groups = [*request.groups, *new.subjects] if not instead else new.subjects
         else:
@@ -130,12 +157,23 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
             if not new.figures and not new.has("superlative") and not last.has("superlative"):
                 request.figures, request.groups = [], []
     if new.groups:
-        adding = (new.has("added_group", "also", "breakdown") or not last.figures) and not instead
+        adding = (
+            new.has("added_group", "also", "breakdown", "splitting") or not last.figures
+        ) and not instead
         if last.has("superlative") and last.subjects and instead:
             request.subjects = new.groups
         else:
             request.groups = list(dict.fromkeys([*request.groups, *new.groups])) if adding else new.groups
-    if new.figures and not (new.has("superlative") and not any(f.of for f in new.figures) and last.figures):
+    redrawn = (
+        last.has("chart", "compare")
+        and not instead
+        and all(f.stat is None and f.of in {g.column for g in last.groups} for f in new.figures)
+    )
+    if (
+        new.figures
+        and not redrawn
+        and not (new.has("superlative") and not any(f.of for f in new.figures) and last.figures)
+    ):
         _merge_figures(request, last, new)
     for name in (
         "sort",

@@ -23,7 +23,7 @@ _WEIGHTY = {
     "under_budget", "running", "moving", "year_to_date", "period_on_period", "mean", "median", "std", "range",
     "percentile", "quartile", "contains", "starts", "ends", "closest", "threshold", "mean_of_count", "versus",
     "correlation", "relation", "minus", "divide", "same", "convert", "else", "distribution", "breakdown",
-    "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
+    "of_top", "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
 }  # fmt: skip
 
 
@@ -58,7 +58,7 @@ def plan(
         ):
             break
         candidates.append(_candidate(reading, last, asked_back, today))
-        if isinstance(candidates[-1].failure, Ambiguous) and not planned and reading.score > 0.5:
+        if getattr(candidates[-1].failure, "phrase", None) and not planned and reading.score > 0.5:
             return candidates[-1:]
     return [candidate for candidate in candidates if candidate.plan] or candidates[:1]
 
@@ -75,7 +75,7 @@ def _candidate(reading: Reading, last: Request | None, asked_back: bool, today: 
                 )
             request = follow_up.merged(last, request, instead="instead" in reading.prompt.casefold())
         elif request.has("anaphor"):
-            raise Ambiguous(f"Which {request.subjects[0].column} do you mean? Name it and ask again.")
+            raise Ambiguous("Which one do you mean? Name it and ask again.")
         return Candidate(reading, request, _plan(reading, deepcopy(request)), follows=follows)
     except (Ambiguous, Unanswerable) as failure:
         return Candidate(reading, request, failure=failure, follows=follows)

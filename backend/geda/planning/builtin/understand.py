@@ -6,7 +6,7 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from geda.language.mentions import Mention, Reading
-from geda.planning.builtin.parse import Parse
+from geda.planning.builtin.parse import Parse, names_rows
 from geda.planning.builtin.passes import PASSES
 from geda.planning.builtin.request import Request
 from geda_functions import Unanswerable
@@ -38,7 +38,13 @@ def understand(reading: Reading, today: date) -> Request:
             f"I could not tell what '{left[0].text}' refers to; name the column that it belongs to."
         )
     for mention in parse.free("cue", "word", "table"):
-        parse.request.cues |= mention.cues if mention.kind == "cue" else mention.cues & {"yes_no"}
+        parse.request.cues |= (
+            mention.cues
+            if mention.kind == "cue" and mention.word not in ("-", "/")
+            else mention.cues & {"yes_no"}
+        )
+    signs = {m.word for m in parse.free("cue")}  # words that are arithmetic only between figures
+    parse.request.spend(*(cue for word, cue in (("less", "minus"), ("over", "divide")) if word in signs))
     return parse.request
 
 
@@ -49,11 +55,47 @@ def _mark_word_order(parse: Parse) -> None:
     marks = {
         "list_word": "list" in words,
         "there": "there" in words,
+        "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
         "either": "or" in words,
         "each": "each" in words or "respectively" in words,
         "whether": "whether" in words,
         "grew": bool({"grew", "grow", "grown"} & set(words)),
     }
+    top = next(
+        (
+            m
+            for m in parse.items
+            if m.word in ("top", "bottom") or (m.kind == "number" and parse.after(m).has("high", "low"))
+        ),
+        None,
+    )
+    marks["of_top"] = (
+        top is not None
+        and parse.before(top).word in ("of", "for", "from", "among", "amongst", "across")
+        and any(
+            m.has("sum", "mean", "median", "share", "percent") and m.start < top.start for m in parse.items
+        )
+    )
+    peak = next((m for m in parse.items if m.has("high", "low", "most", "least")), None)
+    if peak:
+        noun = parse.after(
+            peak,
+            also=lambda m: (
+                m.kind in ("value", "number", "period")
+                or m.optional
+                or m.has("single")
+                or parse.is_column(m, "number")
+            ),
+        )
+        holder = parse.before(peak, "with", "who", "that", "which", "has", "had", "have")
+        marks["row_ranked"] = (names_rows(noun) and not peak.has("most", "least")) or (
+            names_rows(holder) and holder.end < peak.start
+        )
+    marks["which_one"] = (
+        words[0] == "which"
+        and len(words) > 1
+        and words[1] in ("of", "one", "ones", "is", "was", "has", "had")
+    )
     if len(numbers) == 2:
         between = parse.span(*numbers)[1:-1]
         marks["figure_by_figure"] = (
@@ -61,7 +103,15 @@ def _mark_word_order(parse: Parse) -> None:
             and numbers[1].options[0].field in parse.dataset.fields
             and not parse.cued("high", "low", "sort")
         )
-        marks["y_first"] = any(m.has("versus", "by", "relation") for m in between)
+        axes = [word for word in words if word in ("x", "y")]
+        marks["y_first"] = (
+            axes[0] == "y" if len(axes) == 2 else any(m.has("versus", "by", "relation") for m in between)
+        )
+        marks["figure_first"] = any(m.word in ("of", "for", "did", "does") for m in between) and not any(
+            m.kind in ("column", "table") or m.has("who", "people")
+            for m in parse.items
+            if m.start < numbers[0].start and not m.optional
+        )
         marks["last_ranks"] = any(m.has("high", "low", "most", "least") for m in between)
     parse.request.cues |= {mark for mark, holds in marks.items() if holds}
 

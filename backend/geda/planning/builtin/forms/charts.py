@@ -163,6 +163,8 @@ def _too_many(entry: Entry, group: Group) -> bool:
 
 def _default_axis(entry: Entry, request: Request, kind: str | None) -> Group:
     time, label = entry.dataset.time, row_label(entry)
+    if request.has("over_time") or (kind == "line" and time is None and "Year" in entry.dataset.fields):
+        return defaults.time_group(entry, request)
     if (
         time
         and kind != "pie"

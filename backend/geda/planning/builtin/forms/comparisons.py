@@ -35,6 +35,8 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     if found is None:
         return None
     sides, where, other = found
+    if request.has("period_on_period") and request.has("chronological"):  # the periods are named
+        request.groups = [group for group in request.groups if not group.step]
     subjects = things(entry, request)
     groups = [*request.groups, *subjects]
     if len(sides) > 2 and not request.has("compare", "versus", "more", "less"):
@@ -105,7 +107,9 @@ def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
 
 
 def _one_measure(entry: Entry, request: Request) -> Measure:
-    counted = entry.stack.kind == "staff" or request.rows or not defaults.number_fields(entry)
+    counted = (
+        entry.stack.kind == "staff" or request.rows or not defaults.number_fields(entry)
+    ) and not defaults.is_unpivoted(entry)
     return defaults.measure(
         entry, request, request.figures[0] if request.figures else Figure(stat="count" if counted else None)
     )

@@ -82,6 +82,13 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
             raise Ambiguous(
                 f"{entry.name} already has {expression}. How should the new column be calculated?"
             )
+    elif len(figures) > 1 and {figure.stat for figure in figures} in ({"mean"}, {"sum"}):  # across each row
+        total = " + ".join(bracketed(figure.of or "") for figure in figures)
+        averaged = figures[0].stat == "mean"
+        expression, header = (
+            f"({total}) / {len(figures)}" if averaged else total,
+            header or ("Average" if averaged else "Total"),
+        )
     elif (
         request.has("difference")
         and (calls := comparison(entry, request))

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from geda.catalog.catalog import Entry
 from geda.planning.builtin import defaults
-from geda.planning.builtin.forms.shaping import is_unique, row_label, shape, split_thresholds
+from geda.planning.builtin.forms.shaping import Shape, is_unique, row_label, shape, split_thresholds
 from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Ambiguous, Filter, Group, Measure, Unanswerable
+from geda_functions.engine import wording
 from geda_functions.engine.expressions import bracketed
 
 
@@ -102,6 +103,7 @@ def rows(entry: Entry, request: Request) -> list[Call] | None:
         "common",
         "pivot",
         "distribution",
+        "of_top",
     ):
         return None
     ranked = request.has("superlative") or request.sort is not None
@@ -120,18 +122,13 @@ def rows(entry: Entry, request: Request) -> list[Call] | None:
 
 def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Call] | None:
     subjects, label = [subject.column for subject in request.subjects], entry.dataset.label
+    rows_asked = (request.rows or request.has("which_one")) and (
+        not subjects or request.has("row_ranked", "rows_first")
+    )
     each_row = (
-        request.rows or request.has("single", "by_date") or any(is_unique(entry, name) for name in subjects)
+        rows_asked or request.has("single", "by_date") or any(is_unique(entry, name) for name in subjects)
     )
-    by_name = (
-        request.rows
-        and not subjects
-        and label
-        and not is_unique(entry, label)
-        and not request.has("whole_rows", "by_date", "single")
-        and defaults.peek(entry, where)[label].duplicated().any()
-        and any(part.table.unpivoted for part in entry.stack.parts)
-    )
+    by_name = defaults.is_unpivoted(entry) and not request.has("whole_rows", "by_date", "single")
     listed_figures = (
         not subjects and (request.limit or request.skip or not request.has("superlative")) and request.figures
     )
@@ -149,19 +146,14 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             for figure in figures
         ]
         by, others = _expression(figures[0]), [_expression(figure) for figure in figures[1:]]
-        if (
-            len(figures) == 2
-            and not subjects
-            and not request.has("by_date", "plural")
-            and figures[0].phrase
-            and request.has("last_ranks")
-        ):
-            by, others = others[0], [by]
+        if len(figures) == 2 and request.has("last_ranks") and not request.has("by_date"):
+            by, others = others[0], [by]  # "the age of the one with the highest pay"
+            subjects = [] if request.has("figure_first") else subjects
         named = subjects or (
             []
-            if others and request.has("by_date", "last_ranks")
+            if others and (request.has("by_date") or {"last_ranks", "figure_first"} <= request.cues)
             else [label]
-            if label and (request.rows or (request.has("by_date") and figures[0].implied))
+            if label and (rows_asked or (request.has("by_date") and figures[0].implied))
             else []
         )
         first = [label] if label and request.has("rows_first") else []
@@ -218,7 +210,7 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
         columns = [*first, *subjects, *map(_expression, figures)]
     elif listing and label and not request.has("whole_rows") and is_unique(entry, label):
         columns = [label]
-    elif any(part.table.unpivoted for part in entry.stack.parts) and not request.has("whole_rows"):
+    elif defaults.is_unpivoted(entry) and not request.has("whole_rows"):
         return None
     elif listing or request.has("list") or where:
         columns = []
@@ -306,6 +298,13 @@ def summary(entry: Entry, request: Request) -> list[Call] | None:
     if own.having and not own.groups:
         raise Unanswerable("Say what that condition is about, as in 'customers with more than 5 orders'.")
     request.spend(*(["compare", "versus", "breakdown", "distribution", "relation"] if own.groups else []))
+    if (
+        request.has("of_top")
+        and own.limit
+        and len(own.measures) <= 2
+        and not any(m.show_as or m.per for m in own.measures)
+    ):
+        return _over_the_top(entry, request, own)
     pivot = request.spend("pivot") and len(own.groups) > 1
     return [
         call(
@@ -314,3 +313,27 @@ def summary(entry: Entry, request: Request) -> list[Call] | None:
             currency=request.currency if any(m.of and m.stat not in ("count", "distinct") for m in own.measures) else None,
         )
     ]  # fmt: skip
+
+
+def _over_the_top(entry: Entry, request: Request, own: Shape) -> list[Call]:
+    """The total or average of the top few: they are ranked first, then summed up."""
+    request.spend("of_top")
+    each = [
+        defaults.measure(entry, request, Figure(m.of, "count" if m.of is None else None))
+        for m in own.measures
+    ]
+    ranking = call(
+        "aggregate",
+        entry.name,
+        measures=each[::-1],
+        where=own.where,
+        groups=own.groups,
+        sort=own.sort,
+        limit=own.limit,
+        currency=request.currency,
+    )
+    stat = own.measures[0].stat if own.measures[0].of else "sum"
+    return [
+        ranking,
+        call("aggregate", PREVIOUS, measures=[Measure(stat=stat, of=wording.measure_name(each[0]))]),
+    ]

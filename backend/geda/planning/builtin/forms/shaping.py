@@ -33,7 +33,9 @@ def things(entry: Entry, request: Request) -> list[Group]:
     """What the answer has one row for, beside the breakdowns."""
     label = row_label(entry)
     by_row = request.spend("each_row") or (
-        request.rows and request.has("superlative", "sort") and not request.subjects
+        (request.rows or request.has("which_one"))
+        and request.has("superlative", "sort")
+        and not request.subjects
     )
     return request.subjects or ([label] if by_row and label else [])
 
@@ -109,11 +111,14 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
         if having and not request.figures
         else [defaults.measure(entry, request, f) for f in figures]
     )
-    groups = _with_contrasts(request, groups, measures, ranked, drawn)
+    groups = _with_contrasts(entry, request, groups, measures, drawn)
     display = _display(request)
     timed = display not in (None, "share") or request.spend("over_time")
     if timed and not any(_is_time(entry, group) for group in groups):
         groups.insert(0, defaults.time_group(entry, request))
+    groups = [
+        g for g in groups if g.step or not any(other.column == g.column and other.step for other in groups)
+    ]
     groups = [_stepped(entry, request, group) for group in dict.fromkeys(groups)]
     if display:
         n = request.numbers.get("window")
@@ -147,11 +152,15 @@ def _default_figure(entry: Entry, request: Request, having: list[Having]) -> Fig
         or request.has("distribution", "most")
         and entry.stack.kind not in ("sales", "cost")
     )
-    return Figure(stat="count") if (sized or counted or having) and not defaults.counter(entry) else Figure()
+    return (
+        Figure(stat="count")
+        if (sized or counted or having) and not (defaults.counter(entry) or defaults.is_unpivoted(entry))
+        else Figure()
+    )
 
 
 def _with_contrasts(
-    request: Request, groups: list[Group], measures: list[Measure], ranked: bool, drawn: bool
+    entry: Entry, request: Request, groups: list[Group], measures: list[Measure], drawn: bool
 ) -> list[Group]:
     """Asking for "sales in Spain and Italy" gets a row for each, and "combined" or "how many" one figure."""
     together = (
@@ -159,11 +168,12 @@ def _with_contrasts(
         or all(m.stat in ("count", "distinct") for m in measures)
         or any(f.stat == "sum" for f in request.figures)
     )
+    versions = [name for name, field in entry.dataset.fields.items() if field.exclusive]
     for condition in request.filters:
         if len(condition.values) < 2 or condition.negate or condition.op not in ("=", "during"):
             continue
         apart = (
-            condition.column == request.contrast
+            condition.column in (request.contrast, *versions)
             or request.has("compare", "versus", "each")
             or drawn
             and not request.has("sum")
@@ -172,6 +182,7 @@ def _with_contrasts(
             group := spread(request, condition)
         ):
             if not any(own.column == group.column for own in groups):
+                request.cues |= {"pivot"} if groups and not drawn else set()
                 groups = [*groups, group]
             request.spend("compare", "versus")
     return groups

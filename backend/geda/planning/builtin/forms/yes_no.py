@@ -77,7 +77,10 @@ def _test(entry: Entry, request: Request) -> tuple[list[Call], str, float | str]
     if (
         not conditions
         or request.groups
-        or any(not figure.implied and figure.stat != "count" for figure in request.figures)
+        or any(
+            not f.implied and f.stat != "count" and f.of not in {item.column for item in conditions}
+            for f in request.figures
+        )
     ):
         raise Unanswerable("I could not find what to test; ask for the figure itself instead.")
     count = [Measure(stat="count")]

@@ -46,6 +46,17 @@ def read_breakdowns(parse: Parse) -> None:
             and mention.kind == "cue"
         ):
             _periodic(parse, mention, "adjective")
+    for cue in parse.cued("single") + [m for m in parse.free("word") if m.word in ("a", "one", "any")]:
+        step = parse.after(cue, "given", "one")  # "the most in a single month", "50 a week"
+        if (
+            step_of(step)
+            and step not in parse.used
+            and parse.dataset.time
+            and parse.cued("high", "low", "most", "least", "mean")
+            and not step.word.endswith("ly")
+        ):
+            request.figures.append(Figure(over=group_of(parse, step)))
+            parse.take(cue)
     request.groups = list(dict.fromkeys([*request.groups, *coloured]))
 
 
@@ -67,7 +78,11 @@ def is_few(parse: Parse, name: str) -> bool:
 def is_group(parse: Parse, mention: Mention) -> bool:
     if mention in parse.used or mention is EDGE:
         return False
-    if step_of(mention) and (mention.kind == "cue" or not parse.is_column(mention, "number")):
+    if step_of(mention) and (
+        mention.kind == "cue"
+        or not parse.is_column(mention, "number")
+        or mention.options[0].field.casefold() in STEPS
+    ):
         return True
     if mention.kind == "table":
         return any(
@@ -84,6 +99,16 @@ def _is_unique(parse: Parse, name: str) -> bool:
 
 
 def group_of(parse: Parse, mention: Mention) -> Group:
+    following = parse.after(mention)
+    if (
+        not step_of(mention)
+        and parse.options(mention, "date")
+        and step_of(following)
+        and following.start == mention.end
+        and following not in parse.used
+    ):
+        parse.take(following)  # "by delivery month"
+        return Group(column=parse.pick(mention, "date").field, step=step_of(following))
     step, time = step_of(mention), parse.dataset.time
     own = parse.options(mention) if mention.kind == "column" and not mention.loose else []
     derived = time is not None and (
@@ -93,10 +118,15 @@ def group_of(parse: Parse, mention: Mention) -> Group:
         dates = [
             m
             for m in parse.free("column")
-            if parse.options(m, "date") and m is not mention and not step_of(m)
+            if parse.is_column(m, "date") and m is not mention and not step_of(m)
+        ]
+        dated = [item.column for item in parse.request.filters if item.op == "during"] + [
+            g.column for g in parse.request.groups if parse.dataset.fields[g.column].kind == "date"
         ]
         parse.take(mention)
-        return Group(column=parse.pick(dates[0], "date").field if dates else time, step=step)
+        return Group(
+            column=parse.pick(dates[0], "date").field if dates else next(iter(dated), time), step=step
+        )
     if not mention.options:
         years = [name for name in parse.dataset.fields if name.casefold() == step]
         if not years:
@@ -127,14 +157,17 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         )
         few = m.has("count") and parse.is_column(nearby, "number") and is_few(parse, nearby.options[0].field)
         return (
-            m.has("by", "distinct", "single")
-            or m.word in ("of", "which", "type of")
+            m.has("by", "distinct", "single", "ascending")
+            or m.word in ("of", "which", "type", "value", "field")
             or few
             or modifier
             or (m in parse.used and m.kind == "value")
         )
 
     target, found = parse.after(cue, also=passed), False
+    if target.word == "all":  # "across all regions" is one figure
+        parse.take(cue)
+        return
     ranking = (
         bool(parse.cued("high", "low", "most", "least", "sort", "descending", "ascending"))
         and cue.word == "by"

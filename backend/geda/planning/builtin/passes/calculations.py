@@ -3,6 +3,7 @@
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.breakdowns import is_few
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
@@ -154,12 +155,21 @@ def _pairs(parse: Parse) -> None:
         ):
             parse.merge(cue, second, Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1))
         elif cue.word == "per" or (parse.is_cue(cue, "percent", "share") and parse.before(cue).word == "as"):
-            above = parse.before(cue, "as", also=lambda m: is_filler(m) and m.word != "")
+            above = parse.before(
+                cue, "as", also=lambda m: is_filler(m) or m.has("amount") and m.kind == "cue"
+            )
             below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
             sums = parse.is_column(below, "number") and defaults.adds_up(parse.entry, below.options[0].field)
             counted = parse.before(above, "of").has("count") or (names_rows(above) and above.kind != "table")
+            averaged = (
+                parse.before(above, "of").has("mean")
+                and sums
+                and is_few(parse, below.options[0].field)
+                and not defaults.adds_up(parse.entry, above.options[0].field if above.options else None)
+            )
             if (
                 sums
+                and not averaged
                 and parse.options(above, "number")
                 and not counted
                 and not parse.cued("chart")
@@ -178,7 +188,12 @@ def _chains(parse: Parse) -> None:
         chain = _chain_from(parse, parse.items[at])
         if sum(m.kind in ("column", "table") for m in chain) and len(chain) >= 3:
             spelled = [_sign(m) or (m.word if m.word in "()" else _expression(parse, m)) for m in chain]
-            ratio = len(chain) == 3 and spelled[1] == "/" and "number" not in (chain[0].kind, chain[2].kind)
+            spelled = (
+                spelled[1:-1]
+                if spelled[0] == "(" and spelled.count("(") == 1 and spelled[-1] == ")"
+                else spelled
+            )
+            ratio = len(spelled) == 3 and spelled[1] == "/" and all(m.kind != "number" for m in chain)
             text = " ".join(spelled).replace("( ", "(").replace(" )", ")")
             parse.merge(
                 chain[0], chain[-1], Option(spelled[0], 1, per=spelled[2]) if ratio else Option(text, 1)

@@ -22,6 +22,13 @@ def read_comparisons(parse: Parse) -> None:
             _with_number(parse, number)
     for cue in parse.cued(*OPERATORS) + [m for m in parse.free("word") if m.word in ("after", "before")]:
         _with_column(parse, cue)
+    for cue in parse.cued("gt", "lt", "le"):  # "over the year", "within each region"
+        if (
+            cue.word in ("over", "under", "within")
+            and parse.after(cue).kind != "number"
+            and not parse.is_column(parse.after(cue), "number")
+        ):
+            parse.take(cue)
     for cue in parse.cued("negative", "positive"):
         owner = next(
             (m for m in (parse.after(cue), parse.before(cue, *BE)) if parse.is_column(m, "number")), EDGE
@@ -55,7 +62,9 @@ def _with_number(parse: Parse, number: Mention) -> None:
         last = upper
     elif op is None:
         lead = number
-    following = parse.after(last, "of", "in", "worth", also=lambda m: m.has("distinct", "or_more", "or_less"))
+    following = parse.after(
+        last, "of", "in", "worth", "both", "for", also=lambda m: m.has("distinct", "or_more", "or_less")
+    )
     for tail in (parse.after(last), parse.after(following)):
         if op is None and parse.is_cue(tail, "or_more", "or_less"):
             op = ">=" if tail.has("or_more") else "<="
@@ -98,15 +107,23 @@ def _with_number(parse: Parse, number: Mention) -> None:
         )
         add_filter(parse, condition, min(first, lead, key=lambda m: m.start))
         return
-    of_rows = names_rows(
-        parse.before(
-            min(first, lead, key=lambda m: m.start),
-            "with",
-            also=lambda m: is_filler(m) or m.kind in ("value", "period"),
-        )
+    noun = parse.before(
+        min(first, lead, key=lambda m: m.start),
+        "with",
+        also=lambda m: is_filler(m) or m.kind in ("value", "period"),
     )
+    of_rows = names_rows(noun) and not noun.optional and not defaults.is_unpivoted(parse.entry)
     op = _OPPOSITE[op or "="] if negation is not EDGE else op or "="
     request.thresholds.append(Threshold(figure, op, values[0], number.percent, of_rows))
+    while (
+        first is following
+        and parse.after(first).word == "and"
+        and parse.is_column(also := parse.after(parse.after(first)), "number")
+        and not parse.after(also).has(*OPERATORS)
+        and "both" in [m.word for m in parse.items]
+    ):
+        first = following = also  # "over 70 in both A and B"
+        request.thresholds.append(Threshold(_figure(parse, also), op, values[0], number.percent, of_rows))
     if upper is not EDGE:
         request.thresholds.append(Threshold(figure, "<=", values[1], number.percent, of_rows))
 
@@ -128,10 +145,14 @@ def _owner(
             parse.take(following)
         return Figure(parse.pick(lead, "number").field), lead  # older than
     adjacent = bool(parse.options(previous, *kinds)) and (previous.kind == "column" or op is None)
-    unit = following.has(*_UNITS) or following.optional
+    unit = (
+        following.has(*_UNITS)
+        or following.optional
+        or (adjacent and previous.options[0].field in {o.field for o in following.options})
+    )
     if (
         parse.options(following, "number")
-        and following.kind == "column"
+        and following.kind != "cue"
         and not (adjacent and (unit or number.currency or parse.after(number).word == "in"))
     ):
         return _figure(parse, following), following
@@ -140,7 +161,7 @@ def _owner(
             unit
             and following.kind != "table"
             and parse.after(number) is following
-            and (following.has(*_UNITS) or following.options[0].field == previous.options[0].field)
+            and (following.has(*_UNITS) or previous.options[0].field in {o.field for o in following.options})
         ):
             parse.take(following)
         return _figure(parse, previous), previous

@@ -75,7 +75,7 @@ def _is_figure(parse: Parse, mention: Mention) -> bool:
         and not parse.is_column(following, "number")
         and mention.options[0].score < 0.75
     )
-    identifier = is_identifier(mention.options[0].field)
+    identifier = _is_code(parse, mention.options[0].field)
     text_first = parse.kind_of(mention.options[0]) != "number" and (
         parse.before(mention).has("which", "distinct") or not parse.is_column(mention, "number")
     )
@@ -88,6 +88,11 @@ def _is_figure(parse: Parse, mention: Mention) -> bool:
         and not identifier
         and not (text_first and not parse.before(mention).has(*STATS))
     )
+
+
+def _is_code(parse: Parse, name: str) -> bool:
+    field = parse.dataset.fields.get(name)
+    return field is not None and (field.identifier or name.casefold() in ("year", "week"))
 
 
 def _likelier(parse: Parse, name: str) -> bool:
@@ -202,7 +207,13 @@ def _counted_things(parse: Parse) -> list[Mention]:
     def counts(cue: Mention) -> bool:
         thing = _thing_after(parse, cue)
         if parse.options(thing, "number") or (
-            cue.has("sum") and (cue.word != "total" or parse.request.currency or parse.cued("amount"))
+            cue.has("sum")
+            and (
+                cue.word != "total"
+                or "of" in [m.word for m in parse.span(cue, thing if thing.start > 0 else cue)]
+                or parse.request.currency
+                or parse.cued("amount")
+            )
         ):
             return False
         plural = thing.word.endswith("s") or thing.has("people")
@@ -249,13 +260,20 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
     distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
     if not cue.has("most", "least"):
         parse.take(cue, *distinct)
+    if (
+        thing.has("people")
+        and thing.kind == "column"
+        and lists_people(entry)
+        and not parse.is_column(thing, "text", "number")
+    ):
+        thing = parse.change(thing, kind="cue", options=())  # hires are people, not hire dates
     if cue.has("headcount") and not lists_people(entry):
         raise Unanswerable(f"{entry.name} does not list people.")
     if (
         thing.kind == "column"
         and parse.options(thing, "number")
         and not distinct
-        and (parse.is_column(thing, "number") and not is_identifier(thing.options[0].field))
+        and (parse.is_column(thing, "number") and not _is_code(parse, thing.options[0].field))
     ):
         if not (cue.word in ("count", "frequency") and not parse.request.groups):
             parse.change(thing, optional=False)
@@ -287,6 +305,11 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
             None if any(_is_figure(parse, m) for m in parse.free("column")) else _unknown_count(parse, thing)
         )
     if thing.kind == "table":
+        if sums := [
+            o for o in parse.options(thing, "number") if _likelier(parse, o.field) and o.score > 0.55
+        ]:
+            parse.change(thing, kind="column", options=tuple(sums), optional=False)
+            return None  # "how many books" where a column counts them
         ids = [o.field for o in thing.options if is_identifier(o.field) and o.field in entry.stack.fields]
         if ids and not entry.stack.is_unique(ids[0]):
             parse.take(thing)
@@ -320,7 +343,7 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
 def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, people: bool) -> bool:
     """Asking "how many chairs did we sell" adds up the quantity, and "how many people voted yes" that column."""
     if people:
-        return not lists_people(parse.entry) and not column.optional
+        return not lists_people(parse.entry) and (not column.optional or column.word in ("yes", "no"))
     named_value = parse.after(cue, "of").kind == "value" and not names_rows(thing)
     return named_value and any(
         "quantity" in defaults.meanings(parse.entry, o.field)

@@ -57,6 +57,15 @@ def read_labels(parse: Parse) -> None:
             for m in (parse.before(cue), parse.after(cue, "for"))
             if m.kind in ("unknown", "text") and m not in parse.used
         ]
+        titled = (
+            parse.before(cue).text.istitle()
+            and parse.before(cue).start > 0
+            and parse.before(cue) not in parse.used
+            and not parse.before(cue).has("add")
+            and cue.has("column")
+        )
+        if titled and defined and parse.before(cue).kind != "column":
+            near = [parse.change(parse.before(cue), kind="text", cues=frozenset())]
         if near and defined:
             request.name = _taken(parse, _name_among(parse, [near[0]]))
 
@@ -89,7 +98,10 @@ def _name_among(parse: Parse, mentions: list[Mention]) -> list[Mention]:
         return m not in parse.used and (
             m.kind in ("unknown", "text")
             or defined
-            or (m.kind == "cue" and m.has("difference", "amount", "ratio", "percent"))
+            or (
+                m.kind == "cue"
+                and m.has("difference", "amount", "ratio", "percent", "rate", "share", "change", "growth")
+            )
         )
 
     last = next((mention for mention in reversed(mentions) if naming(mention)), None)
@@ -97,7 +109,9 @@ def _name_among(parse: Parse, mentions: list[Mention]) -> list[Mention]:
         return []
     first = last
     while (previous := parse.before(first)).end == first.start and (
-        naming(previous) or (previous.text.istitle() and previous.start > 0 and not previous.has("column"))
+        naming(previous)
+        or (previous.kind == "column" and first.kind == "cue")
+        or (previous.text.istitle() and previous.start > 0 and not previous.has("column"))
     ):
         first = previous
     return parse.span(first, last)

@@ -1,5 +1,7 @@
 """Periods become filters on a date column."""
 
+import re
+
 from geda.language.mentions import Mention
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler
 from geda_functions import Ambiguous, Filter, Unanswerable
@@ -15,6 +17,17 @@ _BOUNDS: dict[str, Operator] = {
 
 
 def read_periods(parse: Parse) -> None:
+    for mention in parse.free("column"):  # "paid in March" is about the payment's date, not the column Paid
+        dates = tuple(option for option in mention.options if parse.kind_of(option) == "date")
+        following = parse.after(mention, "in", "on", "during", "between", "since")
+        if (
+            dates
+            and not parse.is_column(mention, "number")
+            and (following.kind == "period" or following.word in ("after", "before"))
+            and (mention.word.endswith(("ed", "paid", "sent")))
+        ):
+            parse.change(mention, options=dates)
+    _earlier(parse)
     for mention in parse.free("period"):
         previous = parse.before(mention, "of", "is", "=", "between", "and")
         valued = parse.is_column(previous, "number") and (parse.dataset.time is None or previous.has("year"))
@@ -24,6 +37,37 @@ def read_periods(parse: Parse) -> None:
         if mention not in parse.used:
             _one(parse, mention)
     _year_to_date(parse)
+
+
+def _earlier(parse: Parse) -> None:
+    """The previous year is the one before the period named, here or in the last question, and else before today."""
+    for mention in [m for m in parse.free("period") if m.has("earlier")]:
+        unit = next(unit for unit in ("year", "quarter", "month") if unit in mention.word)
+        named = [m.period for m in parse.free("period") if not m.has("earlier") and m.period]
+        if named:
+            parse.change(mention, period=shifted(named[0], unit))
+        else:
+            parse.request.cues.add(f"{unit}_before")
+
+
+def shifted(text: str, unit: str) -> str:
+    """The same period a year, a quarter or a month earlier."""
+    if ".." in text:
+        return "..".join(part and shifted(part, unit) for part in text.split(".."))
+    period = periods.parse(text)
+    if unit == "year" and not period.yearless:
+        return re.sub("[0-9]{4}", lambda year: str(int(year[0]) - 1), text, count=1)
+    if period.grain != unit or (period.yearless and period.first.month == 1):
+        raise Unanswerable(f"I cannot tell which {unit} comes before {periods.spoken(text)}; name it.")
+    start, _ = periods.month_span(period.first.year, period.first.month - periods.MONTHS_IN[unit], 1)
+    part = (
+        f"Q{start.month // 3 + 1}"
+        if unit == "quarter"
+        else periods.MONTHS[start.month - 1]
+        if period.yearless
+        else f"{start.month:02}"
+    )
+    return part if period.yearless else f"{start.year}-{part}"
 
 
 def _between_amounts(parse: Parse, mention: Mention) -> bool:
@@ -102,7 +146,7 @@ def _column(parse: Parse, mention: Mention) -> str:
     previous = parse.before(mention, also=passed)
     if (
         previous.has("year", "month", "quarter", "fiscal_year", "whole_year")
-        and previous.end >= mention.start - 1
+        and parse.before(mention, "of") is previous
         and previous.word in ("year", "month", "quarter", "calendar year", "full year")
     ):
         if not parse.before(previous).has("by", "which", "high", "low"):
@@ -116,6 +160,16 @@ def _column(parse: Parse, mention: Mention) -> str:
             asked = parse.before(near).has("which", "by", "earliest", "latest")
             if not asked:
                 return parse.pick(near, "date").field
+    for basis in [m for m in parse.free("column") if parse.is_column(m, "date") and "date" in m.word]:
+        lead = parse.before(basis)
+        if lead.has("by") or lead.word in ("using", "("):  # "in March, going by delivery date"
+            column = parse.pick(basis, "date").field
+            stepped = any(m.has(*_STEPS[:5]) for m in parse.items)
+            if lead.word != "by" or parse.cued(*CHANGES, "count") and not stepped:
+                parse.take(lead)
+            if stepped or lead not in parse.used:
+                parse.used.discard(basis)
+            return column
     verbs = [m for m in parse.free("column") if m.word.endswith("ed") and parse.options(m, "date")]
     if verbs:
         return parse.pick(verbs[0], "date").field

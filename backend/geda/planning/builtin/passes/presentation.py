@@ -1,5 +1,6 @@
 """The form of the answer: currency, chart type, and words that only point at a file or sheet."""
 
+from geda.catalog.words import stem
 from geda.planning.builtin.parse import Parse, is_filler
 from geda_functions import Ambiguous
 
@@ -29,6 +30,7 @@ def read_presentation(parse: Parse) -> None:
             previous.kind in ("value", "period")
             or (previous.kind == "table" and not previous.optional)
             or not adding
+            or (parse.cued("column") and not previous.has("add"))
         ):
             parse.take(mention)
     for mention in parse.cued("column"):
@@ -36,7 +38,8 @@ def read_presentation(parse: Parse) -> None:
             parse.take(mention)
     for mention in parse.free("column", "table"):  # nor does "the sales file" ask for sales
         following = parse.after(mention, also=lambda m: m.kind in ("period", "value"))
-        in_name = mention.word.removesuffix("s") in parse.entry.index.name_words
+        names = [parse.entry, *(join.other for join in parse.entry.joins)]
+        in_name = any(stem(mention.word) in entry.index.name_words for entry in names)
         if in_name and following.word in (
             "file",
             "files",

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from geda.catalog import concepts
 from geda.catalog.words import name_words
 from geda.language.mentions import Mention
-from geda.planning.builtin import defaults
-from geda.planning.builtin.parse import Parse, names_rows
+from geda.planning.builtin.parse import Parse, is_filler, names_rows
 from geda.planning.builtin.request import Figure
-from geda_functions import Unanswerable
+from geda_functions import Group, Unanswerable
 
 SUPERLATIVES = ("high", "low", "most", "least", "common", "rare", "earliest", "latest")
 _UPWARDS = ("low", "least", "rare", "earliest")
@@ -25,7 +25,7 @@ def read_limits(parse: Parse) -> None:
             parse.take(number)
         elif cue.word == "p":
             parse.take(cue)
-    ranked = parse.cued(*SUPERLATIVES)
+    ranked = [m for m in parse.items if m.has(*SUPERLATIVES)]
     for number in parse.free("number"):
         previous, following = parse.before(number), parse.after(number)
         if (
@@ -36,7 +36,9 @@ def read_limits(parse: Parse) -> None:
             or (number.number or 0) < 1
         ):
             continue
-        thing = parse.after(number, "of", also=lambda m: m.kind == "value" or m.has("distinct"))
+        thing = parse.after(
+            number, "of", also=lambda m: m.kind == "value" or m.has("distinct") or is_filler(m)
+        )
         listed = (
             names_rows(thing)
             or parse.is_column(thing, "text", "month", "year")
@@ -49,7 +51,7 @@ def read_limits(parse: Parse) -> None:
         elif parse.is_cue(previous, *SUPERLATIVES) or parse.is_cue(following, *SUPERLATIVES):
             request.limit = int(number.number or 1)
         elif (
-            listed
+            (listed or previous.has("list", "which") and ranked)
             and not parse.is_column(previous, "number")
             and previous.word not in ("with", "and", "between", "have", "has", "had")
             and (ranked or previous.has("list"))
@@ -97,6 +99,20 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     named = [
         figure for figure in request.figures if not figure.implied and (figure.of or figure.stat == "count")
     ]
+    if (
+        cue.has("common", "rare")
+        and len(named) == 1
+        and named[0].stat is None
+        and named[0].of in parse.dataset.fields
+        and (cue.word != "most popular" or not parse.free("column"))
+    ):
+        request.subjects.append(Group(column=named[0].of or ""))
+        request.cues |= (
+            {"plural"} if named[0].phrase.endswith("s") and not parse.before(cue).word == "is" else set()
+        )
+        named = []
+    if cue.has("specific") and not named and cue.word not in ("youngest", "longest serving"):
+        raise Unanswerable(f"{parse.entry.name} has no column that tells which is the {cue.word}.")
     if cue.has("common", "rare") and not named:
         request.figures = [Figure(stat="count")]
         request.cues.add("common")
@@ -106,18 +122,32 @@ def _superlative(parse: Parse, cue: Mention) -> None:
         )
         stat = request.figures[0].stat if request.figures else None
         request.figures = [Figure(parse.pick(cue, "number").field, stat, phrase=cue.word)]
-    elif cue.has("earliest", "latest") or (cue.word in ("longest", "youngest") and not request.figures):
+    elif cue.has("earliest", "latest") or (
+        cue.word in ("longest", "youngest", "longest serving") and not request.figures
+    ):
         _by_date(parse, cue)
     elif cue.has("most", "least") and not request.figures:
         request.cues.add("most")
     elif (
         cue.word in ("best", "top", "worst")
         and request.figures
-        and "rank" in defaults.meanings(parse.entry, request.figures[0].of or "")
+        and _less_is_better(request.figures[0].of or "", cue.word)
     ):
         request.sort = "descending" if cue.word == "worst" else "ascending"
+        request.note(
+            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {request.figures[0].of} to be the {cue.word}."
+        )
     elif cue.word in ("busiest", "quietest") and not request.figures:
         request.figures = [Figure(stat="count")]
+
+
+def _less_is_better(name: str, word: str) -> bool:
+    words = set(name_words(name))
+    return (
+        "rank" in words
+        if word == "top"
+        else bool(words & concepts.HEADER_WORDS["bad"]) and not {"on", "time"} <= words
+    )
 
 
 def _by_date(parse: Parse, cue: Mention) -> None:

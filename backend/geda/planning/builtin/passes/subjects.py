@@ -3,7 +3,7 @@
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
-from geda.planning.builtin.parse import Parse, names_rows
+from geda.planning.builtin.parse import EDGE, Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of, step_of
 from geda_functions import Ambiguous, Group
 from geda_functions.engine import wording
@@ -28,6 +28,21 @@ def read_subjects(parse: Parse) -> None:
         and _is_asked(parse, m)
     ]
     strong = [m for m in named if (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)]
+    if request.figures or request.groups or request.part or any(_is_asked(parse, m) for m in strong):
+        strong = [m for m in strong if _is_wanted(parse, m, strong)]
+    fixed = {
+        item.column
+        for item in request.filters
+        if not item.negate and (len(item.values) == 1 or item.op == "during") and item.op in ("=", "during")
+    }
+    strong = [
+        m
+        for m in strong
+        if not m.options
+        or m.options[0].field not in fixed
+        or _is_asked(parse, m)
+        or (len(strong) == 1 and not request.figures and not parse.cued("only", "again"))
+    ]
     strong = [m for m in strong if m.word not in ("name", "names") or len(strong) == 1]
     hinted = [m for m in named if m.optional and parse.is_column(m, "text") and parse.cued("who", "where")]
     dated = [m for m in named if parse.options(m, "date") and parse.cued("when")]
@@ -48,9 +63,15 @@ def read_subjects(parse: Parse) -> None:
         if names_rows(m) and (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)
     ]
     request.rows = bool(nouns)
+    if any(
+        parse.before(m).word == "that" and parse.before(parse.before(m)).kind not in ("column", "table")
+        for m in parse.items
+        if m.kind == "table"
+    ):
+        request.cues.add("anaphor")
     if nouns and (nouns[0].word.endswith("s") or nouns[0].word == "people") and not request.subjects:
         request.cues.add("plural")
-    if any(m.has("rows") for m in nouns):
+    if any(m.has("rows") and m.kind == "cue" for m in nouns):
         request.cues.add("whole_rows")
     if (
         nouns
@@ -78,6 +99,53 @@ def _is_asked(parse: Parse, mention: Mention) -> bool:
         previous.has("which", "high", "low", "common", "rare", "distinct")
         or parse.after(mention).has("pivot")
         or (bool(step_of(mention)) and bool(parse.request.chart or parse.cued("chart", "pivot")))
+    )
+
+
+def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
+    """False for a noun that only makes the sentence: "how long do patients wait", "from Enterprise accounts"."""
+    previous = parse.before(
+        mention,
+        "of",
+        "me",
+        "each",
+        also=lambda m: m.kind in ("number", "period") or m.has("all", "distinct") and m.word != "all",
+    )
+    leading = parse.before(mention, "all", "me", "of", also=lambda m: m.kind in ("value", "period", "number"))
+    if (
+        _is_asked(parse, mention)
+        or leading.has("list", "sort", "compare", "chart", "sheet", "pivot")
+        or leading is EDGE
+    ):
+        return (
+            leading is not EDGE
+            or previous.kind != "value"
+            or parse.request.has("superlative")
+            or bool(parse.request.thresholds)
+        )
+    if previous.word == "all" or (previous.kind == "value" and previous.end == mention.start):
+        return parse.request.has("superlative") and mention is named[0]
+    field = parse.dataset.fields.get(mention.options[0].field) if mention.options else None
+    labels = {
+        parse.dataset.label,
+        *(join.names.get(join.other.stack.dataset.label or "") for join in parse.entry.joins),
+    }
+    entity = (
+        field is not None
+        and (field.identifier or field.name in labels)
+        and field.name.casefold() != mention.word
+    )
+    paired = previous.word in ("and", ",", "with") or parse.after(mention).word in ("and", ",")
+    ranked = (
+        parse.request.has("superlative", "share")
+        and not parse.request.part
+        or bool(parse.request.thresholds)
+        or parse.request.absent
+    )
+    return (
+        not entity
+        or paired
+        or (ranked and mention is named[0] and not any(_is_asked(parse, m) for m in named))
     )
 
 

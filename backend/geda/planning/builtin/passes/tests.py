@@ -12,6 +12,8 @@ _NO = {("no",), ("n",), ("false",), ("nein",), ("non",)}
 def read_tests(parse: Parse) -> None:
     for read in (_text_matches, _flags, _absences, _blanks):
         read(parse)
+    for mention in [m for m in parse.free("column") if m.has("opposite")]:  # unassigned, undelivered
+        add_filter(parse, Filter(column=parse.pick(mention).field, op="blank"), mention)
 
 
 def add_filter(parse: Parse, condition: Filter, first: Mention) -> None:
@@ -29,9 +31,15 @@ def add_filter(parse: Parse, condition: Filter, first: Mention) -> None:
 
 
 def negation_before(parse: Parse, mention: Mention) -> Mention:
+    if mention.has("opposite"):
+        return mention
+
     def passed(m: Mention) -> bool:
         return (
-            (is_filler(m) and m.word != "") or (m.optional and m.kind != "value") or m.word in ("yet", "any")
+            (is_filler(m) and m.word != "")
+            or (m.optional and m.kind != "value")
+            or (m in parse.used and m.has("contains"))
+            or m.word in ("yet", "any")
         )
 
     previous = parse.before(mention, also=passed)
@@ -46,7 +54,14 @@ def _text_matches(parse: Parse) -> None:
         if cue.word.startswith("includ") and text.kind != "text":
             parse.take(cue)
             continue
-        if text is EDGE or (text.kind == "column" and not text.loose and parse.cued("sheet")):
+        if (
+            text.kind not in ("text", "unknown", "value")
+            and not (text.text.istitle() and text.kind != "cue")
+            and cue.has("contains")
+        ):
+            parse.take(cue)  # "the table contains …"
+            continue
+        if text is EDGE:
             continue
         negation = negation_before(parse, cue)
         named = [m for m in parse.free("column") if parse.options(m, "text") and m is not text]
@@ -87,10 +102,14 @@ def _flags(parse: Parse) -> None:
             m.kind == "value" and m.options[0].field == mention.options[0].field
             for m in (following, previous)
         )
+        asked = any(m.has("distinct") and m.start < mention.start for m in parse.items) and not parse.cued(
+            "count"
+        )
         if (
             not answers
             or valued
-            or previous.has("by", "distinct", "common", "colour")
+            or asked
+            or previous.has("by", "common", "colour")
             or following.word in ("status", "statuses", "values")
         ):
             continue

@@ -67,9 +67,9 @@ def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) ->
         request.contrast = option.field
         parse.take(*[m for m in between if m.has("minus", "versus")])
         request.cues |= {"signed", "difference"} if any(m.has("minus") for m in between) else set()
-    elif "to" in words or "with" in words:
+    elif words & {"to", "with"} and not any(m.kind == "period" for m in between):
         request.contrast, request.base_first = option.field, parse.before(parse.places[place]).word == "from"
-    elif between and not words & JOINERS and not any(m.has("by", "also") for m in between):
+    elif between and not (words & JOINERS or any(m.has("also") or m.word == "by" for m in between)):
         names = [str(value) for value in values]
         first, second = (
             parse.before(between[0], also=lambda m: m.kind != "value"),
