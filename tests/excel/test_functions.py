@@ -79,7 +79,7 @@ def test_a_formula_waits_while_a_cell_is_edited_in_a_workbook_that_it_needs(book
     book.editing()
     sent = batches_sent(report)
     report.type("A1", '=GEDA("total revenue")')
-    report.wait_for(lambda: report.page.evaluate("1") and len(sent) > 1)
+    report.wait_for(lambda: report.addin("workbookId") and len(sent) > 1)
     assert report.value("A1") == "#BUSY!"
     book.editing(False)
     report.wait_for(lambda: report.value("A1") == 401)
@@ -124,6 +124,7 @@ def test_many_cells_go_in_few_batches_with_one_read_of_the_data(excel, tmp_path)
         "A1", [[f'=GEDA("total revenue for Shop {number % 40:02}x")'] for number in range(200)], "Report"
     )
     assert book.values("A1:A200", "Report") == [[sum(range(number % 40, 2_000, 40))] for number in range(200)]
+    book.addin("settled")  # Playwright reports requests only while it is called
     assert len(sent) < 5
     assert max(len(batch["calls"]) for batch in sent) <= 40
     assert book.status()["cells_read"] < 2 * 2 * len(rows)

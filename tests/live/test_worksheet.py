@@ -91,13 +91,14 @@ def test_plans_of_another_version_are_made_again(sheet):
 
 
 def test_a_figure_does_not_quietly_shrink_when_one_of_its_workbooks_closes(sheet):
-    other = sheet.connect(FakeWorkbook("Sales 2.xlsx", {"Sheet1": [SALES[0], ["Cog", 100, 1]]}))
-    assert sheet.call("GEDA", "total units in all files") == {"values": [[115]]}
-    other.close()
-    eventually(lambda: not sheet.backend.state.live.holds(other.workbook.id))
-    assert sheet.call("GEDA", "total units in all files")["message"].startswith("Open Sales 2.xlsx")
+    shifts = [["Team", "Hours"], ["Day", 8], ["Night", 2]]
+    panes = [sheet.connect(FakeWorkbook(f"Shifts {year}.xlsx", {"Sheet1": shifts})) for year in (2023, 2024)]
+    assert sheet.call("GEDA", "total hours") == {"values": [[20]]}
+    panes[0].close()
+    eventually(lambda: not sheet.backend.state.live.holds(panes[0].workbook.id))
+    assert sheet.call("GEDA", "total hours")["message"].startswith("Open Shifts 2023.xlsx")
     sheet.post("/cells", afresh=True)
-    assert sheet.call("GEDA", "total units in all files") == {"values": [[15]]}
+    assert sheet.call("GEDA", "total hours") == {"values": [[10]]}
 
 
 def test_passed_values_count_and_the_body_of_a_table_gets_its_header(sheet):
