@@ -31,8 +31,9 @@ def test_in_a_browser(browser, backend):
 
     pane.click("New conversation")
     expect(
-        pane.ask("Add a column with revenue per unit for Germany in 2024").locator(".edit")
+        pane.ask("Add a column with revenue divided by units for Germany in 2024").locator(".edit")
     ).to_be_visible()
+    page.mouse.move(0, 0)
     page.screenshot(path=IMAGES / "edit.png")
 
 

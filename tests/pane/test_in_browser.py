@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from geda.answers import Answer, Chart, Series
 from geda.server.backend import DEMO
 from tests.pane.driving import Pane
 
@@ -101,6 +102,21 @@ def test_a_long_sheet_is_paged_and_a_narrow_window_shows_one_thing_at_a_time(bac
     pane.ask("Total weight").get_by_role("button", name="parts.csv").first.click()
     pane.click("Back to chat")
     expect(pane.turns).to_be_visible()
+
+
+def test_a_vision_model_is_given_the_last_chart(backend, visit, script, monkeypatch):
+    monkeypatch.setenv("GEDA_VISION_MODEL", "ollama:never-called")
+    pane, images = visit(), []
+    chart = Chart(type="bar", fields=[], x=["North"], series=[Series(name="Units", values=[2])])
+    script(
+        lambda _, context: (
+            images.append(context.chart_image) or Answer(status="answered", text="A", chart=chart)
+        )
+    )
+    pane.ask("Plot units")
+    pane.ask("Describe the chart")
+    assert images[0] is None
+    assert images[1].startswith(b"\x89PNG")
 
 
 def test_a_link_without_the_token_asks_for_it(backend, visit, orders):

@@ -1,4 +1,5 @@
 import io
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -6,7 +7,9 @@ import pytest
 from geda import limits
 from geda.answers import CellChange, CellsEdit
 from geda.errors import GedaError
+from geda.server.backend import Backend
 from geda.server.pane.files import safe_name
+from geda.settings import Settings
 from tests.server.conftest import ORDERS
 
 
@@ -90,3 +93,26 @@ def test_a_saved_question_runs_on_new_data_into_a_workbook_with_a_chart(client, 
     report = openpyxl.load_workbook(io.BytesIO(client.post("/api/pane/saved/workbook", json={}).content))
     assert ("West", 777) in [row[:2] for sheet in report for row in sheet.values]
     assert any(sheet._charts for sheet in report)
+
+
+def test_a_saved_question_runs_on_next_months_file(client, shown, backend, tmp_path):
+    upload(client, "Tickets March 2025.csv", "Team,Hours\nRed,2\nBlue,4\n")
+    client.post("/api/pane/saved", json={"answer_id": shown("Total hours")["id"], "prompt": "Hours"})
+    (saved,) = client.get("/api/pane/saved").json()
+    (april := tmp_path / "Tickets April 2025.csv").write_text("Team,Hours\nRed,7\nBlue,1\n", encoding="utf-8")
+    with closing(Backend(Settings(), [april])) as next_month:
+        client.app.state.backend = next_month
+        answer = client.post(f"/api/pane/saved/{saved['id']}/run", json={}).json()["answer"]
+    assert answer["value"] == 8
+    assert "Tickets April 2025 has the same columns" in " ".join(answer["notes"])
+
+
+def test_a_report_sheet_does_not_change_later_answers(client, shown, backend):
+    client.post(
+        "/api/pane/saved", json={"answer_id": shown("Total revenue by region")["id"], "prompt": "By region"}
+    )
+    target = {"workbook_id": backend.files.workbooks()[0].id}
+    preview = client.post("/api/pane/saved/sheet", json=target).json()
+    assert client.post(f"/api/pane/previews/{preview['id']}", json={}).status_code == 200
+    assert backend.files.workbooks()[0].sheets[-1].name == "GEDA report"
+    assert shown("Total revenue")["answer"]["value"] == 60

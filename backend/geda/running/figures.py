@@ -1,5 +1,6 @@
 """A chart as a plotly figure, in plain JSON, and as files."""
 
+import calendar
 import html
 import math
 import sys
@@ -22,6 +23,7 @@ _GRID = "rgba(128,128,128,0.22)"
 _MOST_MARKERS = 60
 _MOST_SVG_POINTS = 10_000
 _ROW_HEIGHT = 220
+_SHORT_MONTHS = dict(zip(calendar.month_name[1:], calendar.month_abbr[1:], strict=True))
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,14 @@ def figure(chart: Chart) -> Json:
         "height": _height(chart, panels),
         "margin": {"l": 12, "r": 12, "t": 48, "b": 12},
         "showlegend": has_legend,
-        "legend": {"orientation": "h", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "yref": "container",
+            "y": 0,
+            "yanchor": "bottom",
+            "tracegroupgap": 0,
+        },
         "barmode": "relative" if chart.stacked else "overlay" if chart.type == "histogram" else "group",
         "bargap": 0.04 if chart.type == "histogram" else 0.25,
         "annotations": [_heading(panel) for panel in panels if panel.title is not None],
@@ -200,6 +209,9 @@ def _axes(chart: Chart, panel: _Panel, panels: int) -> Json:
     left = [series.name for series in panel.series if series.name not in right]
     y_title = chart.y_title or (", ".join(left) if right else "Count" if chart.type == "histogram" else "")
     labels = axis(chart.x_title, type=_scale(chart), showgrid=chart.type == "scatter")
+    labels["autotickangles"] = [0, -45, -90]
+    if len(chart.x) > 4 and all(label in _SHORT_MONTHS for label in chart.x):
+        labels["labelalias"] = _SHORT_MONTHS
     amounts = axis(y_title, hoverformat=",.8~r")
     if chart.type == "heatmap":
         amounts = axis(y_title, type="category", autorange="reversed")

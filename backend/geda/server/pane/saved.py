@@ -3,7 +3,6 @@
 import hashlib
 import json
 from datetime import date
-from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
@@ -17,6 +16,7 @@ from geda.server.backend import Backend, TheBackend
 from geda.server.pane.edits import Target, preview_sheet
 from geda.server.pane.files import download_report
 from geda.server.pane.kept import Shown
+from geda.server.pane.replay import Saved
 from geda.server.pane.reports import Answered, report_sheet
 
 router = APIRouter(prefix="/saved")
@@ -27,12 +27,6 @@ _KIND = "saved question 1"  # with the record's version
 class Saving(BaseModel):
     answer_id: str
     prompt: str = Field(min_length=1, max_length=limits.PROMPT_CHARACTERS)
-
-
-class Saved(BaseModel):
-    prompt: str
-    reading: str
-    plan: dict[str, Any]  # not the prompt alone, which may be a follow-up such as "and in May?"
 
 
 @router.get("")
@@ -46,7 +40,7 @@ def save(saving: Saving, backend: TheBackend) -> None:
     if answer.plan is None:
         raise GedaError("This answer computed nothing that could be run again; save another.")
     key = hashlib.sha256(json.dumps(answer.plan, sort_keys=True).encode()).hexdigest()[:16]
-    saved = Saved(prompt=saving.prompt, reading=answer.reading, plan=answer.plan)
+    saved = Saved.of(backend.assistant, saving.prompt, answer)
     backend.assistant.store.put(_KIND, key, saved.model_dump(mode="json"))
 
 
@@ -59,7 +53,7 @@ def delete(key: str, backend: TheBackend) -> None:
 def run(key: str, target: Target, backend: TheBackend) -> Shown:
     if (saved := _all(backend).get(key)) is None:
         raise GedaError("That question is no longer saved; ask it in the chat.")
-    return backend.answers.show(backend.assistant.rerun(saved.plan, Context(target.workbook_id)))
+    return backend.answers.show(saved.replay(backend.assistant, Context(target.workbook_id)))
 
 
 @router.post("/workbook")
@@ -81,4 +75,4 @@ def _run_all(backend: Backend, target: Target) -> Answered:
     if not (questions := _all(backend).values()):
         raise GedaError("No question is saved yet; choose Save under an answer.")
     context = Context(target.workbook_id)
-    return [(saved.prompt, backend.assistant.rerun(saved.plan, context)) for saved in questions]
+    return [(saved.prompt, saved.replay(backend.assistant, context)) for saved in questions]
