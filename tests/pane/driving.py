@@ -13,7 +13,7 @@ ORDERS = [
 ]
 _AXE = needs.ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 class Pane:

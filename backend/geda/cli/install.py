@@ -118,6 +118,8 @@ def progress_bar() -> Iterator[Progress]:
 
     console = rich.console.Console(stderr=True)
     columns = rich.progress.TextColumn("{task.description}", markup=False), rich.progress.BarColumn()
-    with rich.progress.Progress(*columns, console=console, transient=True) as bar:
+    with rich.progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         task = bar.add_task("Starting", total=1)
         yield Progress(on_step=lambda step, done: bar.update(task, description=step, completed=done or 0))
