@@ -27,7 +27,7 @@ def test_a_sheet_comes_with_dates_errors_formulas_and_regions(site):
     pane.workbook.calculate("B3", "#DIV/0!")
     sheet = site.sheet(pane)
     assert sheet.rows == [["Day", "Note"], [date(2024, 3, 1), "=1+1"], [True, CellError("#DIV/0!")]]
-    assert sheet.formulas == {(2, 1): "=1/0"}
+    assert (sheet.formulas, sheet.date1904) == ({(2, 1): "=1/0"}, True)
     assert list(sheet.regions) == [Region("name", "Days", Box(0, 0, 2, 0))]
 
 

@@ -27,8 +27,8 @@ class PassedRange(BaseModel):
 
 
 class Call(BaseModel, frozen=True):
-    function: Literal["GEDA", "FORMULA", "EXPLAIN", "FX", "ASK"]
-    arguments: tuple[bool | float | str | None, ...] = Field(min_length=1, max_length=4)
+    function: Literal["GEDA", "FORMULA", "EXPLAIN", "FX", "ASK", "OPENDATA"]
+    arguments: tuple[bool | float | str | None, ...] = Field(min_length=1, max_length=8)
     ranges: tuple[int, ...] = ()  # places in the batch's ranges, which calls share
 
     @property

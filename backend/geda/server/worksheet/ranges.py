@@ -81,4 +81,5 @@ def _cut_out(sheet: Sheet, cells: dict[Position, Cell]) -> Sheet:
         hidden_rows=sheet.hidden_rows & filled.keys(),
         indents={at: level for at, level in sheet.indents.items() if at in cells},
         formats={at: code for at, code in sheet.formats.items() if at in cells},
+        date1904=sheet.date1904,
     )

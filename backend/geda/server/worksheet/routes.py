@@ -19,6 +19,7 @@ from geda.progress import Progress
 from geda.server.worksheet.calls import Batch, Call, Result, not_available
 from geda.server.worksheet.exchange import exchange
 from geda.server.worksheet.instructions import follow
+from geda.server.worksheet.open_data import open_data
 from geda.server.worksheet.pace import Pace
 from geda.server.worksheet.questions import Questions
 
@@ -40,7 +41,10 @@ def router(assistant: Assistant, host: LiveHost) -> APIRouter:
         yield from (
             (call, exchange(assistant, call, batch.from_1904)) for call in calls if call.function == "FX"
         )
-        if prompts := [call for call in calls if call.function not in ("FX", "ASK")]:
+        yield from (
+            (call, open_data(assistant, call, progress)) for call in calls if call.function == "OPENDATA"
+        )
+        if prompts := [call for call in calls if call.function not in ("FX", "ASK", "OPENDATA")]:
             yield from questions.answer(batch, prompts, progress)
         yield from follow(
             assistant, pace, batch, [call for call in calls if call.function == "ASK"], progress

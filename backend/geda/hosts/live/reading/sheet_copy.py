@@ -71,7 +71,7 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
         layout = Layout(base.sheet.merged, base.sheet.hidden_rows, dict(base.sheet.indents))
     else:
         layout = source.driver.layout(range_at(source.sheet, outline.used))
-    sheet = draft.finish(outline, layout)
+    sheet = draft.finish(outline, layout, source.from_1904)
     if old and _is_same(sheet, old.sheet):
         sheet = old.sheet
     return SheetCopy(outline, sheet, draft.spills, frozenset(draft.outputs))
@@ -143,7 +143,7 @@ class _Draft:
                     done = (block.box.bottom - inside.top + 1) / inside.height
                     source.progress.step(f"Reading {source.outline.name}", done)
 
-    def finish(self, outline: Outline, layout: Layout) -> Sheet:
+    def finish(self, outline: Outline, layout: Layout, from_1904: bool) -> Sheet:
         outputs = filled_areas(self.outputs, self.spills)
         for box in outputs:  # blanked, so that a new result does not make a new Sheet
             if box.overlaps(self.extent):
@@ -161,6 +161,7 @@ class _Draft:
             hidden_rows=layout.hidden_rows,
             indents=layout.indents,
             formats=self.formats,
+            date1904=from_1904,
         )
 
     def _take(self, block: Block, from_1904: bool) -> None:
