@@ -37,8 +37,8 @@ class Pane:
         (within or self.page).get_by_role("button", name=name, exact=True).last.click()
 
     def open(self, tab):
-        self.page.get_by_role("tab", name=tab).click()
-        return self.page.get_by_role("tabpanel", name=tab)
+        self.page.get_by_role("tab", name=tab, exact=True).click()
+        return self.page.get_by_role("tabpanel", name=tab, exact=True)
 
     def insert(self, way):
         self.click("Insert")
@@ -66,5 +66,5 @@ class Pane:
         )
         assert [(rule["id"], [node["html"][:120] for node in rule["nodes"]]) for rule in found] == []
         assert self.page.evaluate(
-            "[...document.querySelectorAll('.page')].every((it) => it.scrollWidth <= it.clientWidth)"
+            "[...document.querySelectorAll('.page, [role=tablist]')].every((it) => it.scrollWidth <= it.clientWidth)"
         )

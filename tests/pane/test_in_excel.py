@@ -319,7 +319,8 @@ def test_every_panel_is_accessible_at_320_pixels(excel, orders, look):
     pane.check_accessibility()
 
     pane.page.get_by_role("tab", name="Chat").focus()
-    for name, content in (("Data", "4 rows"), ("Saved", "Run them all"), ("Settings", "Provider")):
+    loaded = {"Data": "4 rows", "Saved": "Run them all", "Settings": "Provider"}
+    for name in pane.page.get_by_role("tab").all_inner_texts()[1:]:
         pane.page.keyboard.press("ArrowRight")
-        expect(pane.page.get_by_role("tabpanel", name=name)).to_contain_text(content)
+        expect(pane.page.get_by_role("tabpanel", name=name, exact=True)).to_contain_text(loaded.get(name, ""))
         pane.check_accessibility()
