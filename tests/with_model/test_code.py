@@ -31,6 +31,12 @@ def test_code_that_drops_a_filter_goes_back():
     assert "leaves out 'old mill'" in assistant.model.seen
 
 
+def test_a_named_method_is_no_missing_name_but_a_place_is():
+    replies = NOTHING_FITS, sql('SELECT kurtosis("Fare") FROM t_rides'), ""
+    assert assistant_with(*replies).ask("What is the Pearson kurtosis of the fare?").planner == "code"
+    assert assistant_with(*replies, code_rounds=0).ask("Kurtosis of the fare in Atlantis").value is None
+
+
 def test_a_step_may_use_the_functions():
     ask = {"action": "ask", "question": "total fare by bike type at Old Mill"}
     answer = assistant_with(NOTHING_FITS, ask, sql("SELECT count(*) FROM step1"), "").ask(UNUSUAL)

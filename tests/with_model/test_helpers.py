@@ -109,6 +109,8 @@ def test_a_proposed_layout_is_read_and_noted(monkeypatch):
     assert "Ash" not in model.seen
 
 
-@pytest.mark.parametrize("reply", [{"range": None}, {"range": "A2:C5", "header_rows": "1"}, "no", ServerFault(None)])
+@pytest.mark.parametrize(
+    "reply", [{"range": None}, {"range": "A2:C5", "header_rows": "1"}, "no", ServerFault(None)]
+)
 def test_a_layout_that_is_none(reply):
     assert lay_out(ScriptedModel(reply), True, SHEET, SILENT) == []

@@ -66,8 +66,18 @@ def test_it_goes_back_at_most_twice():
     "prompt", ["Total fare at Atlantis", "total fare of unicycles", "total unicycle fare"]
 )
 def test_a_name_that_the_data_lacks_is_never_dropped(prompt):
-    answer = assistant_with(*[total("Fare")] * 3, code="off").ask(prompt)
+    answer = assistant_with(
+        *[total("Fare"), total("Fare", groups=[{"column": "Station"}]), total("Fare")], code="off"
+    ).ask(prompt)
     assert answer.status == "unanswerable"
+
+
+def test_a_value_that_the_model_guessed_is_put_to_the_user():
+    guess = total("Fare", {"column": "Station", "values": ["Harbour Gate"]})
+    assistant, conversation = assistant_with(guess, planner="auto"), Conversation()
+    question = assistant.ask("total fare at the docks", conversation)
+    assert (question.status, question.options) == ("clarify", ["Harbour Gate"])
+    assert assistant.ask("Harbour Gate", conversation).value == pytest.approx(FARES["Harbour Gate"])
 
 
 def test_the_answer_says_how_unknown_words_were_taken():

@@ -28,10 +28,18 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
     last = turn.conversation.exchanges[-1].plan if turn.conversation.exchanges else None
     reading = turn.readings[0]
     # A question about the chart names no data of its own, and asks for no other chart.
-    names_data = any(m.kind in ("column", "value", "period", "table") and not m.optional for m in reading.mentions)
+    names_data = any(
+        m.kind in ("column", "value", "period", "table") and not m.optional for m in reading.mentions
+    )
     redrawn = not reading.cues.isdisjoint(get_args(ChartType))
     only_describe = answer.status == "unanswerable"
-    if last is None or answer.edits or names_data or redrawn or (only_describe and "chart" not in reading.cues):
+    if (
+        last is None
+        or answer.edits
+        or names_data
+        or redrawn
+        or (only_describe and "chart" not in reading.cues)
+    ):
         return answer
     shown = turn.answer(last, run(last, turn.around))
     if shown.chart is None or shown.show != "chart":

@@ -51,9 +51,16 @@ def menu_for(turn: Turn, found: list[Candidate], share_values: bool) -> Menu:
             r for r in turn.readings if r not in readings and r.score > turn.readings[0].score - _NEAR
         ]
     plans = [exchange.plan for exchange in turn.conversation.exchanges if exchange.plan]
+    stands_alone = found[0].plan is not None and not found[0].follows
     request = found[0].request
     parsed = [*request.filters, *request.part] if request else []
-    return Menu(readings[:_MOST_TABLES], turn.functions, plans[-1] if plans else None, share_values, parsed)
+    return Menu(
+        readings[:_MOST_TABLES],
+        turn.functions,
+        plans[-1] if plans and not stands_alone else None,
+        share_values,
+        parsed,
+    )
 
 
 def _asked(

@@ -11,7 +11,7 @@ from geda.catalog.catalog import Entry
 from geda.coding.loop import Offer, quoted
 from geda.language.mentions import Mention, Reading
 from geda.planning.model.menu import likely
-from geda.planning.model.review import missing_names
+from geda.planning.model.review import unexplained
 from geda.running.run import Surroundings
 from geda.tables.text import fold
 from geda_functions import Ambiguous, Data, Unanswerable
@@ -60,10 +60,10 @@ class Offers:
             if (signs := _signs(mention)) and not any(sign.casefold() in text for sign in signs):
                 return f"The code leaves out '{mention.text}'"
         named = {option.field for mention in reading.mentions for option in mention.options}
-        if not any(_names(code, name) for name in reading.entry.dataset.fields.keys() - named):
-            for mention in missing_names(reading):
-                if mention.word not in text:
-                    return f"'{mention.text}' is not in the data"
+        chose = any(_names(code, name) for name in reading.entry.dataset.fields.keys() - named)
+        for mention in unexplained(reading, chose):
+            if mention.word not in text:
+                return f"'{mention.text}' is not in the data"
         for offer in read:
             for figure, split in self._splits.get(offer.name, {}).items():
                 if _names(code, figure) and not _names(code, split):
@@ -97,7 +97,8 @@ class Offers:
         wanted = {*list(entry.stack.fields)[:_MOST_COLUMNS], *(field for _, field, _ in mentioned)}
         fields = [field for field in entry.stack.fields.values() if field.name in wanted]
         columns = {field.name: _plain(field, rows.take(data.values(field))) for field in fields}
-        hints, matching = [], {}
+        hints: list[str] = []
+        matching: dict[str, list[str]] = {}
         for mention, field_name, value in mentioned:
             if value is not None:
                 # The model may know only the prompt's word, so the code finds that word in the column.

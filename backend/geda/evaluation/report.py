@@ -57,7 +57,7 @@ def _scored(name: str, score: Score) -> list[str]:
 
 def _missed(outcome: Outcome) -> list[str]:
     answer = [f"{outcome.status}, by {outcome.planner}: {outcome.text}", outcome.reading]
-    cells = [[outcome.case], [outcome.verdict], outcome.turns, [outcome.expected], answer]
+    cells: list[list[str]] = [[outcome.case], [outcome.verdict], outcome.turns, [outcome.expected], answer]
     return ["<br>".join(map(escape, filter(None, lines))) for lines in cells]
 
 

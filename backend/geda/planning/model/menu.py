@@ -26,7 +26,7 @@ _CLOSE = 0.1  # options this near the best are on the menu too
 
 @dataclass(frozen=True)
 class Menu:
-    """Narrow, it holds what the prompt's words give a reason for. Wide, it holds every column and argument."""
+    """Narrow, it holds what the prompt's words give a reason for. Wide, every column and argument."""
 
     readings: Sequence[Reading]  # of the likely tables, the best first
     retrieved: Sequence[Function]

@@ -63,7 +63,10 @@ class _Writer:
                     schema["items"], menu.required_conditions, max(most, menu.required_conditions)
                 )
             spelled_out = name == "currency" and any(m.kind == "currency" for m in menu.mentions)
-            if (name == "measures" or spelled_out) and schema != NULL and not (menu.wide or menu.last):
+            named = name == "measures" or (
+                name == "columns" and any(m.kind == "column" for m in menu.mentions)
+            )
+            if (named or spelled_out) and schema != NULL and not (menu.wide or menu.last):
                 needed = True
             if schema != NULL:
                 properties[name] = schema
@@ -83,7 +86,13 @@ class _Writer:
             item = self._of(parts[0], name)
             few = not self._menu.wide and name != "values"
             most = max(2, len(self._menu.named), len(self._menu.conditions)) if few else _MOST_ITEMS
-            return NULL if item == NULL else schemas.array(item, int(name in ("measures", "sides")), most)
+            return (
+                NULL
+                if item == NULL
+                else schemas.array(
+                    item, int(name in ("measures", "sides") or (few and name == "columns")), most
+                )
+            )
         if origin is Literal or (isinstance(hint, type) and issubclass(hint, Enum)):
             values = parts or [member.value for member in hint]
             if all(isinstance(value, str) for value in values):
