@@ -49,6 +49,7 @@ class Field:
     grain: Grain = "day"
     until: Loader | None = None  # the last day, where a row holds for a span of years
     skipped: Mapping[int, str] = field(default_factory=dict)  # row → the error or stray text left out
+    untidy: Callable[[], Mapping[int, str]] | None = None  # row → the text, where a cell was read otherwise
     readings: Mapping[str, Loader] = field(default_factory=dict)  # where the cells read in two ways
     cells: Callable[[], Indices] | None = None  # where several rows show one cell: a number for each cell
     absent: Loader | None = None  # for each row whose table lacks this column, that workbook's name

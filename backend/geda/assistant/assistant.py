@@ -11,11 +11,14 @@ from pydantic import ValidationError
 from geda import limits
 from geda.answers import Answer
 from geda.assistant import helpers, overview, selection
+from geda.assistant.commands import Scene, command_answer
 from geda.assistant.context import NOWHERE, Context
 from geda.assistant.conversation import Conversation, Exchange
 from geda.assistant.learning import Learner
 from geda.assistant.memory import Memory
+from geda.assistant.open_data import with_open_data
 from geda.assistant.small_talk import about_memory, small_talk
+from geda.assistant.translation import translated
 from geda.assistant.turn import Turn
 from geda.assistant.with_model import model_answer
 from geda.assistant.without_model import builtin_answer, candidates
@@ -23,20 +26,23 @@ from geda.catalog.catalog import Catalog
 from geda.catalog.librarian import Librarian
 from geda.errors import GedaError
 from geda.hosts.host import Host
+from geda.language.analyses import asks_for_analysis
 from geda.language.linking import Prompt
 from geda.language.reading import read
 from geda.models.clients import connect, connect_helper
 from geda.models.embeddings import load_embedder
-from geda.planning.library import Library, own_functions
+from geda.planning.library import Library
 from geda.planning.model.layout import lay_out
 from geda.planning.model.metadata import Filler
 from geda.planning.plan import Plan
 from geda.planning.retrieval import Retriever
+from geda.planning.team import load_library
 from geda.progress import SILENT, Progress
 from geda.running.answer import answer_of
 from geda.running.run import Surroundings, run
 from geda.settings import Settings
 from geda.sheets import Box, Region, Workbook
+from geda.sources.opendata.library import OpenData
 from geda.sources.rates import ExchangeRates
 from geda.store import Store
 from geda_functions import Ambiguous, Unanswerable
@@ -58,14 +64,19 @@ class Assistant:
     def reconfigure(self, settings: Settings) -> None:
         self.settings = settings
         self.rates = ExchangeRates(settings, self.store)
+        self.open_data = OpenData(settings)
         self.model = model = connect(settings)
         self.guard, self.vision = connect_helper(settings, "guard"), connect_helper(settings, "vision")
         self.librarian.fill = Filler(model, settings.share_values) if model else None
         self.librarian.lay_out = partial(lay_out, model, settings.share_values) if model else None
 
     @cached_property
+    def _loaded(self) -> tuple[Library, list[str]]:
+        return load_library(self.settings.functions)
+
+    @property
     def library(self) -> Library:
-        return own_functions()
+        return self._loaded[0]
 
     def warm_up(self, progress: Progress = SILENT) -> Retriever:
         """Loads the embedding model, which is fetched on first use."""
@@ -101,7 +112,7 @@ class Assistant:
             except ValidationError:
                 raise GedaError("This GEDA cannot read that plan; ask the question again.") from None
             workbooks = self.workbooks(context)
-            around = self._surroundings(workbooks, context)
+            around = self.surroundings(workbooks, context)
             return answer_of(parsed, run(parsed, around), around, workbooks, context.workbook_id)
 
         return _guarded(again)
@@ -155,6 +166,11 @@ class Assistant:
         categories = self.settings.guard_categories
         if self.guard and (refusal := helpers.blocked(self.guard, prompt, categories, context.progress)):
             return refusal
+        return with_open_data(
+            self, prompt, conversation, context, lambda text, where: self._answer(text, conversation, where)
+        )
+
+    def _answer(self, prompt: str, conversation: Conversation, context: Context) -> Answer:
         turn = about_memory(prompt, self.memory) or self._turn(prompt, conversation, context)
         if isinstance(turn, Answer):
             return turn
@@ -173,17 +189,27 @@ class Assistant:
 
     def _turn(self, text: str, conversation: Conversation, context: Context) -> Turn | Answer:
         workbooks = self.workbooks(context)
-        around = self._surroundings(workbooks, context)
+        around = self.surroundings(workbooks, context)
         learner = Learner(self.memory, conversation)
         text = learner.from_reply(text)
+        scene = Scene(workbooks, around.catalog, context, conversation)
+        if commanded := command_answer(text, scene):
+            return commanded
         if selection.mentions_selection(text):
             text, workbooks = selection.focus(text, context.selection, around.catalog, workbooks)
-            around = self._surroundings(workbooks, context)
+            around = self.surroundings(workbooks, context)
         if learned := learner.from_definition(text, around):
             return learned
         text, notes = learner.applied(text, around)
+        text, renamed = translated(text, around, self.settings)
+        notes += renamed
         prompt, choices = Prompt(text, around.today, around.fiscal_start), learner.choices()
-        readings = read(prompt, around.catalog, choices, _favoured(around.catalog, conversation, context))
+        favoured = _favoured(around.catalog, conversation, context)
+        if asks_for_analysis(prompt) and (here := scene.selected()) and (table := scene.table_at(here)):
+            favoured[table[0].name] = 0.3
+        readings = read(prompt, around.catalog, choices, favoured)
+        if context.table:
+            readings = [reading for reading in readings if reading.entry.name == context.table]
         if chat := small_talk(prompt, readings):
             return chat
         notes += [note for workbook in workbooks for note in workbook.notes]
@@ -194,10 +220,10 @@ class Assistant:
         notes += learner.choices_used(readings[0])
         last = (conversation.question and conversation.question.request) or conversation.request
         functions = self.warm_up(context.progress).best(readings[0], frozenset(last.cues if last else ()))
-        notes += filter(None, [self._notice])
+        notes += filter(None, [self._notice, *self._loaded[1]])
         return Turn(text, readings, functions, around, workbooks, conversation, context, choices, notes)
 
-    def _surroundings(self, workbooks: Sequence[Workbook], context: Context) -> Surroundings:
+    def surroundings(self, workbooks: Sequence[Workbook], context: Context) -> Surroundings:
         catalog = self.catalog(workbooks, context.progress)
         return Surroundings(
             catalog, self.library, self.rates, date.today(), self.settings.fiscal_year_start, context.progress
@@ -211,6 +237,8 @@ def _favoured(catalog: Catalog, conversation: Conversation, context: Context) ->
         for entry in catalog.entries.values()
         if any(part.workbook_id == context.workbook_id for part in entry.stack.parts)
     }
+    if context.table:
+        return {context.table: 1}
     last = (conversation.question and conversation.question.request) or conversation.request
     return favoured | ({last.dataset: 0.2} if last else {})
 

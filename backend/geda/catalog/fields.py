@@ -8,6 +8,7 @@ import pandas as pd
 
 from geda.catalog import concepts, places
 from geda.catalog.parts import Part
+from geda.catalog.tidiness import untidy_cells
 from geda.catalog.words import name_words
 from geda.tables.table import Column
 from geda.tables.text import fold
@@ -58,6 +59,7 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
             for start, column in zip(starts, columns, strict=False)
             for row, text in (column.skipped.items() if column else ())
         },
+        untidy=cache(lambda: untidy_cells(parts, columns)),
         readings={reading: loader(reading) for column in present for reading in column.readings},
         absent=for_each_part(parts, lacking, "text") if any(lacking) else None,
     )

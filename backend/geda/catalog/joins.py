@@ -60,6 +60,7 @@ def joined_fields(stack: Stack, key: Field, other: Stack, other_name: str, other
                 load=across(field.load),
                 currency=across(field.currency) if callable(field.currency) else field.currency,
                 skipped={},
+                untidy=None,
                 absent=None,
                 cells=None,
                 readings={name: across(load) for name, load in field.readings.items()},

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from geda.catalog.catalog import Catalog, Entry
 from geda.language import vocabulary
+from geda.language.analyses import FUNCTIONS, with_analyses
 from geda.language.linking import Prompt, link
 from geda.language.mentions import Mention, Reading
 from geda_functions import Unanswerable
@@ -26,9 +27,10 @@ def read(
         entries = [entry for entry in entries if evidence[entry] > 0] or entries
     readings = []
     for entry in entries:
-        mentions = link(prompt, entry, choices)
+        mentions = with_analyses(prompt, entry, link(prompt, entry, choices))
         if prompt.asks_yes_or_no:
-            mentions = (replace(mentions[0], cues=frozenset({"yes_no"})), *mentions[1:])
+            kept = mentions[0].cues if mentions[0].has(*FUNCTIONS) else frozenset()
+            mentions = (replace(mentions[0], cues=kept | {"yes_no"}), *mentions[1:])
         readings.append(
             Reading(prompt.text, entry, mentions, _fit(mentions, entry) + favoured.get(entry.name, 0))
         )
@@ -61,6 +63,8 @@ def _fit(mentions: Sequence[Mention], entry: Entry) -> float:
     score = 0.0
     for mention in mentions:
         size = mention.end - mention.start
+        score += 0.08 * any(option.field == entry.dataset.label for option in mention.options[:1] if mention.kind != "value" and not mention.optional)
+        score -= 0.06 * any(option.field in entry.dataset.fields and option.field not in entry.stack.fields for option in mention.options[:1])
         best = mention.options[0].score if mention.options else 0
         if mention.kind == "unknown":
             score -= 1.5

@@ -49,9 +49,13 @@ class Retriever:
         for similarity, row in zip(similarities[0], rows[0], strict=True):
             scores[self._owners[row]] = max(scores[self._owners[row]], float(similarity))
         cues, words = reading.cues | earlier_cues, set(phrase(reading.prompt))
+        fields = reading.entry.dataset.fields
+        named_fields = [fields.get(m.options[0].field) for m in reading.mentions if m.kind == "column" and m.options]
+        if sum(field is not None and field.kind == "number" for field in named_fields) > 1:
+            cues |= {"scatter"}  # one number by another may be a chart, with no word that says so
         for function in scores:
             signals = len(cues & vocabulary.SIGNALS.get(function.name, frozenset())) if function.own else 0
-            named = not function.own and self._names[function] <= words
+            named = function.name in cues or (not function.own and self._names[function] <= words)
             scores[function] += _GENERAL * function.general + _SIGNAL * min(signals, 1.5) + _NAMED * named
         return sorted(scores, key=lambda function: -scores[function])[:TOP]
 

@@ -7,6 +7,7 @@ from datetime import date
 import pandas as pd
 
 from geda.catalog.catalog import Catalog, Entry
+from geda.errors import GedaError
 from geda.planning.check import validated
 from geda.planning.library import Function, Library
 from geda.planning.plan import PREVIOUS, Plan
@@ -107,7 +108,12 @@ def _attempt(
 
 def _called(function: Function, arguments: dict[str, object]) -> Result:
     """A team's function may return a plain value or a DataFrame."""
-    returned = function.run(**arguments)
+    try:
+        returned = function.run(**arguments)
+    except Exception as error:
+        if function.own or isinstance(error, Unanswerable | Ambiguous | GedaError):
+            raise
+        raise GedaError(f"The function {function.name} failed ({type(error).__name__}: {error}); tell its author.") from error
     if isinstance(returned, pd.Series):
         returned = returned.reset_index()
     if isinstance(returned, pd.DataFrame):

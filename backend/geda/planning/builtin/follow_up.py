@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from geda.language.mentions import Reading
 from geda.planning.builtin.passes.periods import shifted
+from geda.planning.builtin import analysis_follow_up
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Filter, Group
 from geda_functions.engine import periods
@@ -29,6 +30,8 @@ _ACTIONS = ("chart", "sheet", "column", "formula")
 
 def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -> bool:
     """Whether a prompt leans on the one before, by its words or by being too little to stand alone."""
+    if (decided := analysis_follow_up.continues(reading, new, last, asked_back)) is not None:
+        return decided
     first = reading.mentions[0]
     figure = any(f.of or f.stat == "count" for f in new.figures)
     whole = (figure or new.subjects or new.rows) and (
@@ -191,6 +194,7 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         if getattr(new, name):
             setattr(request, name, getattr(new, name))
     request.numbers |= new.numbers
+    analysis_follow_up.carry_over(request, last, new)
     return request
 
 

@@ -8,8 +8,9 @@ from datetime import date
 from geda.language.mentions import Reading
 from geda.planning.builtin import follow_up
 from geda.planning.builtin.forms import FORMS
+from geda.planning.builtin.forms.team import understand_with
 from geda.planning.builtin.request import Request
-from geda.planning.builtin.understand import NotUnderstood, understand
+from geda.planning.builtin.understand import NotUnderstood
 from geda.planning.library import Function
 from geda.planning.plan import Plan
 from geda_functions import Ambiguous, Unanswerable
@@ -47,7 +48,7 @@ def plan(
 ) -> list[Candidate]:
     """The candidates that tie for best. Either all have a plan, or there is one, with its failure."""
     if last and (same := next((r for r in readings if r.entry.name == last.dataset), None)):
-        candidate = _candidate(same, last, asked_back, today)
+        candidate = _candidate(same, functions, last, asked_back, today)
         if candidate.follows and not isinstance(candidate.failure, NotUnderstood):
             return [candidate]
     candidates: list[Candidate] = []
@@ -57,16 +58,16 @@ def plan(
             planned and reading.score < planned[0].reading.score - _TIE
         ):
             break
-        candidates.append(_candidate(reading, last, asked_back, today))
+        candidates.append(_candidate(reading, functions, last, asked_back, today))
         if getattr(candidates[-1].failure, "phrase", None) and not planned and reading.score > 0.5:
             return candidates[-1:]
     return [candidate for candidate in candidates if candidate.plan] or candidates[:1]
 
 
-def _candidate(reading: Reading, last: Request | None, asked_back: bool, today: date) -> Candidate:
+def _candidate(reading: Reading, functions: Sequence[Function], last: Request | None, asked_back: bool, today: date) -> Candidate:
     request, follows = None, False
     try:
-        request = understand(reading, today)
+        reading, request = understand_with(reading, functions, today)
         follows = last is not None and follow_up.continues(reading, request, last, asked_back)
         if last and follows:
             if not _fits(last, reading):

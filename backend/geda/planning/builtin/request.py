@@ -1,7 +1,9 @@
 """What a prompt asks for, before it is put as function calls. A follow-up changes the one before."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from geda.planning.library import Function
 from geda_functions import Filter, Group
 from geda_functions.arguments import Comparison, Sort, Stat
 
@@ -65,6 +67,10 @@ class Request:
     name: str | None = None  # of a new column or sheet
     labels: list[str] = field(default_factory=list)  # of a conditional column: then, else
     notes: list[str] = field(default_factory=list)
+
+    function: str | None = None  # the analysis, or the team's function, that the prompt asks for by name
+    team: Function | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)  # what only that function understands
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)

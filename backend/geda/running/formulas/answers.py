@@ -54,6 +54,8 @@ def _formula(plan: Plan, outcome: Outcome, library: Library, view: Viewpoint) ->
         raise Inexpressible("the answer is more than one figure")
     if any(note.startswith("Converted") for note in outcome.notes):
         raise Inexpressible("the exchange rates are not in the workbook")
+    if any(data.dataset.levels is not None for _, data in outcome.reads):
+        raise Inexpressible("it depends on the levels of a statistical table")
     first, *rest = plan.calls
     if first.function not in _WRITERS or [call.function for call in rest] not in ([], ["verify"]):
         raise Inexpressible(TOO_INVOLVED)

@@ -1,5 +1,6 @@
 """Each pass takes the mentions that it understands and adds them to the request. Their order matters."""
 
+from geda.planning.builtin.passes.analyses import read_analyses
 from geda.planning.builtin.passes.breakdowns import read_breakdowns
 from geda.planning.builtin.passes.calculations import read_calculations
 from geda.planning.builtin.passes.comparisons import read_comparisons
@@ -14,6 +15,7 @@ from geda.planning.builtin.passes.tests import read_tests
 from geda.planning.builtin.passes.values import read_values
 
 PASSES = (
+    read_analyses,
     read_presentation,
     read_calculations,
     read_labels,
