@@ -36,6 +36,8 @@ ASK_CELLS = 1_000  # in one =GEDA.ASK()
 MODEL_CALLS_PER_MINUTE = 120  # from worksheet functions; more wait their turn
 
 OPEN_DATA_CELLS = EDIT_CELLS  # in one import
+OPEN_DATA_FORMULA_CELLS = 200_000  # spilled by one =GEDA.OPENDATA()
+TOOL_ROWS = 200  # of a table or edit in a reply to another assistant
 SERVICE_REPLY_BYTES = 200 * 2**20  # of one page from an open-data or rate service
 SERVICE_TRIES = 3
 SERVICE_PAUSE_SECONDS = 10  # a service that asks for a longer wait is not tried again

@@ -85,7 +85,12 @@ class Data:
                 for value in condition.values:
                     mask = filters.passing(everything, [Filter(column=named.name, values=[value])])
                     if mask.any() and is_total[mask].all():
-                        keep = keep | mask
+                        dated = (
+                            mask & self.field(self.dataset.time).load().notna().to_numpy()
+                            if self.dataset.time
+                            else mask
+                        )
+                        keep = keep | (dated if dated.any() else mask)  # not its Total column as well
                         self.note(f"{value} is a total in the sheet; its own row was read.")
         return Rows(self, np.flatnonzero(keep))
 

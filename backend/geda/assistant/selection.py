@@ -53,11 +53,16 @@ def focus(
         box.left <= table.box.left and box.right >= table.box.right and table.box.width > 1
     )
     # A chart of a narrow table is of all its columns; of a wide one, GEDA asks what to draw.
-    every = [name for name, own in entry.stack.columns.items() if own[number] and name not in entry.stack.hidden]
+    every = [
+        name for name, own in entry.stack.columns.items() if own[number] and name not in entry.stack.hidden
+    ]
     drawn = whole and not by_column and len(every) <= _MOST_DRAWN and _DRAWING.search(prompt) is not None
     names = every if drawn else names
     prompt = _SELECTION.sub(
-        ("the data" if whole and not (by_column or drawn) else wording.listing(names, most=99)).replace("\\", ""), prompt
+        ("the data" if whole and not (by_column or drawn) else wording.listing(names, most=99)).replace(
+            "\\", ""
+        ),
+        prompt,
     )
     rows = table.box if by_column or box.height == 1 else box
     columns = box if table.unpivoted and not whole else table.box

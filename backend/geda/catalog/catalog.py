@@ -83,6 +83,7 @@ class Catalog:
             name = stack.dataset.name
             names = (
                 name,
+                first.names["Table"][:60] or name,
                 f"{name} ({first.workbook})",
                 f"{name} ({first.workbook}, {first.table.sheet}!{first.table.box.address})",
             )

@@ -144,7 +144,8 @@ def is_identifier(name: str) -> bool:
     words = name_words(name)
     marks = concepts.HEADER_WORDS["identifier"] | {"#"}
     return bool(words) and (
-        words[0] == "unnamed" or (words[-1] in marks and (len(words) > 1 or words[0] not in ("number", "no")))
+        words[0] == "unnamed"
+        or (words[-1] in marks and (1 < len(words) < 4 or words[-1] not in ("number", "no")))
     )
 
 

@@ -127,6 +127,8 @@ class Index:
             part.metadata.standard_names.get(stack.fields[name].header, name) for part in stack.parts[:1]
         ]
         spellings = []
+        if name in stack.facts and name in ("Sheet", "File", "Table"):
+            headers += ["Site", "Location", "Store", "Entity", *self._sheet_nouns()]
         if any(
             column and not column.named and column.kind == "number" for column in stack.columns.get(name, ())
         ):
@@ -160,6 +162,23 @@ class Index:
             meanings = [found | self._implied(name, found) for found in concepts.concepts_of(words)]
             spellings.append(Spelling(words, tuple(meanings), bare, name_words(text.removeprefix(bare))))
         return spellings
+
+    def _sheet_nouns(self) -> list[str]:
+        """In Showroom Sales.xlsx with a sheet for each town, the sheets are the showrooms."""
+        stack = self._stack
+        columns = {word for name in stack.columns for word in name_words(name)}
+        kinds = frozenset().union(*concepts.KINDS.values())
+        words = [
+            *plain_words(stack.parts[0].names["File"]),
+            *(w for line in stack.parts[0].table.description[:1] for w in plain_words(line)),
+        ]
+        return [
+            word
+            for word in words
+            if stem(word) not in columns | kinds
+            and len(word) > 3
+            and not concepts.header_concepts(word) & concepts.MONEY
+        ]
 
     def _implied(self, name: str, meanings: frozenset[str]) -> frozenset[str]:
         """A plain Amount is sales in a table of sales, and cost in a table of costs."""

@@ -127,8 +127,12 @@ def plain_words(name: str) -> list[str]:
 
 def stack_name(parts: Sequence[Part]) -> str:
     """What all of its tables are called."""
-    wordy = len(WORD.findall(parts[0].names["Table"])) > 4  # a title, more than a name
-    for level in ("Sheet", "Table", "File") if wordy else ("Table", "Sheet", "File"):
+    first = parts[0]
+    marked = any(region.name == first.table.name for region in first.sheet.regions)
+    beside = (
+        first.table.box.top > 4 or first.table.box.left > 2
+    )  # its caption tells it from others on the sheet
+    for level in ("Table", "Sheet", "File") if marked or beside else ("Sheet", "File", "Table"):
         names = [part.names[level] for part in parts]
         shared = [w for w in plain_words(names[0]) if all(stem(w) in phrase(name) for name in names)]
         if shared:

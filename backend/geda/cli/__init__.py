@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geda.cli import ask, evaluate, install, serve, tables
+from geda.cli import ask, evaluate, install, mcp, opendata, serve, tables
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -27,6 +27,8 @@ app.command()(ask.ask)
 app.command()(ask.batch)
 app.command()(tables.tables)
 app.command()(tables.memory)
+app.add_typer(opendata.app, name="opendata")
+app.command()(mcp.mcp)
 app.command("eval")(evaluate.evaluate)
 app.command()(install.install)
 app.command()(install.uninstall)

@@ -230,6 +230,8 @@ def _scored(
     whole = not missing
     edges = [words.tokens[at].stem for at in (used[0], used[-1])]
     typed = [words.tokens[at].stem for at in used]
+    if typed[0] == "per" and spelling.words[0] != "per":
+        return None
     if (
         typed[0] in ("no", "number")
         and len(typed) > 1
@@ -239,6 +241,8 @@ def _scored(
         return None  # "number of orders" and "no orders" are not Order No
     if whole and spelling.words[0] in ("on", "in", "off", "no", "not", "non") and 0 not in found:
         whole, missing = False, [spelling.words[0]]  # time is not On Time
+    if typed[0] in vocabulary.STOP and typed[0] != spelling.words[0] and typed[0] not in ("yes", "no"):
+        return None
     exact = whole and all(weight == 1 for weight in found.values())
     answers = (
         all(word in ("yes", "no") for word in edges) and used[0] > 0 and words.tokens[used[0]].text.istitle()

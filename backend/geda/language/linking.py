@@ -18,7 +18,7 @@ from geda.language.tokens import Token, spelled_out, tokenize
 from geda.language.values import find_countries, find_loose_values, find_values
 
 _CUE = 7.0
-_AUXILIARIES = {"is", "are", "was", "were", "do", "does", "did", "has", "have", "had"}
+_AUXILIARIES = {"is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "will"}
 # Cues that are also everyday nouns, and give way to a column that has the word in its name.
 _NOUNS = {
     "amount",
@@ -210,9 +210,10 @@ def _columns(prompt: Prompt, entry: Entry, matches: list[Match]) -> Iterator[Men
             continue
         mention = prompt.mention("column", start, end, rank, (match.option for match in found))
         own = entry.stack.fields.get(best.option.field)
+        plural = prompt.tokens[end - 1].word != prompt.stems[end - 1]
         if (
             own
-            and not best.whole
+            and (not best.whole or plural)
             and not optional
             and (own.identifier or own.name == entry.dataset.label)
             and best.option.score > 0.7
@@ -241,7 +242,9 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             sure = beside and (capitals or typed not in "aist")
         elif grammar and not country:
             sure = capitals or (beside and typed.casefold() in ("yes", "no", "other"))
-        elif (start, end) in prompt.cues and not prompt.cues[start, end] <= _NOUNS:
+        elif (start, end) in prompt.cues and (
+            not prompt.cues[start, end] <= _NOUNS or prompt.cues[start, end] & {"people"}
+        ):
             sure = capitals or beside or prompt.stems[start - 1 : start] in (["in"], ["for"])
         else:
             sure = (
@@ -415,6 +418,10 @@ def _demoted(chosen: list[Mention], entry: Entry) -> list[Mention]:
             and not (mention.has("percent") and later[0].kind == "table" and not mention.loose)
         ):
             mention = replace(mention, kind="cue", options=())
+        elif n and _adds_nothing(mention, chosen[n - 1], entry):
+            mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
+        elif mention.kind == "word" and _stands_for_a_thing(mention, chosen[:n], chosen[n + 1 :]):
+            mention = replace(mention, kind="unknown")
         elif (
             mention.word in ("date", "dates")
             and n
@@ -434,6 +441,62 @@ def _demoted(chosen: list[Mention], entry: Entry) -> list[Mention]:
             mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
         result.append(mention)
     return result
+
+
+def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
+    """The second word of "labour cost", where the column is just Labour, or of "payment method"."""
+    field = (
+        entry.dataset.fields.get(previous.options[0].field)
+        if previous.kind == "column" and previous.end == mention.start
+        else None
+    )
+    if (
+        field
+        and field.kind == "text"
+        and mention.kind == "unknown"
+        and mention.word.removesuffix("s")
+        in ("method", "type", "name", "category", "group", "code", "class", "band")
+    ):
+        return True
+    meanings = concepts.header_concepts(mention.text) & {"cost", "amount", "sales", "like fee"}
+    own = concepts.header_concepts(field.name) & {"cost", "sales", "profit"} if field else frozenset()
+    fits = (
+        field is not None
+        and field.currency is not None
+        and (not own or bool(own & meanings) or "amount" in meanings)
+    )
+    return bool(meanings) and fits and (mention.kind in ("unknown", "table", "word") or mention.loose)
+
+
+def _stands_for_a_thing(mention: Mention, earlier: list[Mention], later: list[Mention]) -> bool:
+    """An everyday word is not harmless where it is what to count, measure or group by: "average wait"."""
+    previous = next((m for m in reversed(earlier) if m.word not in ("the", "our", "of", "my")), None)
+    if (
+        not mention.rank
+        or previous is None
+        or previous.kind != "cue"
+        or mention.word.endswith(("ed", "ly", "paid", "spent", "sold"))
+    ):
+        return False
+    asked = previous.has("count", "mean", "median", "by") or previous.word in (
+        "which",
+        "total",
+        "sum",
+        "highest",
+        "lowest",
+    )
+    described = (
+        bool(later)
+        and later[0].kind in ("column", "table", "value", "cue", "period")
+        and later[0].start == mention.end
+        and not later[0].has("by")
+    )
+    return (
+        asked
+        and not described
+        and previous.word != "on average"
+        and phrase(mention.text) not in vocabulary.GENERIC_NOUNS
+    )
 
 
 def _qualifies(mention: Mention, following: Mention, previous: Mention | None, entry: Entry) -> bool:

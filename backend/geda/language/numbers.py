@@ -59,6 +59,9 @@ def find_numbers(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
             1990 <= value <= 2100 and token.text.isdigit() and at and words[at - 1] in ("in", "for")
         ):
             end, currency = currencies[end]
+        if at and words[at - 1] in ("all", "whole", "both") and not digits:
+            yield Mention("cue", at - 1, at + 1, "all", cues=frozenset({"all"}), rank=5)  # "all three shops"
+            continue
         if start and words[start - 1] == "-" and tokens[start - 1].end == tokens[start].start:
             start, value = start - 1, -value
         text = prompt[tokens[start].start : tokens[end - 1].end]

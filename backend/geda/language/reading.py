@@ -63,8 +63,15 @@ def _fit(mentions: Sequence[Mention], entry: Entry) -> float:
     score = 0.0
     for mention in mentions:
         size = mention.end - mention.start
-        score += 0.08 * any(option.field == entry.dataset.label for option in mention.options[:1] if mention.kind != "value" and not mention.optional)
-        score -= 0.06 * any(option.field in entry.dataset.fields and option.field not in entry.stack.fields for option in mention.options[:1])
+        score += 0.08 * any(
+            option.field == entry.dataset.label
+            for option in mention.options[:1]
+            if mention.kind != "value" and not mention.optional
+        )
+        score -= 0.06 * any(
+            option.field in entry.dataset.fields and option.field not in entry.stack.fields
+            for option in mention.options[:1]
+        )
         best = mention.options[0].score if mention.options else 0
         if mention.kind == "unknown":
             score -= 1.5

@@ -26,6 +26,7 @@ def spelled_out(prompt: str) -> str:
     return (
         _NEGATED.sub(r"\1 not", prompt)
         .replace("v/s", "vs")
+        .replace("out of stock", "zero stock")
         .replace("w/o", "without")
         .replace(" w/ ", " with ")
         .replace("≥", ">=")

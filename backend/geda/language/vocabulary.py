@@ -48,6 +48,7 @@ CARDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["cardinals
 ]
 ORDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["ordinals"]), 1)}
 SCALES: dict[str, float] = _FILE["numbers"]["scales"]
+GENERIC_NOUNS = {_stems(noun) for noun in listed(_FILE["words"]["generic"])}
 UNITS = [frozenset(listed(group)) for group in _FILE["units"]["same"]]
 OPPOSITES = {_stems(word)[0]: listed(text) for word, text in _FILE["opposites"].items()}
 KNOWN = (

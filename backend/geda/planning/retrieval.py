@@ -50,7 +50,9 @@ class Retriever:
             scores[self._owners[row]] = max(scores[self._owners[row]], float(similarity))
         cues, words = reading.cues | earlier_cues, set(phrase(reading.prompt))
         fields = reading.entry.dataset.fields
-        named_fields = [fields.get(m.options[0].field) for m in reading.mentions if m.kind == "column" and m.options]
+        named_fields = [
+            fields.get(m.options[0].field) for m in reading.mentions if m.kind == "column" and m.options
+        ]
         if sum(field is not None and field.kind == "number" for field in named_fields) > 1:
             cues |= {"scatter"}  # one number by another may be a chart, with no word that says so
         for function in scores:

@@ -113,7 +113,9 @@ def _called(function: Function, arguments: dict[str, object]) -> Result:
     except Exception as error:
         if function.own or isinstance(error, Unanswerable | Ambiguous | GedaError):
             raise
-        raise GedaError(f"The function {function.name} failed ({type(error).__name__}: {error}); tell its author.") from error
+        raise GedaError(
+            f"The function {function.name} failed ({type(error).__name__}: {error}); tell its author."
+        ) from error
     if isinstance(returned, pd.Series):
         returned = returned.reset_index()
     if isinstance(returned, pd.DataFrame):

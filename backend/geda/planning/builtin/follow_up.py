@@ -4,8 +4,8 @@ from copy import deepcopy
 from dataclasses import replace
 
 from geda.language.mentions import Reading
-from geda.planning.builtin.passes.periods import shifted
 from geda.planning.builtin import analysis_follow_up
+from geda.planning.builtin.passes.periods import shifted
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Filter, Group
 from geda_functions.engine import periods

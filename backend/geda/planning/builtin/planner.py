@@ -24,7 +24,7 @@ _WEIGHTY = {
     "under_budget", "running", "moving", "year_to_date", "period_on_period", "mean", "median", "std", "range",
     "percentile", "quartile", "contains", "starts", "ends", "closest", "threshold", "mean_of_count", "versus",
     "correlation", "relation", "minus", "divide", "same", "convert", "else", "distribution", "breakdown",
-    "of_top", "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
+    "of_top", "of_any", "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
 }  # fmt: skip
 
 
@@ -64,7 +64,9 @@ def plan(
     return [candidate for candidate in candidates if candidate.plan] or candidates[:1]
 
 
-def _candidate(reading: Reading, functions: Sequence[Function], last: Request | None, asked_back: bool, today: date) -> Candidate:
+def _candidate(
+    reading: Reading, functions: Sequence[Function], last: Request | None, asked_back: bool, today: date
+) -> Candidate:
     request, follows = None, False
     try:
         reading, request = understand_with(reading, functions, today)

@@ -91,10 +91,15 @@ def _mark_word_order(parse: Parse) -> None:
         marks["row_ranked"] = (names_rows(noun) and not peak.has("most", "least")) or (
             names_rows(holder) and holder.end < peak.start
         )
-    marks["which_one"] = (
-        words[0] == "which"
-        and len(words) > 1
-        and words[1] in ("of", "one", "ones", "is", "was", "has", "had")
+    opening = [*parse.prompt.casefold().split(), "", ""]
+    marks["which_one"] = opening[0] == "which" and opening[1] in (
+        "of",
+        "one",
+        "ones",
+        "is",
+        "was",
+        "has",
+        "had",
     )
     if len(numbers) == 2:
         between = parse.span(*numbers)[1:-1]

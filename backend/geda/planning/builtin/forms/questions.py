@@ -145,7 +145,10 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             figure if figure.of else replace(figure, of=defaults.main_figure(entry, request))
             for figure in figures
         ]
-        by, others = _expression(figures[0]), [_expression(figure) for figure in figures[1:]]
+        by, others = (
+            _expression(figures[0]),
+            [_expression(figure) for figure in figures[1:] if not figure.implied],
+        )
         if len(figures) == 2 and request.has("last_ranks") and not request.has("by_date"):
             by, others = others[0], [by]  # "the age of the one with the highest pay"
             subjects = [] if request.has("figure_first") else subjects
@@ -267,6 +270,11 @@ def summary(entry: Entry, request: Request) -> list[Call] | None:
     ):
         # "How many customers spent more than X" counts the groups that pass.
         request.subjects, request.figures = [Group(column=counted[0].of or "")], []
+        return [
+            *(summary(entry, request) or []),
+            call("aggregate", PREVIOUS, measures=[Measure(stat="count")]),
+        ]
+    if request.spend("count_groups"):
         return [
             *(summary(entry, request) or []),
             call("aggregate", PREVIOUS, measures=[Measure(stat="count")]),

@@ -91,6 +91,10 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
         entry, request, subjects or (request.groups if any(t.figure.stat for t in request.thresholds) else [])
     )
     figures = request.figures or [_default_figure(entry, request, having)]
+    if defaults.is_unpivoted(entry) and request.spend(
+        "of_any"
+    ):  # the most that anyone had in one month is one cell
+        figures = [replace(figure, over=None) for figure in figures]
     groups = [*request.groups, *subjects]
     ranked = request.spend("superlative")
     if ranked and not subjects and request.groups and (request.limit or request.spend("common")):
@@ -102,7 +106,7 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
             else f
             for f in figures
         ]
-    if ranked and subjects and request.has("single"):
+    if ranked and subjects and (request.has("single") or figures[0].over):
         figures = [
             replace(f, stat=f.stat or ("max" if request.sort == "descending" else "min")) for f in figures
         ]

@@ -207,6 +207,18 @@ def _after_by(parse: Parse, cue: Mention) -> None:
     ):
         request.cues.add("per_row" if cue.word == "per" else "each_row")
         parse.take(target)
+    if (
+        not found
+        and cue.word in ("by", "per", "for each")
+        and target.kind == "table"
+        and target not in parse.used
+        and not parse.options(target, "number")
+        and not parse.cued("high", "low", "most", "least", "sort")
+    ):
+        if target.optional or not parse.dataset.label:
+            raise Unanswerable(f"{parse.entry.name} has no column for '{target.text}' to go by.")
+        request.cues.add("each_row")
+        parse.take(target)
     if found or not cue.has("breakdown"):
         parse.take(cue)
 

@@ -2,11 +2,12 @@
 
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
-from geda.planning.builtin.parse import EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.breakdowns import is_few
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
+_VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 
 
@@ -79,7 +80,11 @@ def _durations(parse: Parse) -> None:
         (cue for cue in _DAYS_IN if timing[0].has(cue)), "year" if timing[0].word == "tenure" else "day"
     )
     since = bool(parse.cued("since")) or timing[0].word == "tenure"
-    linked = dates and parse.before(dates[0]).word in ("between", "from", "to", "until", "after", "since")
+    linked = any(
+        parse.before(m, "they", "it", "being", *BE).word
+        in ("between", "from", "to", "until", "after", "since", "of")
+        for m in dates[: 2 if len(dates) == 2 else 1]
+    )
     if not (linked or timing[0].word == "tenure" or (len(dates) == 1 and parse.after(dates[0]) is timing[0])):
         return
     names = [parse.pick(mention, "date").field for mention in dates[:2]]
@@ -146,7 +151,21 @@ def _pairs(parse: Parse) -> None:
             and parse.is_column(first, "number")
             and parse.is_column(second, "number")
         )
-        if parse.is_cue(cue, "ratio") and joined:
+        verb = next((sign for verb, sign in _VERBS.items() if cue.word.startswith(verb)), None)
+        both = (
+            _is_operand(parse, first)
+            and _is_operand(parse, second)
+            and parse.after(first).word in ("by", "from", "and", "with")
+        )
+        if (
+            verb
+            and both
+            and cue.word != "divided by"
+            and (cue.kind != "column" or parse.after(cue).word == "of")
+        ):
+            a, b = _expression(parse, first), _expression(parse, second)
+            parse.merge(cue, second, Option(f"{b} - {a}" if verb == "-" else f"{a} {verb} {b}", 1))
+        elif parse.is_cue(cue, "ratio") and joined:
             parse.merge(cue, second, Option(_expression(parse, first), 1, per=_expression(parse, second)))
         elif (
             parse.is_cue(cue, "difference")
@@ -221,6 +240,7 @@ def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
         elif (
             not wants_operand
             and _sign(mention)
+            and not (mention.word == "+" and chain[-1].kind == "number" and len(chain) == 1)
             and not (mention.word in ("x", "over") and parse.request.has("chart"))
         ):
             wants_operand = True

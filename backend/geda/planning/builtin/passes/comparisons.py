@@ -173,7 +173,9 @@ def _owner(
         return Figure(stat="count"), number
     if counted and parse.is_column(following, "text"):
         return Figure(parse.pick(following, "text").field, "distinct"), number
-    if op is None and not (number.currency or number.percent):
+    if (op is None and not (number.currency or number.percent)) or (
+        following.has(*_UNITS) and following.word.endswith("s")
+    ):
         return None, number
     earlier = [
         m
@@ -234,7 +236,7 @@ def _with_column(parse: Parse, cue: Mention) -> None:
     kind = "number" if cue.kind == "cue" else "date"
     op = _operator(cue) or (">" if cue.word == "after" else "<")
     left = parse.before(cue, "not", also=is_filler)
-    right = parse.after(cue, also=lambda m: m.word in ("overall", "company", "at", "or"))
+    right = parse.after(cue, also=lambda m: m.word in ("overall", "company", "at", "or", "own"))
     inclusive = parse.before(cue).word == "or" and parse.before(cue, "or").word in ("at", "on")
     left = parse.before(parse.before(cue, "or"), also=is_filler) if inclusive else left
     if cue in parse.used or right is EDGE:
@@ -246,9 +248,25 @@ def _with_column(parse: Parse, cue: Mention) -> None:
         column = parse.pick(owner if owner is not EDGE else cue, "number").field
         parse.take(cue, right, *([left] if left.options and left.options[0].field == column else []))
         add_filter(parse, Filter(column=column, op=op, values=[f"AVERAGE({bracketed(column)})"]), cue)
-    elif all(m.kind == "column" and parse.options(m, kind) for m in (left, right)) and not parse.cued(
-        "yes_no"
+    elif (
+        kind == "number"
+        and parse.is_column(right, "number")
+        and not parse.options(left, "number")
+        and left.kind != "value"
+        and not parse.cued("yes_no")
+        and "budget" not in defaults.meanings(parse.entry, right.options[0].field)
+        and not defaults.adds_up(parse.entry, right.options[0].field)
     ):
+        other = parse.pick(right, kind).field  # "below its reorder level"
+        parse.take(cue)
+        add_filter(
+            parse,
+            Filter(column=defaults.main_figure(parse.entry, parse.request), op=op, values=[bracketed(other)]),
+            cue,
+        )
+    elif all(
+        m.kind in ("column", "table") and parse.options(m, kind) for m in (left, right)
+    ) and not parse.cued("yes_no"):
         negation = negation_before(parse, cue)
         column, other = parse.pick(left, kind).field, parse.pick(right, kind).field
         parse.take(cue, negation)

@@ -8,6 +8,7 @@ from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.breakdowns import group_of
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
@@ -255,6 +256,19 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
 
 def _count(parse: Parse, cue: Mention) -> Figure | None:
     entry, thing = parse.entry, _thing_after(parse, cue)
+    partitive = parse.after(cue).word == "of" and cue.word == "how many"  # "how many of the sales" are rows
+    if (
+        partitive
+        and thing.kind in ("column", "table")
+        and thing.word.endswith("s")
+        and (
+            thing.kind == "table"
+            or "sales" in concepts.header_concepts(thing.text)
+            or not parse.is_column(thing, "number")
+        )
+        and not parse.is_column(thing, "text")
+    ):
+        thing = parse.change(thing, kind="table", options=())
     if cue.word in ("count", "frequency") and not (names_rows(thing) or thing.kind == "column"):
         thing = parse.before(cue) if parse.before(cue).kind in ("column", "table") else thing
     distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
@@ -278,6 +292,13 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
         if not (cue.word in ("count", "frequency") and not parse.request.groups):
             parse.change(thing, optional=False)
             return None  # "how many units" is their sum
+    if (
+        thing.kind == "column"
+        and thing.has("month", "quarter", "year")
+        and not parse.is_column(thing, "number", "text")
+        and parse.request.thresholds
+    ):
+        thing = parse.change(thing, kind="cue", options=())
     verb = thing.word.endswith("ed") or (thing.optional and not thing.word.endswith("s"))
     if (
         thing.kind == "column"
@@ -300,6 +321,10 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
         and thing.has("day", "week", "month", "year", "quarter")
         and thing not in parse.used
     ):
+        if parse.request.thresholds and parse.dataset.time:  # "how many months were above 100"
+            parse.request.subjects.append(group_of(parse, thing))
+            parse.request.cues.add("count_groups")
+            return None
         parse.take(thing)
         return (
             None if any(_is_figure(parse, m) for m in parse.free("column")) else _unknown_count(parse, thing)
@@ -324,6 +349,22 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
         parse.change(others[0], optional=False)
         parse.take(*([thing] if names_rows(thing) else []))
         return None
+    one_row = any(
+        item.op == "=" and item.column in entry.stack.fields and entry.stack.is_unique(item.column)
+        for item in parse.request.filters
+    )
+    if (
+        one_row and parse.after(cue, "of").kind == "value" and not parse.cued("yes_no")
+    ):  # "how many X-100" is no count of rows
+        units = [
+            name
+            for name in defaults.number_fields(entry)
+            if defaults.meanings(entry, name) & {"quantity", "stock"}
+        ]
+        if len(units) != 1:
+            raise Unanswerable(f"Say what to count; {entry.name} has one row for that.")
+        parse.take(*others)
+        return Figure(units[0])
     if names_rows(thing):
         parse.take(thing)
     if not thing.has("rows") and (column := defaults.counter(entry)):

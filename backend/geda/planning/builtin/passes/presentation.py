@@ -19,12 +19,19 @@ def read_presentation(parse: Parse) -> None:
             request.numbers["bin width" if "interval" in mention.word else "bins"] = numbers[0].number
             parse.take(mention, numbers[0], *[m for m in [parse.before(mention)] if m.has("count")])
     _currency(parse)
+    _adding_to_a_table(parse)
     for mention in parse.cued("sheet"):  # "in the Budget sheet" asks for no new one
         previous = parse.before(mention)
-        adding = parse.cued("add") or parse.before(mention, also=lambda m: m.kind != "word").word in (
-            "as",
-            "to",
-            "into",
+        adding = (
+            parse.cued("add")
+            or previous.word in ("separate", "fresh", "summary")
+            or any(m.word in ("like", "want", "give") for m in parse.items)
+            or parse.before(mention, also=lambda m: m.kind != "word").word
+            in (
+                "as",
+                "to",
+                "into",
+            )
         )
         if (
             previous.kind in ("value", "period")
@@ -52,6 +59,25 @@ def read_presentation(parse: Parse) -> None:
             "report",
         ):
             parse.take(mention)
+
+
+def _adding_to_a_table(parse: Parse) -> None:
+    """Adding a related table's column to this one is a new column, whatever it is called."""
+    verbs = [
+        m for m in parse.items if m.word in ("add", "append", "put", "bring", "pull", "insert", "attach")
+    ]
+    places = [
+        m
+        for m in parse.items
+        if m.kind == "table" and parse.before(m, "each", "every").word in ("to", "into", "onto", "in", "on")
+    ]
+    joined = [
+        m for m in parse.free("column") if getattr(parse.dataset.fields.get(m.options[0].field), "link", None)
+    ]
+    new_sheet = any(parse.before(m).has("add") for m in parse.cued("sheet"))
+    if verbs and places and joined and not new_sheet and not parse.request.chart:
+        parse.request.cues.add("column")
+        parse.take(*places, *parse.cued("sheet"))
 
 
 def _currency(parse: Parse) -> None:

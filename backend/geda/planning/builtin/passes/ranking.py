@@ -177,9 +177,11 @@ def _by_date(parse: Parse, cue: Mention) -> None:
     in_sheet_order = cue.word in ("first", "last") and request.limit is not None and not dates
     if column and not in_sheet_order and parse.entry.stack.parts and column not in parse.entry.stack.facts:
         asked = bool(dates) and "date" in dates[0].word
+        when = bool(parse.cued("when"))
         request.figures = [
-            Figure(column, implied=not asked),
-            *(replace(f, implied=False) for f in request.figures),
+            Figure(column, implied=not (asked or when)),
+            *(f for f in request.figures if not (f.implied and (asked or when))),
         ]
+        request.figures[1:] = [replace(f, implied=False) for f in request.figures[1:]]
     else:
         request.cues.add("sheet_order")

@@ -63,6 +63,10 @@ def read_subjects(parse: Parse) -> None:
         if names_rows(m) and (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)
     ]
     request.rows = bool(nouns)
+    if any(m.word in ("he", "she", "his", "her", "him") for m in parse.items) and not any(
+        m.kind == "value" or m.has("who") for m in parse.items
+    ):
+        request.cues.add("anaphor")
     if any(
         parse.before(m).word == "that" and parse.before(parse.before(m)).kind not in ("column", "table")
         for m in parse.items
@@ -83,6 +87,20 @@ def read_subjects(parse: Parse) -> None:
     request.subjects = [
         subject for subject in dict.fromkeys(request.subjects) if subject not in request.groups
     ]
+    label = parse.dataset.label
+    if (
+        request.subjects == [Group(column=label or "")]
+        and label
+        and _unique(parse, label)
+        and not any(_is_asked(parse, m) for m in strong)
+        and not request.has("superlative")
+        and not parse.cued("list")
+    ):
+        if request.groups or any(figure.stat == "count" for figure in request.figures):
+            request.subjects, request.rows = [], True  # "applicants per source" counts them
+    coded = [s for s in request.subjects if s.column == label and parse.dataset.fields[s.column].identifier]
+    if coded and parse.items[0].has("who"):  # "who" is never a claim's number
+        request.subjects.remove(coded[0])
     if not request.subjects:
         _by_question_word(parse)
 
@@ -123,6 +141,9 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
             or parse.request.has("superlative")
             or bool(parse.request.thresholds)
         )
+    if previous.word == "any":
+        parse.request.cues |= {"of_any"} if any(figure.over for figure in parse.request.figures) else set()
+        return False
     if previous.word == "all" or (previous.kind == "value" and previous.end == mention.start):
         return parse.request.has("superlative") and mention is named[0]
     field = parse.dataset.fields.get(mention.options[0].field) if mention.options else None
@@ -169,11 +190,12 @@ def _is_modifier(parse: Parse, mention: Mention) -> bool:
 
 
 def _by_question_word(parse: Parse) -> None:
-    request, entry = parse.request, parse.entry
+    request, entry, label = parse.request, parse.entry, parse.dataset.label
     asking = [
         m
         for m in parse.cued("who", "when", "where")
-        if m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start)
+        if (m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start))
+        or parse.before(m, "me", "know", "and").word in (",", ".", ":", "tell", "show")
     ]
     if not asking:
         return
@@ -184,7 +206,13 @@ def _by_question_word(parse: Parse) -> None:
     }
     if asking[0].has("when") and parse.dataset.time and not request.has("by_date"):
         request.subjects.append(Group(column=parse.dataset.time))
-    elif asking[0].has("who") and lists_people(entry) and entry.dataset.label not in fixed:
+    elif (
+        asking[0].has("who")
+        and lists_people(entry)
+        and label
+        and label not in fixed
+        and not parse.dataset.fields[label].identifier
+    ):
         request.rows = True
     elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
         wanted = _PERSONS if asking[0].has("who") else _PLACES
@@ -199,6 +227,9 @@ def _by_question_word(parse: Parse) -> None:
         names = [name for name in names if name in entry.stack.fields] or names
         if len(names) > 1:
             raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
+        if not names and asking[0].has("who") and label and not _unique(parse, label) and label not in fixed:
+            names = [label]
         if names:
             request.subjects.append(Group(column=names[0]))
+            request.rows = False
         request.rows = request.rows or not names

@@ -12,6 +12,20 @@ _NO = {("no",), ("n",), ("false",), ("nein",), ("non",)}
 def read_tests(parse: Parse) -> None:
     for read in (_text_matches, _flags, _absences, _blanks):
         read(parse)
+    for mention in [
+        m
+        for m in parse.free("column")
+        if m.word.endswith("ed") and parse.is_column(m, "date") and not m.has("opposite")
+    ]:
+        field = parse.dataset.fields[parse.options(mention, "date")[0].field]
+        compared = parse.after(mention).word in ("after", "before") or parse.cued(
+            "when", "earliest", "latest"
+        )
+        if not compared and field.load().isna().any():  # "cancelled", where there is a cancellation date
+            add_filter(parse, Filter(column=field.name, op="blank", negate=True), mention)
+            parse.take(
+                *([] if any(m.has("month", "year", "quarter", "week") for m in parse.items) else [mention])
+            )
     for mention in [m for m in parse.free("column") if m.has("opposite")]:  # unassigned, undelivered
         add_filter(parse, Filter(column=parse.pick(mention).field, op="blank"), mention)
 
@@ -47,6 +61,18 @@ def negation_before(parse: Parse, mention: Mention) -> Mention:
 
 
 def _text_matches(parse: Parse) -> None:
+    for text in parse.free("text", "unknown", "value"):  # with "blue" in the description
+        owner = parse.after(parse.after(text))
+        if (
+            parse.after(text).word == "in"
+            and parse.before(text).word in ("with", "has", "have")
+            and parse.is_column(owner, "text")
+            and (text.kind != "value" or text.loose)
+        ):
+            parse.take(text)
+            add_filter(
+                parse, Filter(column=parse.pick(owner, "text").field, op="contains", values=[text.text]), text
+            )
     for cue in parse.cued("contains", "starts", "ends"):
         text = parse.after(
             cue, "word", "letter", "text", also=lambda m: m.word in ("word", "letter", "text", "phrase")
@@ -143,6 +169,16 @@ def _absences(parse: Parse) -> None:
             "appear",
             "in",
             "matching",
+            "received",
+            "got",
+            "on",
+            "show",
+            "up",
+            "used",
+            "listed",
+            "even",
+            "one",
+            "single",
         )
         subject = any(
             m.start < cue.start and m.kind == "column" and parse.options(m, "text") for m in parse.free()
@@ -152,14 +188,16 @@ def _absences(parse: Parse) -> None:
         )
         acted = (
             following.kind == "table"
+            or (
+                following.kind == "column"
+                and following.options[0].field == parse.dataset.label
+                and not parse.dataset.fields[following.options[0].field].load().isna().any()
+            )
             or following.optional
             or following.word in ("bought", "buy", "purchased", "used", "booked")
         )
-        joined = any(
-            parse.dataset.fields[m.options[0].field].link
-            for m in parse.free("column")
-            if m.start < cue.start and m.options[0].field in parse.dataset.fields
-        )
+        related = {name for join in parse.entry.joins for name in join.names.values()}
+        joined = any(m.options[0].field in related for m in parse.free("column") if m.start < cue.start)
         if (
             subject
             and (acted or (measured and joined))
@@ -181,6 +219,10 @@ def _blanks(parse: Parse) -> None:
             and (following.has("blank") or parse.after(following, *BE).kind in ("value", "number"))
         ):
             continue
+        if cue.word == "zero" and parse.options(following, "number"):
+            following = parse.change(
+                following, kind="column", options=tuple(parse.options(following, "number"))
+            )
         owner = following if following.kind == "column" else previous if cue.has("blank", "filled") else EDGE
         if (
             owner.kind != "column"

@@ -11,7 +11,7 @@ _DIRECTIONS = {
     "from": {"origin", "from", "source", "departure"},
     "to": {"destination", "to", "dest", "arrival"},
 }
-_CONTRASTS = ("versus", "compare", "more", "less", "gt", "lt", "minus")
+_CONTRASTS = ("divide", "versus", "compare", "more", "less", "gt", "lt", "minus")
 
 
 def read_values(parse: Parse) -> None:
@@ -65,8 +65,17 @@ def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) ->
     words = {m.word for m in between}
     if any(m.has(*_CONTRASTS) for m in between) or "than" in words:
         request.contrast = option.field
-        parse.take(*[m for m in between if m.has("minus", "versus")])
-        request.cues |= {"signed", "difference"} if any(m.has("minus") for m in between) else set()
+        parse.take(*[m for m in between if m.has("minus", "versus", "divide")])
+        request.cues |= {"ratio"} if any(m.has("divide") for m in between) else set()
+        request.cues |= (
+            {"signed", "difference"}
+            if any(m.has("minus") for m in between) and "than" not in words
+            else set()
+        )
+    elif "as" in words and (shares := [m for m in between if m.has("percent", "share")]) or "per" in words:
+        request.contrast = option.field  # one line as a percentage of another
+        request.cues.add("ratio")
+        parse.take(*(shares if "as" in words else between))
     elif words & {"to", "with"} and not any(m.kind == "period" for m in between):
         request.contrast, request.base_first = option.field, parse.before(parse.places[place]).word == "from"
     elif between and not (words & JOINERS or any(m.has("also") or m.word == "by" for m in between)):
