@@ -32,7 +32,7 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
         m.kind in ("column", "value", "period", "table") and not m.optional for m in reading.mentions
     )
     redrawn = not reading.cues.isdisjoint(get_args(ChartType))
-    only_describe = answer.status == "unanswerable"
+    only_describe = answer.status != "answered"
     if (
         last is None
         or answer.edits
@@ -59,7 +59,8 @@ def with_chart_described(vision: ChatModel, turn: Turn, answer: Answer) -> Answe
         answer.notes.append(str(error))
         return answer
     if seen:
-        answer = shown if only_describe else answer
+        if only_describe:
+            answer, turn.conversation.question = shown, None
         answer.notes.append(f"What the vision model sees, not computed: {seen}")
     return answer
 
