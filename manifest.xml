@@ -110,6 +110,16 @@
                   </Icon>
                   <Action xsi:type="ExecuteFunction"><FunctionName>checkData</FunctionName></Action>
                 </Control>
+                <Control xsi:type="Button" id="GEDA.openData">
+                  <Label resid="openData.Label"/>
+                  <Supertip><Title resid="openData.Label"/><Description resid="openData.Tip"/></Supertip>
+                  <Icon>
+                    <bt:Image size="16" resid="openData.16"/>
+                    <bt:Image size="32" resid="openData.32"/>
+                    <bt:Image size="80" resid="openData.80"/>
+                  </Icon>
+                  <Action xsi:type="ExecuteFunction"><FunctionName>openData</FunctionName></Action>
+                </Control>
               </Group>
               <Group id="GEDA.FormulasGroup">
                 <Label resid="FormulasGroup.Label"/>
@@ -190,6 +200,9 @@
         <bt:Image id="checkData.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/checkData-16.png"/>
         <bt:Image id="checkData.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/checkData-32.png"/>
         <bt:Image id="checkData.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/checkData-80.png"/>
+        <bt:Image id="openData.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-16.png"/>
+        <bt:Image id="openData.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-32.png"/>
+        <bt:Image id="openData.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-80.png"/>
         <bt:Image id="refresh.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-16.png"/>
         <bt:Image id="refresh.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-32.png"/>
         <bt:Image id="refresh.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-80.png"/>
@@ -217,6 +230,7 @@
         <bt:String id="insights.Label" DefaultValue="Insights"/>
         <bt:String id="chart.Label" DefaultValue="Chart"/>
         <bt:String id="checkData.Label" DefaultValue="Check data"/>
+        <bt:String id="openData.Label" DefaultValue="Open data"/>
         <bt:String id="FormulasGroup.Label" DefaultValue="Formulas"/>
         <bt:String id="refresh.Label" DefaultValue="Refresh"/>
         <bt:String id="freeze.Label" DefaultValue="Freeze to values"/>
@@ -230,6 +244,7 @@
         <bt:String id="insights.Tip" DefaultValue="Find what stands out in the data."/>
         <bt:String id="chart.Tip" DefaultValue="Chart the selected cells."/>
         <bt:String id="checkData.Tip" DefaultValue="Look for duplicates, gaps, errors and other faults."/>
+        <bt:String id="openData.Tip" DefaultValue="Find public statistics and bring them in as a sheet."/>
         <bt:String id="refresh.Tip" DefaultValue="Recalculate every GEDA formula in this workbook."/>
         <bt:String id="freeze.Tip" DefaultValue="Replace GEDA formulas with their results."/>
         <bt:String id="undo.Tip" DefaultValue="Take back GEDA's last edit, keeping what you typed since."/>

@@ -27,7 +27,7 @@ let isFollowing = false;
 /** @param {Call} call @param {Result} result */
 export function remember(call, result) {
   if (result.offline) missedBackend = true;
-  else if (call.function !== "FX" && call.function !== "ASK" && !call.ranges.length) {
+  else if (!["FX", "ASK", "OPENDATA"].includes(call.function) && !call.ranges.length) {
     shown.set(JSON.stringify(call), { call, result: JSON.stringify(result) });
   }
 }

@@ -10,6 +10,7 @@ import { toCells, toPassedRange, toScalar } from "./values.js";
 const questions = new Lane();
 const rates = new Lane();
 const instructions = new Lane();
+const downloads = new Lane();
 
 /** @param {Lane} lane @param {import("./values.js").Call} call @param {Invocation} invocation */
 async function calculate(lane, call, invocation) {
@@ -49,9 +50,17 @@ function ask(instruction, cells, invocation) {
   return calculate(instructions, call, invocation);
 }
 
+/** @param {string} table @param {any[]} rest filters or a question, then the invocation */
+function openData(table, ...rest) {
+  /** @type {Invocation} */
+  const invocation = rest.pop();
+  return calculate(downloads, { function: "OPENDATA", arguments: [table, ...rest], ranges: [] }, invocation);
+}
+
 CustomFunctions.associate("GEDA", asking("GEDA"));
 CustomFunctions.associate("GEDA.FORMULA", asking("FORMULA"));
 CustomFunctions.associate("GEDA.EXPLAIN", asking("EXPLAIN"));
 CustomFunctions.associate("GEDA.FX", exchange);
 CustomFunctions.associate("GEDA.ASK", ask);
+CustomFunctions.associate("GEDA.OPENDATA", openData);
 followData();

@@ -5,6 +5,8 @@ import { banner, watchConnection } from "./connection.js";
 import { attempt, button, notice } from "./controls.js";
 import { dataPanel } from "./data.js";
 import { h, icon } from "./dom.js";
+import { openDataPanel } from "./open-data.js";
+import { watchProposals } from "./proposals.js";
 import { savedPanel } from "./saved.js";
 import { settingsPanel } from "./settings/index.js";
 
@@ -17,6 +19,7 @@ import { settingsPanel } from "./settings/index.js";
 const PANELS = [
   { name: "Chat", icon: "chat", create: (pane) => pane.chat },
   { name: "Data", icon: "table", create: dataPanel },
+  { name: "Open data", icon: "openData", create: openDataPanel },
   { name: "Saved", icon: "saved", create: savedPanel },
   { name: "Settings", icon: "settings", create: settingsPanel },
 ];
@@ -69,5 +72,6 @@ export function startPane(place) {
   document.body.append(h("main", { class: "pane" }, title, tabList, banner, notice, frames));
   show("Chat");
   watchConnection(place.inExcel, pane.dataChanged);
+  watchProposals(pane);
   return pane;
 }

@@ -17,6 +17,7 @@ const COMMANDS = {
   insights: (pane) => pane.chat.composer.submit("What stands out?"),
   chart: (pane) => pane.chat.composer.submit("Chart the selection"),
   checkData: (pane) => pane.chat.composer.submit("Check the data"),
+  openData: (pane) => pane.show("Open data"),
   refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
   freeze: async (pane) => pane.chat.add("Freeze to values", editCard(pane, await excel.previewFreeze())),
   undo: undoLastEdit,

@@ -15,6 +15,8 @@ class Context:
     workbooks: Sequence[Workbook] | None = None  # use only these, in place of the hosts'
     progress: Progress = SILENT
     chart_image: bytes | None = None  # the conversation's last chart as PNG, for a vision model
+    table: str | None = None  # ask this table of the workbooks
+    open_table: str | None = None  # ask this open-data table, in place of any workbook
 
 
 NOWHERE = Context()

@@ -26,6 +26,9 @@ def serve(
     ] = None,
     http: Annotated[bool, typer.Option("--http", help="No HTTPS, even if the add-in is installed.")] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the pane.")] = False,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Only find, describe and ask, for use behind a proxy.")
+    ] = False,
     home: Annotated[Path | None, typer.Option(hidden=True)] = None,  # a login item has no GEDA_HOME
 ) -> None:
     """Run the backend for Excel, and the same pane in a browser."""
@@ -44,18 +47,18 @@ def serve(
     files = [*(paths or []), *([DEMO] if demo else [])]
     with running.listen(port) as listener, closing(Backend(installation.settings, files)) as backend:
         port = listener.getsockname()[1]
-        certificate = None if http else _certificate(installation, port)
+        certificate = None if http or read_only else _certificate(installation, port)
         with progress_bar() as progress:
             backend.files.workbooks(progress)  # a bad path stops us here, not at the first question
             backend.assistant.warm_up(progress)
         address = running.address(listener, certificate)
         link = f"{address}/#token={quote(backend.token, safe='')}"
         _announce(backend, address, link)
-        if not no_browser and (files or installation.port is None):
+        if not (no_browser or read_only) and (files or installation.port is None):
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are deleted then too
         with suppress(KeyboardInterrupt):
-            running.create_server(create_app(backend), certificate).run([listener])
+            running.create_server(create_app(backend, read_only), certificate).run([listener])
 
 
 def _certificate(installation: "Installation", port: int) -> "Certificate | None":

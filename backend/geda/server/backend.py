@@ -15,6 +15,7 @@ from geda.preferences import Preferences
 from geda.server.conversations import Conversations
 from geda.server.pane.file_edits import FileEdits
 from geda.server.pane.kept import KeptAnswers
+from geda.server.proposals import Proposals
 from geda.settings import Settings
 
 DEMO = Path(__file__).with_name("demo")
@@ -33,6 +34,7 @@ class Backend:
         self.conversations = Conversations(self.assistant)
         self.answers = KeptAnswers()
         self.file_edits = FileEdits(self.files)
+        self.proposals = Proposals()
 
     def close(self) -> None:
         self._scratch.cleanup()

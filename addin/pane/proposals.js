@@ -1,0 +1,22 @@
+/** Edits that another assistant has proposed over MCP. They wait here for Apply, like GEDA's own. */
+
+import { request } from "../backend.js";
+import { editCard } from "./chat/edit.js";
+
+const PAUSE_MILLISECONDS = 2000;
+
+/** @param {import("./types.js").Pane} pane */
+export function watchProposals(pane) {
+  async function look() {
+    try {
+      /** @type {import("./types.js").Preview[]} */
+      const previews = await request("POST", "/api/pane/proposals", { workbook_id: pane.place.workbookId() });
+      for (const preview of previews) pane.chat.add("Another assistant proposes an edit", editCard(pane, preview));
+      if (previews.length && pane.place.inExcel) await Office.addin.showAsTaskpane();
+    } catch {
+      // The banner says when the backend is away.
+    }
+    setTimeout(look, PAUSE_MILLISECONDS);
+  }
+  setTimeout(look, PAUSE_MILLISECONDS);
+}

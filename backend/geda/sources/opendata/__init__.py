@@ -1,0 +1,1 @@
+"""Statistical tables from public sources: search, describe, fetch and tidy."""
