@@ -65,6 +65,5 @@ class Pane:
             "axe.run({resultTypes: ['violations']}).then((result) => result.violations)"
         )
         assert [(rule["id"], [node["html"][:120] for node in rule["nodes"]]) for rule in found] == []
-        assert self.page.evaluate(
-            "[...document.querySelectorAll('.page, [role=tablist]')].every((it) => it.scrollWidth <= it.clientWidth)"
-        )
+        scrollers = self.page.locator(".page, [role=tablist]")
+        assert scrollers.evaluate_all("(all) => all.every((it) => it.scrollWidth <= it.clientWidth)")
