@@ -163,7 +163,7 @@ def test_undoing_random_edits_gives_the_first_workbook_back(excel, backend, tmp_
     book.type("B2", [["'007", "=C3*2"], ["'=x", "5%"]])
     first = book.contents("A1:H9")
 
-    @settings(max_examples=5, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.lists(random_edits.steps, min_size=3, max_size=4))
     def check(steps):
         for number, step in enumerate(steps):

@@ -153,7 +153,9 @@ class Sheet:
         return results
 
     def _filled(self, box, flags):
-        return [Box.of(area) for area in self.at(box).queryContentCells(flags).RangeAddresses]
+        # Asked about columns past the last used one, LibreOffice answers for that one.
+        found = (Box.of(area).shared(box) for area in self.at(box).queryContentCells(flags).RangeAddresses)
+        return [area for area in found if area]
 
     def _set_formulas(self, box, formulas):
         for column, line in enumerate(zip(*formulas, strict=True), box.left):
