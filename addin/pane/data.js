@@ -22,6 +22,7 @@ export function dataPanel(pane) {
   const list = h("div", { class: "stack" });
   const heading = h("div", { class: "row spread" }, h("h2", {}, "What GEDA sees"), uploadButton(pane.dataChanged));
   const element = h("div", { class: "page stack" }, heading, list);
+  let drawn = "";
 
   async function open() {
     await pane.place.settled();
@@ -30,6 +31,9 @@ export function dataPanel(pane) {
       request("GET", "/api/pane/workbooks"),
       request("GET", "/api/pane/tables"),
     ]);
+    const seen = JSON.stringify([books, tables]);
+    if (seen === drawn) return; // drawing again would close a correction that is being typed
+    drawn = seen;
     const cards = books.map((book) =>
       workbookCard(
         pane,

@@ -278,7 +278,7 @@ def test_it_says_how_to_start_the_backend_and_reconnects(backend, book, pane):
 
 
 def test_ribbon_buttons_that_ask(book, pane):
-    book.select("A1:D5")
+    book.select("B1:C5")
     for action in ("askSelection", "insights", "chart", "checkData"):
         book.ribbon(action)
         expect(pane.turns.last.locator(".answer")).to_have_attribute("data-status", "answered")
