@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from geda.answers import Source
 from geda.catalog.catalog import Catalog, Entry
 from geda.sheets import Box, Region, Sheet, Workbook
@@ -70,10 +72,8 @@ def focus(
     return prompt, [_only(workbook, sheet, table.box, table.header_rows, body, table.unpivoted)]
 
 
-def _touches(at: object, box: Box) -> bool:
-    return any(
-        box.left <= place <= box.right for place in ([at] if isinstance(at, int) else set(at.tolist()))
-    )  # type: ignore[attr-defined]
+def _touches(at: int | np.ndarray, box: Box) -> bool:
+    return bool(np.any((box.left <= at) & (at <= box.right)))
 
 
 def _table_at(catalog: Catalog, workbook: Workbook, sheet: Sheet, box: Box) -> tuple[Entry, int] | None:

@@ -7,7 +7,7 @@ from geda.planning.builtin.parse import Reworded
 from geda.planning.builtin.planner import Candidate, plan
 from geda.planning.builtin.request import Request
 from geda.running.run import Outcome, agree
-from geda_functions import Ambiguous, Unanswerable
+from geda_functions import Ambiguous, Filter, Unanswerable
 from geda_functions.engine import wording
 
 
@@ -45,8 +45,24 @@ def builtin_answer(turn: Turn, found: list[Candidate]) -> Answer:
         )
     assert candidate.plan
     answer = turn.answer(candidate.plan, outcome)
+    if candidate.request:
+        candidate.request.found = _names_given(candidate, outcome)
     turn.conversation.request, turn.conversation.question = candidate.request, None
     return answer
+
+
+def _names_given(candidate: Candidate, outcome: Outcome) -> Filter | None:
+    """The few things that a question of which or who picked out."""
+    request, table = candidate.request, outcome.result.table
+    if request is None or request.groups or table is None or not 0 < len(table) <= 50:
+        return None
+    field = candidate.reading.entry.dataset.fields.get(table.columns[0])
+    picked = field is not None and field.kind == "text" and (request.subjects or request.rows)
+    return (
+        Filter(column=field.name, values=list(table[field.name].dropna().unique()))
+        if field and picked
+        else None
+    )
 
 
 def declined(turn: Turn, failure: Exception, request: Request | None) -> Answer:

@@ -118,7 +118,15 @@ def _joined(pieces: list[pd.Series], kind: Kind) -> pd.Series:
 
 
 def _numbers_rows(part: Part, column: Column) -> bool:
-    """A first column of whole numbers that rise one by one is a ticket or line number."""
+    """A first column of whole numbers that rise one by one is a ticket or line number, as is one of codes."""
+    if column.kind == "text" and column is part.table.columns[0]:
+        return bool(
+            part.table.frame[column.name]
+            .iloc[:20]
+            .dropna()
+            .str.fullmatch(r"[A-Za-z]{0,5}[-_/#]?[0-9][-0-9/]+")
+            .all()
+        )
     if (
         column.kind != "number"
         or column is not part.table.columns[0]

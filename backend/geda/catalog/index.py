@@ -10,7 +10,7 @@ import pandas as pd
 from geda.catalog import concepts, places
 from geda.catalog.parts import plain_words
 from geda.catalog.stack import Stack
-from geda.catalog.words import WORD, Phrase, name_words, phrase, stem
+from geda.catalog.words import WORD, Phrase, name_words, phrase, root, stem
 
 _MOST_INDEXED = 5_000  # a column with more different values is only searched for whole ones
 _LONGEST_VALUE = 16  # words
@@ -49,6 +49,7 @@ class Index:
         self.meanings = frozenset(
             concept for spelling in own for found in spelling.meanings for concept in found
         )
+        self.roots = frozenset(map(root, self.column_words))
         self.beginnings = frozenset(word[:3] for word in self.column_words | self.name_words)
         self._large: dict[str, pd.Index] = {}
 

@@ -17,6 +17,28 @@ WORD = re.compile(
     rf"[{_IDEOGRAPH}]|[0-9]+(?:,[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|[^\W0-9_{_IDEOGRAPH}]+|[$€£¥₹%#]"
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_AMERICAN = {
+    "centre": "center",
+    "metre": "meter",
+    "litre": "liter",
+    "labour": "labor",
+    "colour": "color",
+    "licence": "license",
+    "programme": "program",
+    "cancell": "cancel",
+    "isation": "ization",
+}
+_BRITISH = re.compile("|".join(_AMERICAN))
+_IRREGULAR = {
+    "won": "win",
+    "lost": "lose",
+    "loss": "lose",
+    "sent": "send",
+    "spent": "spend",
+    "held": "hold",
+    "met": "meet",
+    "drove": "drive",
+}
 _ENDINGS = (
     "ations",
     "ation",
@@ -42,6 +64,7 @@ _ENDINGS = (
 def stem(word: str) -> str:
     """Without case, accents or a plural ending."""
     word = fold(word[:-1] if len(word) > 2 and word[-1] == "s" and word[:-1].isupper() else word)  # KPIs
+    word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes", "tuses", "nuses", "puses", "buses")):
@@ -59,6 +82,7 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=65_536)
 def root(word: str) -> str:
     """What a stem shares with its relatives: ship, shipped, shipping and shipment."""
+    word = _IRREGULAR.get(word, word)
     for ending in _ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)

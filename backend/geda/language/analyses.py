@@ -1,4 +1,4 @@
-"""The words that ask for an analysis, or that order a cell to be changed, marked among a prompt's mentions."""
+"""The words that ask for an analysis, or for a change to a cell, marked among a prompt's mentions."""
 
 from collections.abc import Sequence
 from dataclasses import replace

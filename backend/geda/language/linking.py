@@ -103,7 +103,11 @@ def _mended(tokens: list[Token]) -> list[Token]:
 
     def mend(token: Token) -> Token:
         word = token.stem
-        if word in vocabulary.KNOWN or len(word) < 3 or not token.text.islower():
+        if (
+            word in vocabulary.KNOWN
+            or (len(word) < 4 and word not in ("teh", "adn"))
+            or not token.text.islower()
+        ):
             return token
         swaps = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
         meant = next(
@@ -125,6 +129,7 @@ def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Ment
         *_literals(prompt, entry),
         *_cues(prompt, entry),
         *_columns(prompt, entry, columns),
+        *_written_out(prompt, entry),
         *_values(prompt, entry, columns),
         *_tables(prompt, entry),
         *_opposites(prompt, entry),
@@ -166,6 +171,10 @@ def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             if entry.dataset.fields[name].kind == "number"
             and concept in frozenset().union(*spellings[0].meanings)
         ]
+        if (
+            not options and concepts.MONEY.intersection(about) and "profit" not in about
+        ):  # the dearest, by any amount
+            options = [Option(name, 0.55) for name, field in entry.stack.fields.items() if field.currency]
         mention = prompt.mention("cue", start, end, 3.5 if cues <= _NOUNS else _CUE, options)
         specific = (
             mention.has("high", "low") and tuple(prompt.stems[start:end]) not in vocabulary.PLAIN_SUPERLATIVES
@@ -221,6 +230,16 @@ def _columns(prompt: Prompt, entry: Entry, matches: list[Match]) -> Iterator[Men
         ):
             mention = replace(mention, kind="table")  # students, where each row has its own Student Name
         yield replace(mention, optional=optional, loose=not best.exact)
+
+
+def _written_out(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
+    """The headers of statistical tables hold years that are no period, as in "CPI (2015=100)"."""
+    words = [token.word for token in prompt.tokens]
+    for name in entry.stack.columns if entry.stack.dataset.levels is not None else ():
+        own = [token.word for token in tokenize(name)]
+        for start in range(len(words)) if len(own) > 2 else ():
+            if words[start : start + len(own)] == own:
+                yield prompt.mention("column", start, start + len(own), 9, [Option(name, 1)])
 
 
 def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Mention]:
@@ -520,6 +539,9 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
     singular = not mention.word.endswith("s") and not (
         previous and previous.has("which") and following.word.endswith("s")
     )
+    if second and second.kind == "number":  # "course fee", where Fee belongs to the courses
+        asked = previous is not None and previous.has("which", "by", "high", "low", "list")
+        return bool(related and second.link and first and first.kind == "text" and singular and not asked)
     return bool(
         related
         and second

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from geda.catalog.catalog import Catalog, Entry
+from geda.catalog.words import root
 from geda.language import vocabulary
 from geda.language.analyses import FUNCTIONS, with_analyses
 from geda.language.linking import Prompt, link
@@ -45,7 +46,7 @@ def _evidence(prompt: Prompt, entry: Entry) -> float:
             continue
         if stem in index.column_words or stem in index.name_words or stem in index.containing:
             found += 1 if not words.plain[at] else 0.3
-        elif words.meanings[at] & index.meanings or stem in index.title_words:
+        elif words.meanings[at] & index.meanings or stem in index.title_words or root(stem) in index.roots:
             found += 0.8
         elif words.hints[at] & index.meanings or (
             len(stem) > 3 and stem[:3] in index.beginnings and stem not in vocabulary.KNOWN

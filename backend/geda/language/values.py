@@ -118,7 +118,7 @@ def _respelled(token: Token, index: Index) -> str:
     word = token.stem
     if word in index.containing:
         return word
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 3 or not word.isalpha():
         return ""
     near = process.extract(word, index.containing.keys(), scorer=OSA.distance, score_cutoff=4, limit=30)
     fits = [
@@ -127,7 +127,7 @@ def _respelled(token: Token, index: Index) -> str:
         if is_slip(word, other)
         or (
             root(other) == root(word)
-            and (len(root(word)) > 3 or other == root(word))
+            and (len(root(word)) > 3 or root(word) in (other, word, word[:-1]))
             and (word,) not in concepts.SYNONYMS
         )
     ]

@@ -86,7 +86,13 @@ def coverage_notes(outcome: Outcome) -> list[str]:
         used = [entry.stack.parts[number] for rows in data.reads for number, _ in by_part(entry, rows.index)]
         notes += [note for part in dict.fromkeys(used) for note in part.table.notes]
         titles = dict.fromkeys(line for part in dict.fromkeys(used) for line in part.table.description)
-        notes += [f"The sheet says: {line.strip()}" for line in titles if _SCALED.search(line)][:1]
+        notes += [
+            f"The sheet says: {line.strip()}"
+            for line in titles
+            if _SCALED.search(line)
+            or entry.dataset.levels is not None
+            and line.startswith(("Selected ", "Provisional"))
+        ][:1]
         if "Year" in entry.stack.varying_facts:
             filtered = {condition.column for rows in data.reads for condition in rows.filters}
             for fact in set(entry.stack.varying_facts) - {"Year", "Quarter", "Month"} - filtered:

@@ -60,7 +60,7 @@ def _plain(
     _refuse_mixed_versions(rows, codes, measure)
     values = rows.evaluate(measure.of, currency) if measure.of else pd.Series(np.ones(len(rows)))
     fields = rows.fields_in(measure.of) if measure.of else []
-    if fields and not counts and not measure.over:
+    if not counts and not measure.over and not measure.per:
         values = _each_cell_once(rows, fields, values, codes, measure)
     heading, currencies = Heading(), None
     if measure.of and not counts:
@@ -69,7 +69,8 @@ def _plain(
     if measure.per:
         divisors = rows.evaluate(measure.per, currency)
         both = values.notna() & divisors.notna()
-        above, below = (_reduce(side.where(both), codes, len(grouping), "sum") for side in (values, divisors))
+        divisors = _each_cell_once(rows, rows.fields_in(measure.per), divisors.where(both), codes, measure)
+        above, below = (_reduce(side, codes, len(grouping), "sum") for side in (values.where(both), divisors))
         under = rows.heading(measure.per)
         ratio = heading.currency is not None and under.currency is not None
         heading = Heading(
@@ -140,13 +141,10 @@ def _each_cell_once(
     rows: Rows, fields: list[Field], values: pd.Series, codes: np.ndarray, measure: Measure
 ) -> pd.Series:
     """A joined figure stands beside every row that points to it, and so would be added up many times."""
+    if not fields:
+        return values
     first = fields[0]
-    if (
-        first.link
-        and measure.stat == "sum"
-        and not measure.per
-        and all(field.link is first.link for field in fields)
-    ):
+    if first.link and measure.stat == "sum" and all(field.link is first.link for field in fields):
         cells = first.link.rows()
     elif first.cells and all(field.cells for field in fields):
         cells = first.cells()

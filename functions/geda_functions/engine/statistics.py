@@ -77,7 +77,7 @@ def comparable(rows: Rows, column: str, currency: str | None) -> pd.Series:
 
 
 def fences(values: pd.Series, reach: float) -> tuple[float, float]:
-    """Tukey's: `reach` interquartile ranges beyond the quartiles. Where those meet, mean deviations stand in."""
+    """Tukey's: `reach` interquartile ranges beyond the quartiles. If those meet, mean deviations."""
     low, high = values.quantile([0.25, 0.75])
     spread = high - low or 2 * (values - low).abs().mean()
     return low - reach * spread, high + reach * spread

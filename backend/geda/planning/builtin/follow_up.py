@@ -12,6 +12,7 @@ from geda_functions.engine import periods
 
 _OPENERS = ("and", "but", "or", "no", "also", "plus", "ok", "okay", "so")
 _ONE_OFF = {
+    "their",
     "sheet",
     "formula",
     "yes_no",
@@ -53,7 +54,7 @@ def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -
     ]
     if pointing or new.has("correct") or "instead" in reading.prompt.casefold():
         return True
-    if first.word in _OPENERS or first.has("again", "only", "also"):
+    if first.word in _OPENERS or first.has("again", "only", "also") or (new.has("only") and not whole):
         return not (
             whole
             and new.filters
@@ -111,6 +112,19 @@ def _points_back(reading: Reading, start: int, new: Request) -> bool:
 
 
 def merged(last: Request, new: Request, instead: bool) -> Request:
+    if (
+        last.found
+        and new.has("their")
+        and (new.figures or new.subjects)
+        and not new.has("superlative", "chart", "sheet")
+    ):
+        # "And what is their quota?" is about those that the last answer named.
+        named = {item.column for item in new.filters}
+        kept = [item for item in last.filters if item.op == "during" and item.column not in named]
+        subjects = [subject for subject in new.subjects if subject.column != last.found.column]
+        return replace(
+            new, filters=[*kept, last.found, *new.filters], subjects=subjects, cues=new.cues - {"anaphor"}
+        )
     request = deepcopy(last)
     request.dataset, request.notes = new.dataset, list(new.notes)
     request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})
@@ -171,6 +185,12 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         last.has("chart", "compare")
         and not instead
         and all(f.stat is None and f.of in {g.column for g in last.groups} for f in new.figures)
+    )
+    redrawn = redrawn or (
+        new.has("only")
+        and all(f.stat is None for f in new.figures)
+        and bool(new.filters or new.thresholds)
+        and bool(last.figures)
     )
     if (
         new.figures

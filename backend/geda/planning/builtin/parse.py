@@ -102,6 +102,7 @@ class Parse:
         if prefer:
             options = [o for o in options if prefer(o) and o.score > options[0].score - 0.2] or options
         tied = [option for option in options if option.score > options[0].score - _TIE]
+        tied = [option for option in tied if option.field in self.entry.stack.fields] or tied
         if len(tied) > 1:
             raise self.which(mention, tied)
         self.take(mention)

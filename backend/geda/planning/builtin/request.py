@@ -57,6 +57,7 @@ class Request:
     contrast: str | None = None  # the column whose filter values are set against each other
     base_first: bool = False  # "from A to B", where "A against B" has the base last
     part: list[Filter] = field(default_factory=list)  # of a share
+    found: Filter | None = None  # the names that its answer gave, for "and what is their …"
     absent: bool = False  # "who never ordered"
 
     currency: str | None = None

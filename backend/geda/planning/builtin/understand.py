@@ -55,6 +55,8 @@ def _mark_word_order(parse: Parse) -> None:
     marks = {
         "list_word": "list" in words,
         "there": "there" in words,
+        "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
+        or "that" in words[1:-1],
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
         "either": "or" in words,
         "each": "each" in words or "respectively" in words,

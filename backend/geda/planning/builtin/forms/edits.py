@@ -60,12 +60,19 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
     if request.labels or (
         conditions and (request.has("flag", "if", "whether") or not figures and not looked_up)
     ):
-        then, otherwise = request.labels or ["Yes", "No"]
+        *thens, otherwise = request.labels or ["Yes", "No"]
         if not conditions:
             raise Ambiguous(
                 "On what condition? For example: Large if the amount is above 1000, otherwise Small."
             )
-        expression = f"IF({_test(conditions)}, {_label(then)}, {_label(otherwise)})"
+        if len(thens) not in (1, len(conditions)):
+            raise Ambiguous(
+                "Give one condition for each label, as in: High if above 100, Medium if above 50, else Low."
+            )
+        tests = [_test(conditions)] if len(thens) == 1 else [_test([condition]) for condition in conditions]
+        expression = _label(otherwise)
+        for test, then in zip(tests[::-1], thens[::-1], strict=True):
+            expression = f"IF({test}, {_label(then)}, {expression})"
         header, conditions = header or wording.scope(conditions), []
     elif len(set(looked_up)) == 1 and not any("[" in (figure.of or "") for figure in figures):
         expression = looked_up[0]

@@ -159,6 +159,7 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             if label and (rows_asked or (request.has("by_date") and figures[0].implied))
             else []
         )
+        named = subjects if request.has("by_date") and not figures[0].implied else named
         first = [label] if label and request.has("rows_first") else []
         columns = list(dict.fromkeys([*first, *named, *others, by])) if named or others else [by]
         if request.has("whole_rows") and not subjects:

@@ -1,7 +1,9 @@
 """By what to break a figure down: columns, periods, colours and panels."""
 
 from geda.catalog.fields import is_identifier
+from geda.catalog.words import phrase
 from geda.language.mentions import Mention
+from geda.language.vocabulary import GENERIC_NOUNS
 from geda.planning.builtin.parse import DATES, EDGE, JOINERS, Parse, names_rows
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
@@ -157,7 +159,7 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         )
         few = m.has("count") and parse.is_column(nearby, "number") and is_few(parse, nearby.options[0].field)
         return (
-            m.has("by", "distinct", "single", "ascending")
+            m.has("by", "distinct", "single", "ascending", "absorbed")
             or m.word in ("of", "which", "type", "value", "field")
             or few
             or modifier
@@ -205,7 +207,8 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         and cue.word != "by"
         and not target.optional
     ):
-        request.cues.add("per_row" if cue.word == "per" else "each_row")
+        totalled = parse.cued("sum") and target.has("rows")  # "add up the fee for every entry"
+        request.cues |= set() if totalled else {"per_row" if cue.word == "per" else "each_row"}
         parse.take(target)
     if (
         not found
@@ -219,6 +222,15 @@ def _after_by(parse: Parse, cue: Mention) -> None:
             raise Unanswerable(f"{parse.entry.name} has no column for '{target.text}' to go by.")
         request.cues.add("each_row")
         parse.take(target)
+    if (
+        not found
+        and target.kind == "word"
+        and target.rank
+        and cue.word in ("by", "per", "for each")
+        and phrase(target.text) not in GENERIC_NOUNS
+        and not parse.before(cue).word.endswith("ed")
+    ):
+        raise Unanswerable(f"{parse.entry.name} has no column for '{target.text}' to go by.")
     if found or not cue.has("breakdown"):
         parse.take(cue)
 

@@ -73,6 +73,7 @@ def _with_number(parse: Parse, number: Mention) -> None:
     if figure is None:
         return
     negation = negation_before(parse, lead)
+    parse.take(*[m for m in [parse.before(lead, "of")] if m.kind == "cue" and m.has("amount")])
     parse.take(number, upper, negation, *([lead] if lead.kind == "cue" else []))
     values = [_scaled(parse, figure, mention) for mention in (number, upper) if mention is not EDGE]
     stat = parse.before(first, "of") if first.start < number.start else parse.after(following, "in", "on")
@@ -167,7 +168,9 @@ def _owner(
         return _figure(parse, previous), previous
     counted = op and not (number.currency or number.percent)
     if counted and (
-        names_rows(following) or following.word in ("times", "time") or number.word in ("once", "twice")
+        (names_rows(following) and not following.optional and not defaults.is_unpivoted(parse.entry))
+        or following.word in ("times", "time")
+        or number.word in ("once", "twice")
     ):
         parse.take(*([following] if names_rows(following) or following.word.startswith("time") else []))
         return Figure(stat="count"), number

@@ -65,9 +65,8 @@ def read_figures(parse: Parse) -> None:
 
 def _is_figure(parse: Parse, mention: Mention) -> bool:
     if mention.kind == "table":
-        return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not parse.before(
-            mention
-        ).has("which")
+        counted = parse.before(mention).has("which") or parse.cued("common", "rare")
+        return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not counted
     following = parse.after(mention)
     modifier = (
         mention.loose

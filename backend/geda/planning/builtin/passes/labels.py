@@ -131,30 +131,31 @@ def _conditional(parse: Parse) -> None:
             )
         )
 
-    conditions, otherwise = parse.cued("if"), parse.cued("else")
-    then = parse.before(conditions[0], ",") if conditions else EDGE
-    if not word(then):
-        then = next(
-            (
-                parse.after(m)
-                for m in parse.items
-                if m.word in ("as", "then", "says", "saying")
-                and word(parse.after(m))
-                and parse.after(m).kind != "number"
-            ),
-            EDGE,
-        )
-    if not word(then):
+    def before_condition(mention: Mention) -> bool:
+        following = parse.after(mention, ",")
+        return word(mention) and (following.has("if") or (following.word == "for" and mention.kind == "text"))
+
+    otherwise = parse.cued("else")
+    labels = [
+        m
+        for m in parse.items
+        if before_condition(m)
+        and not parse.after(m).has("else")
+        and not parse.before(m).has("gt", "ge", "lt", "le")
+    ]
+    labels = (
+        labels
+        or [
+            parse.after(m)
+            for m in parse.items
+            if m.word in ("as", "then", "says", "saying")
+            and word(parse.after(m))
+            and parse.after(m).kind != "number"
+        ][:1]
+    )
+    if not labels:
         return
-    other = EDGE
-    if otherwise:
-        other = next(
-            (
-                m
-                for m in (parse.after(otherwise[0], ",", "as"), parse.before(otherwise[0]))
-                if word(m) and m is not then
-            ),
-            EDGE,
-        )
-    parse.request.labels = [then.text, other.text]
-    parse.take(then, other, *conditions[:1], *otherwise)
+    sides = (parse.after(otherwise[0], ",", "as"), parse.before(otherwise[0])) if otherwise else ()
+    other = next((m for m in sides if word(m) and m not in labels), EDGE)
+    parse.request.labels = [mention.text for mention in (*labels, other)]
+    parse.take(*labels, other, *parse.cued("if"), *otherwise)

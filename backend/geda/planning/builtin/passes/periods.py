@@ -85,7 +85,11 @@ def _one(parse: Parse, mention: Mention) -> None:
     lead = parse.before(mention, "end", "of")
     following = next((m for m in parse.free("period") if m.start > mention.start), EDGE)
     stepped = any(m.has(*_STEPS) and not m.has("whole_year") for m in parse.items) or request.chart
-    contrasted = (parse.cued(*CHANGES) and not stepped) or (parse.cued("compare") and lead.word == "between")
+    adjoining = text.isdigit() and following.period == str(int(text) + 1)
+    stepped = stepped and not (adjoining and parse.cued("period_on_period"))
+    contrasted = (parse.cued(*CHANGES, "period_on_period") and not stepped) or (
+        parse.cued("compare") and lead.word == "between"
+    )
     op: Operator = "during"
     if following.has("range_end") and not contrasted:
         text = f"{text}..{_text(following)}"

@@ -176,7 +176,7 @@ def _by_date(parse: Parse, cue: Mention) -> None:
     request.cues.add("by_date")
     in_sheet_order = cue.word in ("first", "last") and request.limit is not None and not dates
     if column and not in_sheet_order and parse.entry.stack.parts and column not in parse.entry.stack.facts:
-        asked = bool(dates) and "date" in dates[0].word
+        asked = bool(dates) and "date" in (*dates[0].word.split(), parse.after(dates[0]).word)
         when = bool(parse.cued("when"))
         request.figures = [
             Figure(column, implied=not (asked or when)),

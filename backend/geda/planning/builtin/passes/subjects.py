@@ -224,7 +224,16 @@ def _by_question_word(parse: Parse) -> None:
             for name in texts
             if defaults.meanings(entry, name) & wanted and "identifier" not in defaults.meanings(entry, name)
         ]
-        names = [name for name in names if name in entry.stack.fields] or names
+        staff = [
+            join.names.get(join.other.stack.dataset.label or "")
+            for join in entry.joins
+            if lists_people(join.other)
+        ]
+        names = (
+            [name for name in names if name in entry.stack.fields]
+            or [name for name in staff if name in texts and name and asking[0].has("who")]
+            or names
+        )
         if len(names) > 1:
             raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
         if not names and asking[0].has("who") and label and not _unique(parse, label) and label not in fixed:

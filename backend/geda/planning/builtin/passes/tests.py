@@ -179,6 +179,7 @@ def _absences(parse: Parse) -> None:
             "even",
             "one",
             "single",
+            "has",
         )
         subject = any(
             m.start < cue.start and m.kind == "column" and parse.options(m, "text") for m in parse.free()
@@ -194,6 +195,7 @@ def _absences(parse: Parse) -> None:
                 and not parse.dataset.fields[following.options[0].field].load().isna().any()
             )
             or following.optional
+            or (following.kind == "word" and following.rank > 0)
             or following.word in ("bought", "buy", "purchased", "used", "booked")
         )
         related = {name for join in parse.entry.joins for name in join.names.values()}
