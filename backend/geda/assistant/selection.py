@@ -26,7 +26,7 @@ def mentions_selection(prompt: str) -> bool:
 def focus(
     prompt: str, selection: Source | None, catalog: Catalog, workbooks: list[Workbook]
 ) -> tuple[str, list[Workbook]]:
-    """The prompt with the selected columns named, and workbooks in which nothing but the selected rows is data."""
+    """The prompt with the selected columns named, and workbooks in which only the selected rows are data."""
     workbook = next((book for book in workbooks if selection and book.id == selection.workbook_id), None)
     sheet = (
         next((sheet for sheet in workbook.sheets if selection and sheet.name == selection.sheet), None)

@@ -1,4 +1,4 @@
-"""GEDA's own functions, one to a file. A typed signature and a docstring are a function's whole definition."""
+"""GEDA's own functions, one to a file. A typed signature and a docstring are the whole definition."""
 
 from collections.abc import Callable
 

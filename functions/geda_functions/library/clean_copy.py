@@ -47,7 +47,8 @@ def clean_copy(
         table = table[~repeats].reset_index(drop=True)
     elif repeats.any():
         data.note(
-            f"Kept {wording.counted(int(repeats.sum()), 'repeated row')}; ask to remove duplicates to drop them."
+            f"Kept {wording.counted(int(repeats.sum()), 'repeated row')}; "
+            "ask to remove duplicates to drop them."
         )
     table = pd.DataFrame({column: readable(data.field(column), table[column]) for column in table})
     text = f"A tidy copy of {wording.titled(data.dataset.name, where)}, {wording.counted(len(table), 'row')}"

@@ -30,7 +30,7 @@ def correlate(
     """Measure how closely columns of numbers move together (Pearson's r), or find what correlates most.
 
     Args:
-        columns: Two give their correlation. One is set against every other column; none or several, each against each.
+        columns: Two give their correlation. One is set against all others; none or several, pair by pair.
         where: The rows to use.
         group: Give the correlation of two columns within each of these.
         weakest: Put the weakest first.
@@ -66,7 +66,8 @@ def correlate(
     best, r, count = table.iloc[0]
     headings = {"Column": Heading(key=True), _R: Heading(headers=tuple(names))}
     return Result(
-        text=f"{title}: the {'weakest' if weakest else 'strongest'} is {best}, r = {r:.2f} ({_strength(r, count)}).",
+        text=f"{title}: the {'weakest' if weakest else 'strongest'} is {best}, "
+        f"r = {r:.2f} ({_strength(r, count)}).",
         value=best,
         table=table,
         headings=headings,

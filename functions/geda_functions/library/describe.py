@@ -12,7 +12,8 @@ from geda_functions.result import Heading, Result
 from geda_functions.rows import Rows
 
 _ORDER = (
-    "Column", "Values", "Blank", "Total", "Average", "Median", "Lowest", "Highest", "Standard deviation", "Holds",
+    "Column", "Values", "Blank", "Total", "Average", "Median", "Lowest", "Highest", "Standard deviation",
+    "Holds",
 )  # fmt: skip
 
 

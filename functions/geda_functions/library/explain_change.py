@@ -58,7 +58,8 @@ def explain_change(
 
     def leaders(table: pd.DataFrame, keys: int, most: int) -> str:
         return wording.listing(
-            f"{', '.join(map(str, row.iloc[:keys]))} ({'+' * (row[_CHANGE] > 0)}{wording.figure(row[_CHANGE], heading)})"
+            f"{', '.join(map(str, row.iloc[:keys]))} "
+            f"({'+' * (row[_CHANGE] > 0)}{wording.figure(row[_CHANGE], heading)})"
             for _, row in table.head(most).iterrows()
         )
 

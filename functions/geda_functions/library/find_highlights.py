@@ -39,7 +39,7 @@ def find_highlights(
     where: Sequence[Filter] = (),
     currency: Currency | None = None,
 ) -> Result:
-    """Say what stands out in a table or in the previous result: leaders, trends, jumps, outliers and flaws, ranked.
+    """Say what stands out in a table or the previous result: leaders, trends, outliers and flaws, ranked.
 
     Args:
         measure: The figure of most interest. Without one, rows are counted.
@@ -52,6 +52,8 @@ def find_highlights(
         Give me the key insights
         What should I know about the amount?
     """
+    if data.dataset.levels is not None:
+        raise Unanswerable("This table mixes totals and details; ask for one breakdown, or a figure by year.")
     if data.previous is not None:
         subject, found = (
             data.previous.text.rpartition(": ")[0] or "that result",

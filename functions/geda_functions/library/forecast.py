@@ -28,7 +28,7 @@ def forecast(
     period: str | None = None,
     currency: Currency | None = None,
 ) -> Result:
-    """Tell a figure's trend, and forecast it with a 95% interval: a straight line, with seasons if it has them.
+    """Tell a figure's trend, and forecast it with a 95% interval: a straight line, with any seasons.
 
     Args:
         measure: The figure to follow.
@@ -58,7 +58,8 @@ def forecast(
         raise Unanswerable(f"{len(past.values)} {past.step}s of data are too few to forecast that far ahead.")
     known = past.labels(np.concatenate([past.ordinals, coming]))
     name, key = wording.measure_name(measure), past.step.capitalize()
-    method = f"a straight line through {len(past.values)} {past.step}s{', with their seasons' * (line.seasons > 1)}"
+    method = f"a straight line through {len(past.values)} {past.step}s"
+    method += ", with their seasons" * (line.seasons > 1)
     if not len(coming):
         table = pd.DataFrame({key: known, name: past.values, "Trend": line.at(past.ordinals)})
         data.note(f"The trend is {method}.")
@@ -72,7 +73,8 @@ def forecast(
         table = pd.DataFrame({key: known[len(past.values) :], **estimates})
         whole = pd.concat([pd.DataFrame({key: known[: len(past.values)], name: past.values}), table])
         data.note(
-            f"An estimate from {method}, up to {known[len(past.values) - 1]}; it assumes that nothing changes."
+            f"An estimate from {method}, up to {known[len(past.values) - 1]}; "
+            "it assumes that nothing changes."
         )
         divisor = 1 if past.adds_up else len(coming)
         total, margin = float(middle.sum()) / divisor, line.margin(coming) / divisor

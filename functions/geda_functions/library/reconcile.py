@@ -30,7 +30,7 @@ def reconcile(
 
     Args:
         by: The columns that name a row. Rows that share a key are added up.
-        other: The second table. It may be the same one, where `where` and `other_where` pick two files or sheets.
+        other: The second table, or the same one if `where` and `other_where` pick two files or sheets.
         columns: The columns to compare.
         other_by: The keys in the second table, if they have other names.
         other_columns: The columns there, if they have other names.

@@ -40,7 +40,8 @@ def set_values(
         )
     new, heading = _typed(field, value), rows.heading(column)
     old = wording.listing((wording.figure(own, heading) for own in rows[column].unique()), "or", 4)
-    text = f"{subject}: {wording.counted(len(rows), 'cell')} to change from {old} to {wording.figure(new, heading)}."
+    cells = wording.counted(len(rows), "cell")
+    text = f"{subject}: {cells} to change from {old} to {wording.figure(new, heading)}."
     return Result(text=text, edits=[NewValues(data.dataset.name, column, rows.index, [new] * len(rows))])
 
 

@@ -16,7 +16,8 @@ from geda_functions.engine import wording
 _CELL = rf"(?:(?P<word>(?:the )?cell )?{ADDRESS}(?: (?:on|in|of) (?P<scope>.+?))?|{SELECTED} cell)"
 _SETTING = (
     re.compile(
-        rf"(?i)(?:set|change|update|overwrite|make) (?:the value (?:of|in) )?{_CELL} (?:to|=|with|equal to) (?P<new>.+)"
+        rf"(?i)(?:set|change|update|overwrite|make) (?:the value (?:of|in) )?{_CELL} "
+        r"(?:to|=|with|equal to) (?P<new>.+)"
     ),
     re.compile(rf"(?i)(?:put|write|enter|type) (?P<new>.+?) (?:in|into) {_CELL}"),
 )
@@ -25,10 +26,12 @@ _REPLACING = re.compile(
     r"(?i)(?P<verb>(?:find and )?replace|rename|change|substitute) (?P<all>all |every )?"
     rf"(?:(?:occurrences?|instances?|mentions?) of )?(?:the (?:value|name|text|word) )?(?P<old>{_TEXT})"
     rf"(?: (?P<early>everywhere))? (?:with|by|to|as|into) (?P<new>{_TEXT})"
-    r"(?: (?P<everywhere>everywhere|throughout|wherever it (?:appears|occurs))| (?:in|across|on|throughout|for|where|if|when) (?P<scope>.+))?"
+    r"(?: (?P<everywhere>everywhere|throughout|wherever it (?:appears|occurs))"
+    r"| (?:in|across|on|throughout|for|where|if|when) (?P<scope>.+))?"
 )
 _ALL = re.compile(
-    r"(?i)(?:(?:all|every|each|both)(?: of)?(?: the| my| our)?|the|my)(?: open)? (?:workbook|file|sheet|table|tab)s?|all(?: of them)?"
+    r"(?i)(?:(?:all|every|each|both)(?: of)?(?: the| my| our)?|the|my)(?: open)? "
+    r"(?:workbook|file|sheet|table|tab)s?|all(?: of them)?"
 )
 _NUMBER = re.compile(r"[$€£]?(-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.[0-9]+)?) ?(%?)")
 _MOST_SOURCES = 50
@@ -66,7 +69,8 @@ def set_cell(text: str, scene: Scene) -> Answer | None:
     new, name = _typed(match["new"]), scene.name_of(place)
     if isinstance(new, str) and isinstance(place.cell, int | float | date) and not unquoted(match["new"])[1]:
         raise Unanswerable(
-            f"{place} holds a number or date. Write the new one like 1234.5 or 2024-03-15, or put text in quotes."
+            f"{place} holds a number or date. Write the new one like 1234.5 or 2024-03-15, "
+            "or put text in quotes."
         )
     label = f"{place} ({name})" if name else str(place)
     return _proposal(

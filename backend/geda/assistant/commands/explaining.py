@@ -12,15 +12,18 @@ from geda_functions import Ambiguous
 from geda_functions.engine import wording
 
 _TARGET = (
-    rf"(?:(?P<said>(?:the )?(?:formula|calculation) (?:in|of|at|behind) )?(?P<word>(?:the )?cell )?{ADDRESS}(?:'s formula)?"
+    rf"(?:(?P<said>(?:the )?(?:formula|calculation) (?:in|of|at|behind) )?"
+    rf"(?P<word>(?:the )?cell )?{ADDRESS}(?:'s formula)?"
     rf"(?: (?:on|in|of) (?P<scope>.+?))?|(?:the formula (?:in|of|behind) )?(?:{SELECTED}|the|my) "
     r"(?:formula|cell|calculation)(?:'s formula)?(?: here)?|(?:the formula (?:in|of) )the selection"
     r"|(?P<this>this)(?: number| figure| value)?)"
 )
 _ASKING = re.compile(
-    r"(?i)(?:explain|describe|break down|walk me through|help me understand|what does|what is|what's|how does|how is|how was|where does)"
+    r"(?i)(?:explain|describe|break down|walk me through|help me understand"
+    r"|what does|what is|what's|how does|how is|how was|where does)"
     rf"(?: to me)?(?: what| how)? {_TARGET}"
-    r"(?P<verb> do| does| doing| mean| means| work| works| calculate| compute| calculated| computed| is calculated| come from)?"
+    r"(?P<verb> do| does| doing| mean| means| work| works"
+    r"| calculate| compute| calculated| computed| is calculated| come from)?"
     r"(?: to me| in plain (?:words|english)| in simple terms)?"
 )
 _ERRORS = {
@@ -168,4 +171,5 @@ def _holds(place: Place) -> Value:
     numbers = [cell for cell in cells if type(cell) in (int, float) and isinstance(cell, int | float)]
     if not numbers or len(numbers) < len(cells) - 1:
         return wording.counted(len(cells), "filled cell")
-    return f"{wording.counted(len(numbers), 'number')} from {wording.figure(min(numbers))} to {wording.figure(max(numbers))}"
+    low, high = wording.figure(min(numbers)), wording.figure(max(numbers))
+    return f"{wording.counted(len(numbers), 'number')} from {low} to {high}"

@@ -98,7 +98,8 @@ class Scene:
         if len(found) > 1:
             book, sheet = found[0]
             raise Ambiguous(
-                f"{box.address} of which sheet? Ask again with its name, like '{sheet.name}'!{box.address} in {book.name}."
+                f"{box.address} of which sheet? Ask again with its name, "
+                f"like '{sheet.name}'!{box.address} in {book.name}."
             )
         return Place(*found[0], box)
 

@@ -9,21 +9,28 @@ from geda.catalog.catalog import Entry
 from geda.catalog.words import phrase
 from geda_functions.engine import wording
 
-_THINGS = r"(?P<things>column|field|header|heading|table|sheet|worksheet|tab|workbook|file|dataset|data)s?(?: names)?"
+_THINGS = "column|field|header|heading|table|sheet|worksheet|tab|workbook|file|dataset|data"
 _LISTING = re.compile(
-    r"(?i)(?:(?P<count>how many|(?:what is |what's )?the number of|number of|count the)|what|which|list|show|name|give)"
-    rf"(?: me| are| is| all| of| the| names of| available| open| my)* {_THINGS}(?: (?P<rest>.*))?"
+    r"(?i)(?:(?P<count>how many|(?:what is |what's )?the number of|number of|count the)"
+    r"|what|which|list|show|name|give)"
+    rf"(?: me| are| is| all| of| the| names of| available| open| my)*"
+    rf" (?P<things>{_THINGS})s?(?: names)?(?: (?P<rest>.*))?"
 )
 _GRAMMAR = frozenset(
     phrase(
-        "are is there do does can i we you have has see got in of on the this that my our it available open loaded "
-        "exist contain contains data dataset table sheet file workbook here all total called present access to"
+        "are is there do does can i we you have has see got in of on the this that my our it "
+        "available open loaded "
+        "exist contain contains data dataset table sheet file workbook here all total "
+        "called present access to"
     )
 )
 _WHERE = re.compile(
-    r"(?i)(?:where (?:is|are|does|do|can i find)|where's|(?P<cell>(?:in )?(?:which|what) (?:cells?|row|sheet|file|workbook)s? "
-    r"(?:is|are|has|have|holds?|contains?|says?|mentions?)|locate|find the cells? (?:with|for|containing|holding)))"
-    r" (?:the (?:value|text|word) |the )?(?P<text>.+?)(?P<tail> column| appear| occur| mentioned| listed| in| in the (?:data|sheet|workbook|file)s?)?"
+    r"(?i)(?:where (?:is|are|does|do|can i find)|where's"
+    r"|(?P<cell>(?:in )?(?:which|what) (?:cells?|row|sheet|file|workbook)s? "
+    r"(?:is|are|has|have|holds?|contains?|says?|mentions?)"
+    r"|locate|find the cells? (?:with|for|containing|holding)))"
+    r" (?:the (?:value|text|word) |the )?(?P<text>.+?)"
+    r"(?P<tail> column| appear| occur| mentioned| listed| in| in the (?:data|sheet|workbook|file)s?)?"
 )
 _KINDS = {
     "number": "numbers",
@@ -88,7 +95,8 @@ def _columns(entries: list[Entry], count: bool) -> Answer:
         own = _headers(entry)
         rows += [[name, holds, *[entry.name] * (len(entries) > 1)] for name, holds in own]
         sentences.append(
-            f"{entry.name} has {wording.counted(len(own), 'column')}: {wording.listing((n for n, _ in own), most=15)}."
+            f"{entry.name} has {wording.counted(len(own), 'column')}: "
+            f"{wording.listing((n for n, _ in own), most=15)}."
         )
     return Answer(
         status="answered",
@@ -126,7 +134,8 @@ def _listed(
 ) -> Answer:
     return Answer(
         status="answered",
-        text=f"I see {wording.counted(len(rows), noun)}: {wording.listing(dict.fromkeys(row[0] for row in rows))}.",
+        text=f"I see {wording.counted(len(rows), noun)}: "
+        f"{wording.listing(dict.fromkeys(row[0] for row in rows))}.",
         value=len(rows) if match["count"] else None,
         table=AnswerTable(columns=columns, rows=rows),
         sources=_sources(entries),

@@ -178,7 +178,7 @@ def details_of(entry: Entry, data: Data, view: Viewpoint, number: int) -> list[B
 def blocks_of(
     entry: Entry, data: Data, view: Viewpoint, where: Sequence[Filter]
 ) -> list[tuple[Block, list[list[Filter]]]]:
-    """Each block, with the conditions left to test in it. Those on files, sections and headers pick the cells."""
+    """Each block, with the conditions to test in it. Those on files, sections and headers pick the cells."""
     stack, found = entry.stack, []
     runs = filters.alternatives(where)
     of_files = [run for run in runs if all(_is_fact(entry, item.column) for item in run)]

@@ -202,7 +202,7 @@ class Figures:
     def _over_totals(self, measure: Measure, where: Sequence[Filter]) -> str:
         assert measure.over
         function = {"mean": "AVERAGE", **_STATISTICS}.get(measure.stat)
-        counted = measure.of is not None and self.data.dataset.fields.get(measure.of, None)
+        counted = self.data.dataset.fields.get(measure.of or "")
         rows = self.data.select(where)
         lacking = rows[measure.over.column].hasnans or (measure.of and rows.evaluate(measure.of).hasnans)
         if function is None or lacking or (counted and counted.kind != "number"):

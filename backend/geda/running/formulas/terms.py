@@ -42,10 +42,8 @@ class Writer:
         if len(kinds) > 1 or "mixed" in kinds or ("text" in kinds and op not in ("=", "<>")):
             raise Inexpressible(TOO_INVOLVED)
         test, guards = f"{grouped(left.text)}{op}{grouped(right.text)}", left.guards + right.guards
-        if (
-            (guards
-            and "(" in test + left.text + right.text)
-            or any(s in left.text + right.text for s in "+-*/")
+        if (guards and "(" in test + left.text + right.text) or any(
+            s in left.text + right.text for s in "+-*/"
         ):
             test = f"IF({self.all_of(guards)},{test},FALSE)" if guards else test  # spares it the bad cells
             return Term(test, "truth")

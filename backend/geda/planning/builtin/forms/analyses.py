@@ -232,7 +232,8 @@ def _one_currency(entry: Entry, request: Request, where: list[Filter], columns: 
     for each in map(found.currencies, mixed):
         if each is not None and not isinstance(each, str):
             request.note(
-                f"The amounts are in several currencies, so I used {each.mode()[0]}; name another to change that."
+                f"The amounts are in several currencies, so I used {each.mode()[0]}; "
+                "name another to change that."
             )
             return str(each.mode()[0])
     return None

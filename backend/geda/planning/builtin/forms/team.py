@@ -1,4 +1,4 @@
-"""Calling a team's function without a model: its name must be in the prompt, and its arguments are filled by type."""
+"""Calling a team's function that the prompt names, with its arguments filled by type."""
 
 from collections.abc import Sequence
 from dataclasses import replace
