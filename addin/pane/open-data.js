@@ -50,7 +50,7 @@ export function openDataPanel(pane) {
   /** @param {{tables: Hit[], notes: string[]}} found */
   function showHits({ tables, notes }) {
     const cards = tables.map((hit) => {
-      const open = button(hit.title, () => work("describe", { text: hit.table }, showTable), { class: "link whole" });
+      const open = button(hit.title, () => work("describe", { text: hit.table }, showTable), { class: "link" });
       return h("li", { class: "card entry" }, open, muted(facts(hit)));
     });
     const list = cards.length ? h("ul", { class: "stack", "aria-label": "Tables" }, cards) : null;
@@ -81,7 +81,7 @@ export function openDataPanel(pane) {
     const ask = (question) => pane.chat.composer.submit(`${question.replace(/\?$/, "")} (${about.table})`);
     const question = h("input", { required: true });
     const title = h("h3", { tabindex: -1 }, about.title);
-    const units = figures.map(({ name, unit }) => h("li", {}, name, unit && h("span", { class: "muted" }, ` · ${unit}`)));
+    const units = figures.map(({ name, unit }) => h("li", {}, name, !name.includes(`(${unit})`) && unit && h("span", { class: "muted" }, ` · ${unit}`)));
     fill(
       details,
       h("div", { class: "row" }, button("Back to the results", backToHits)),

@@ -54,7 +54,9 @@ class Answer(answers.Answer):
     def _repr_html_(self) -> str:
         first, *rest = (escape(line) for line in repr(self).split("\n"))
         table = "" if self.frame is None else self.frame.to_html(index=False, max_rows=30)
-        return f"<p><strong>{first}</strong></p>{table}" + "".join(f"<p><small>{line}</small></p>" for line in rest)
+        return f"<p><strong>{first}</strong></p>{table}" + "".join(
+            f"<p><small>{line}</small></p>" for line in rest
+        )
 
 
 def ask(prompt: str, data: Data = None, *, table: str | None = None) -> Answer:
@@ -95,14 +97,18 @@ def _assistant(data: Data) -> Assistant:
             paths.append(Path(item).expanduser())
         elif isinstance(item, pd.DataFrame | pd.Series):
             frames[f"Table{len(frames) + 1}"] = item
-        elif isinstance(item, Mapping) and all(isinstance(one, pd.DataFrame | pd.Series) for one in item.values()):
+        elif isinstance(item, Mapping) and all(
+            isinstance(one, pd.DataFrame | pd.Series) for one in item.values()
+        ):
             frames |= {str(name): frame for name, frame in item.items()}
         elif isinstance(item, getattr(sys.modules.get("xlwings"), "Book", ())):
             from geda.hosts.live import LiveHost
 
             hosts.append(LiveHost.of_book(item))
         else:
-            raise GedaError(f"GEDA cannot read a {type(item).__name__}; pass a path, a DataFrame or an xw.Book.")
+            raise GedaError(
+                f"GEDA cannot read a {type(item).__name__}; pass a path, a DataFrame or an xw.Book."
+            )
     return Assistant(load_settings(), [*hosts, FileHost(paths), _Frames(frames)], learn=False)
 
 

@@ -32,7 +32,9 @@ _PLANNING = (
 class Backends:
     """`geda serve` if it runs and no files were named, else a backend in this process."""
 
-    def __init__(self, settings: Settings, paths: Sequence[Path], port: int, certificate: Certificate) -> None:
+    def __init__(
+        self, settings: Settings, paths: Sequence[Path], port: int, certificate: Certificate
+    ) -> None:
         self._settings, self._paths, self._port, self._certificate = settings, paths, port, certificate
         self._headers = {"Authorization": f"Bearer {access_token(settings)}"}
 
@@ -49,13 +51,17 @@ class Backends:
         own = None if address else httpx.ASGITransport(create_app(self._own), raise_app_exceptions=False)
         body = call and call | {"has_pane": address is not None}
         try:
-            async with httpx.AsyncClient(transport=own, verify=self._trust, trust_env=False, timeout=None) as client:
+            async with httpx.AsyncClient(
+                transport=own, verify=self._trust, trust_env=False, timeout=None
+            ) as client:
                 url = f"{address or 'http://localhost'}/api/tools"
                 reply = await client.request(method, url, json=body, headers=self._headers)
         except httpx.HTTPError:
             raise GedaError("The connection to `geda serve` was cut; try again.") from None
         if reply.status_code == 404:
-            raise GedaError("That `geda serve` is read-only and offers no tools; name files, or another --port.")
+            raise GedaError(
+                "That `geda serve` is read-only and offers no tools; name files, or another --port."
+            )
         if reply.is_server_error:
             raise GedaError("GEDA failed on that and changed nothing; try other arguments.")
         if reply.is_error:
@@ -88,7 +94,9 @@ def create_server(backends: Backends) -> Server[Any]:
         tools = [types.Tool(**tool, annotations=hints) for tool in await backends.send("GET")]
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        _: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
             reply = await backends.send("POST", {"name": call.name, "arguments": call.arguments or {}})
         except GedaError as error:

@@ -35,7 +35,7 @@ class FoundTables(BaseModel):
 
 
 def find_tables(assistant: Assistant, query: str, scope: Scope, context: Context = NOWHERE) -> FoundTables:
-    """The user's tables, the likeliest first. A query goes to open data too, though never to its publisher."""
+    """The user's tables, the likeliest first. Open data is searched too, in its cached catalogue."""
     tables, notes = list[FoundTable](), list[str]()
     if scope != "open_data":
         workbooks = assistant.workbooks(context)
@@ -61,7 +61,9 @@ def find_tables(assistant: Assistant, query: str, scope: Scope, context: Context
             if scope == "open_data":
                 raise
             return FoundTables(tables=tables, notes=[*notes, str(fault)])
-        tables += [FoundTable.model_validate(hit.model_dump() | {"is_open_data": True}) for hit in hits.tables]
+        tables += [
+            FoundTable.model_validate(hit.model_dump() | {"is_open_data": True}) for hit in hits.tables
+        ]
         notes += hits.notes
     return FoundTables(tables=tables, notes=notes)
 
@@ -82,7 +84,10 @@ def describe_table(assistant: Assistant, name: str, context: Context = NOWHERE) 
         columns=[_column(dataset.fields[column]) for column in _columns(entry)],
         questions=overview.suggestions(Catalog([entry.stack]), None),
         notes=[
-            *(f"{join.key} leads to {join.other.name}, whose columns count as its own." for join in entry.joins),
+            *(
+                f"{join.key} leads to {join.other.name}, whose columns count as its own."
+                for join in entry.joins
+            ),
             *dict.fromkeys(note for part in entry.stack.parts for note in part.table.notes),
         ],
     )
@@ -100,7 +105,9 @@ def scoped(assistant: Assistant, table: str | None, context: Context = NOWHERE) 
 
 def open_table(assistant: Assistant, catalog: Catalog, name: str) -> str:
     if not assistant.open_data.identify(name):
-        known = f"the workbooks have {wording.listing(catalog.entries)}" if catalog.entries else "find one first"
+        known = (
+            f"the workbooks have {wording.listing(catalog.entries)}" if catalog.entries else "find one first"
+        )
         raise GedaError(f"There is no table '{name[:80]}'; {known}.")
     return name
 
@@ -115,7 +122,9 @@ def _workbooks(entry: Entry) -> str:
 
 
 def _columns(entry: Entry) -> list[str]:
-    return [name for name in entry.dataset.fields if name not in entry.stack.hidden or name == entry.dataset.time]
+    return [
+        name for name in entry.dataset.fields if name not in entry.stack.hidden or name == entry.dataset.time
+    ]
 
 
 def _column(field: DataField) -> ColumnDescription:

@@ -56,6 +56,8 @@ class Memory:
             self._store.put(_CHOICES, phrase, option)
 
     def forget(self, phrase: str) -> bool:
+        if not self.keeps:
+            return False
         keys = [(kind, key) for kind in (_DEFINITIONS, _CHOICES) for key in self._store.items(kind)]
         return any(
             [self._store.delete(kind, key) for kind, key in keys if key.casefold() == phrase.casefold()]

@@ -31,8 +31,8 @@ _CLEAR_LEAD = 0.05  # of the best table over the next
 _NOUN = r"(?:figures|data|numbers|statistics|stats|(?:data ?sets?|tables?)|cijfers|gegevens|tabel(?:len)?)"
 _LEAD = r"^\W*(?:(?:please|can you|could you|i (?:want|need|would like)(?: to)?)\s+)*"
 _IMPORT = re.compile(
-    rf"(?i){_LEAD}(?:find|get|import|load|fetch|download|bring in|pull(?: in)?|add|zoek|vind|haal|importeer)\b"
-    r"(?: me| for| the| some| naar| de)*"
+    rf"(?i){_LEAD}(?:find|get|import|load|fetch|download|bring in|pull(?: in)?|add"
+    r"|zoek|vind|haal|importeer)\b(?: me| for| the| some| naar| de)*"
 )
 _SEARCH = re.compile(rf"(?i){_LEAD}(?:search|look for|list|(?:which|what|welke)(?=.* (?:tables|tabellen)\b))")
 _DESCRIBE = re.compile(rf"(?i){_LEAD}(?:describe|beschrijf|what(?: is|'s) in|tell me about)\b")
@@ -58,14 +58,18 @@ def with_open_data(
     if chosen:
         prompt, conversation.question = chosen, None
     try:
-        return _Turn(assistant, conversation, context, ask).answer(prompt, bool(chosen)) or ask(prompt, context)
+        return _Turn(assistant, conversation, context, ask).answer(prompt, bool(chosen)) or ask(
+            prompt, context
+        )
     except Unclear as doubt:
         conversation.question = OpenQuestion(prompt, doubt.options, None, doubt.prompts, None)
         raise
 
 
 class _Turn:
-    def __init__(self, assistant: "Assistant", conversation: Conversation, context: Context, ask: Ask) -> None:
+    def __init__(
+        self, assistant: "Assistant", conversation: Conversation, context: Context, ask: Ask
+    ) -> None:
         self._assistant, self._conversation, self._context, self._ask = assistant, conversation, context, ask
         self._library: OpenData = assistant.open_data
         self._progress = context.progress
@@ -79,13 +83,21 @@ class _Turn:
             return None
         table, rest = self._addressed(prompt)
         if rest is None:
-            is_reply = is_choice or (self._conversation.question and self._conversation.question.option_in(prompt))
-            return self._question(last[0], prompt, last[1]) if last and (is_reply or _FOLLOW_UP.match(prompt)) else None
+            is_reply = is_choice or (
+                self._conversation.question and self._conversation.question.option_in(prompt)
+            )
+            return (
+                self._question(last[0], prompt, last[1])
+                if last and (is_reply or _FOLLOW_UP.match(prompt))
+                else None
+            )
         verb = _SEARCH.match(prompt) or _DESCRIBE.match(prompt) or _IMPORT.match(prompt)
         subject = _FILLER.sub("", rest[verb.end() :] if verb else rest).strip(" ?.")
         if verb and verb.re is _SEARCH and not table:
             return self._list(subject)
-        is_import = (verb and verb.re is not _DESCRIBE) or re.match(rf"(?i)\W*\S+ {_NOUN}\b", prompt) or not subject
+        is_import = (
+            (verb and verb.re is not _DESCRIBE) or re.match(rf"(?i)\W*\S+ {_NOUN}\b", prompt) or not subject
+        )
         notes: list[str] = []
         if not table:
             table, notes = self._find(prompt, subject)
@@ -97,51 +109,59 @@ class _Turn:
         return answer
 
     def _addressed(self, prompt: str) -> tuple[str | None, str | None]:
-        """The table that the prompt names, and its words without that and the source. None if it names neither."""
+        """The table that the prompt names, and its other words. Both are None if it names no source."""
         sources = self._library.sources
         names = [name for source in sources for name in (source.name, source.publisher)]
         anyone = "|".join([*map(re.escape, names), "statline", "open[- ]data"])
         ids = "|".join(f"{re.escape(source.name)}:[\\w-]+|{source.id_pattern}" for source in sources)
         linked = r"(?:according to|from|in|at|on|of|volgens|van|bij)(?: the| het)?"
-        table = re.search(rf"(?i)\(?(?:\b{linked} )?(?:\b(?:{anyone}) )?(?:\btable )?\b({ids})\b\)?[,:]?", prompt)
-        source = re.search(rf"(?i)(?:\b{linked} )?\b({anyone})\b(?![:]\w)(?:'s)?(?:[ -]{_NOUN})?[,:]?", prompt)
+        table = re.search(
+            rf"(?i)\(?(?:\b{linked} )?(?:\b(?:{anyone}) )?(?:\btable )?\b({ids})\b\)?[,:]?", prompt
+        )
+        source = re.search(
+            rf"(?i)(?:\b{linked} )?\b({anyone})\b(?![:]\w)(?:'s)?(?:[ -]{_NOUN})?[,:]?", prompt
+        )
         if table and not (source or ":" in table[1] or re.search(r"(?i)(ned|eng)$", table[1])):
             table = None  # "2023Q" and "1200kg" look like ids too
         if not (named := table or source):
             return None, None
         is_fetching = _IMPORT.match(prompt) and (table or re.search(rf"(?i)\b{_NOUN}\b", prompt))
-        if self._is_in_workbooks(named[1], sheets_count=not is_fetching):
+        is_plain = is_fetching and re.search(rf"(?i)\b{_NOUN} (?:on|about|over)\b", prompt)
+        if not is_plain and self._is_in_workbooks(named[1], imports_count=not is_fetching):
             return None, None
         rest = prompt
         for match in filter(None, (table, source)):  # blanked, so that places in the prompt still hold
             rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
         return (table[1] if table else None), rest
 
-    def _is_in_workbooks(self, word: str, sheets_count: bool) -> bool:
+    def _is_in_workbooks(self, word: str, imports_count: bool) -> bool:
         """CBS may be the user's customer, or the name of a sheet that was imported before."""
         word = word.rpartition(":")[2].casefold()
         catalog = self._assistant.catalog(self._assistant.workbooks(self._context), self._progress)
         for stack in (entry.stack for entry in catalog.entries.values()):
             texts = [field for field in stack.fields.values() if field.kind == "text"]
             names = [*stack.fields, *(value for field in texts for value in field.load().cat.categories)]
-            if any(word == str(name).casefold() for name in names):
-                return True
-            is_id = any(character.isdigit() for character in word)
-            if sheets_count and is_id and any(word in part.sheet.name.casefold() for part in stack.parts):
+            if stack.dataset.levels is None or (imports_count and re.search(r"\d", word)):
+                names += [name for part in stack.parts for name in part.names.values()]
+            if re.search(rf"(?i)\b{re.escape(word)}\b", "\n".join(map(str, names))):
                 return True
         return False
 
     def _search(self, subject: str) -> tuple[list[Hit], list[str]]:
         hits = self._library.search(_YEARS.sub("", subject).strip() or subject, progress=self._progress)
         if not hits.tables:
-            raise Unanswerable(" ".join([f"I found no open-data table on '{subject}'; try other words.", *hits.notes]))
+            raise Unanswerable(
+                " ".join([f"I found no open-data table on '{subject}'; try other words.", *hits.notes])
+            )
         return hits.tables, hits.notes
 
     def _find(self, prompt: str, subject: str) -> tuple[str, list[str]]:
         (best, *others), notes = self._search(subject)
         close = [hit for hit in others[:3] if best.score - hit.score < _CLEAR_LEAD]
         if close:
-            prompts = {f"{h.title} ({h.table})": f"{prompt.rstrip(' ?.')} ({h.table})" for h in (best, *close)}
+            prompts = {
+                f"{h.title} ({h.table})": f"{prompt.rstrip(' ?.')} ({h.table})" for h in (best, *close)
+            }
             raise Unclear(f"Several tables are about {subject}. Which do you mean?", prompts)
         also = [f"{hit.title} ({hit.table})" for hit in others[:2]]
         return best.table, [*notes, *([f"Less close: {'; '.join(also)}."] if also else [])]
@@ -152,7 +172,9 @@ class _Turn:
         return Answer(
             status="answered",
             text=f"{wording.counted(len(hits), 'open-data table')} on {subject}, the closest first.",
-            table=AnswerTable.model_validate({"columns": ["Table", "Title", "Periods", "Rows"], "rows": rows}),
+            table=AnswerTable.model_validate(
+                {"columns": ["Table", "Title", "Periods", "Rows"], "rows": rows}
+            ),
             options=[f"Import {hit.table}" for hit in hits[:3]],
             notes=notes,
             show="table",
@@ -167,7 +189,10 @@ class _Turn:
                 columns=["Column", "Unit or values"],
                 rows=[[one.name, one.unit or wording.listing(one.values, most=4)] for one in about.columns],
             ),
-            options=[f"Import {about.table}", *(f"{one.rstrip('?')} ({about.table})" for one in about.questions)],
+            options=[
+                f"Import {about.table}",
+                *(f"{one.rstrip('?')} ({about.table})" for one in about.questions),
+            ],
             notes=[f"Source: {about.source}. Licence: {about.licence}.", *about.notes],
             show="table",
         )
@@ -176,7 +201,9 @@ class _Turn:
         opened = self._library.open(table, self._progress)
         filters = [*_period_filters(opened, prompt), *_member_filters(opened, prompt)]
         sheet, notes = self._library.sheet(opened, choose(opened.table, filters), self._progress)
-        return import_answer(sheet, notes, self._assistant.workbooks(self._context), self._context.workbook_id)
+        return import_answer(
+            sheet, notes, self._assistant.workbooks(self._context), self._context.workbook_id
+        )
 
     def _question(self, table: str, prompt: str, before: str) -> Answer:
         prompt = " ".join(prompt.split())
@@ -197,16 +224,25 @@ class _Turn:
     def _needed(self, opened: Opened, prompt: str) -> Selection:
         """Reads the prompt against a sheet that has every name and no real figure."""
         table, selection = opened.table, choose(opened.table)
-        members = zip(*(cycle(member.key for member in one.members) for one in table.dimensions), strict=False)
+        members = zip(
+            *(cycle(member.key for member in one.members) for one in table.dimensions), strict=False
+        )
         count = max(3, *(len(one.members) for one in table.dimensions))
         rows: list[Row] = [[*next(members), *(0.5 + n for _ in table.topics)] for n in range(count)]
-        book = as_workbook(f"{opened.name} names", tidy.tidy_sheet(opened.source, table, selection, rows, 1e9))
+        book = as_workbook(
+            f"{opened.name} names", tidy.tidy_sheet(opened.source, table, selection, rows, 1e9)
+        )
         around = self._assistant.surroundings([book], self._context)
         with suppress(Ambiguous):  # it is asked again on the real rows
             prompt = translated(prompt, around, self._assistant.settings)[0]
         (reading,) = read(Prompt(prompt, around.today, around.fiscal_start), around.catalog, {}, {})
         fields, headers = reading.entry.dataset.fields, tidy.headers(table)
-        named = [(fields[o.field].header, o.value) for m in reading.mentions for o in m.options if o.field in fields]
+        named = [
+            (fields[o.field].header, o.value)
+            for m in reading.mentions
+            for o in m.options
+            if o.field in fields
+        ]
         if topics := [topic.key for topic in table.topics if (headers[topic.key], None) in named]:
             selection.topics = topics
         for dimension in (one for one in table.dimensions if not one.is_time):
@@ -223,7 +259,9 @@ class _Turn:
         return selection
 
 
-def import_answer(sheet: SheetEdit, notes: list[str], workbooks: list[Workbook], asking: str | None) -> Answer:
+def import_answer(
+    sheet: SheetEdit, notes: list[str], workbooks: list[Workbook], asking: str | None
+) -> Answer:
     """Proposes the sheet for the asking workbook, or else the first."""
     if book := max(workbooks, key=lambda book: (book.id == asking, bool(book.sheets)), default=None):
         sheet = sheet.model_copy(update={"workbook": book.name, "workbook_id": book.id})
@@ -231,9 +269,13 @@ def import_answer(sheet: SheetEdit, notes: list[str], workbooks: list[Workbook],
     box = Box(top, 0, top + len(sheet.rows), len(sheet.columns) - 1)
     return Answer(
         status="answered",
-        text=f"{sheet.preamble[0]}: {wording.counted(len(sheet.rows), 'row')} for the new sheet {sheet.sheet}.",
+        text=f"{sheet.preamble[0]}: {wording.counted(len(sheet.rows), 'row')} for {sheet.sheet}.",
         edits=[sheet],
-        sources=[Source(workbook=sheet.workbook, workbook_id=sheet.workbook_id, sheet=sheet.sheet, range=box.address)],
+        sources=[
+            Source(
+                workbook=sheet.workbook, workbook_id=sheet.workbook_id, sheet=sheet.sheet, range=box.address
+            )
+        ],
         notes=[*sheet.preamble[1:], *notes],
     )
 
@@ -246,7 +288,9 @@ def as_workbook(name: str, sheet: SheetEdit) -> Workbook:
 
 
 def _is_open_ended(reading: Reading) -> bool:
-    return bool(re.search(r"(?i)\b(since|after|before|until|from|not|except|excluding|without)\b", reading.prompt))
+    return bool(
+        re.search(r"(?i)\b(since|after|before|until|from|not|except|excluding|without)\b", reading.prompt)
+    )
 
 
 def _period_filters(opened: Opened, prompt: str) -> list[str]:
@@ -256,12 +300,14 @@ def _period_filters(opened: Opened, prompt: str) -> list[str]:
     for match in _YEARS.finditer(prompt):
         since, first, link, last = match.groups()
         both = last and link.lower() == "and" and not match[0].lower().startswith("between")
-        filters.append(f"Period={first}" + (f"|{last}" if both else f"..{last or ''}" if last or since else ""))
+        filters.append(
+            f"Period={first}" + (f"|{last}" if both else f"..{last or ''}" if last or since else "")
+        )
     return filters
 
 
 def _member_filters(opened: Opened, prompt: str) -> list[str]:
-    """Labels that follow "in" or "for". A word that matches none filters nothing, and the sheet says what did."""
+    """Labels that follow "in" or "for". The sheet says which of them filtered it."""
     scope = re.search(r"(?i)\b(?:in|for|only|voor)\b(.*)", prompt)
     if not scope or re.search(r"(?i)\b(not|except|excluding|without|behalve|zonder)\b", prompt):
         return []

@@ -101,7 +101,9 @@ def _with_columns(text: str, entry: Entry) -> tuple[str, dict[str, str], dict[st
             if len(options) > 1:
                 doubts[match[0]] = options
             else:
-                text, swaps[match[0]] = term.sub(_constant(options[0]), text), options[0]
+                # "Which region" wants one, and "Regio's" is a plural.
+                name = options[0] if match[0].endswith("s") else options[0].removesuffix("'s")
+                text, swaps[match[0]] = term.sub(_constant(name), text), options[0]
     for name in (name for name in names if month_number(name.split()[-1])):
         # "Jobs in December in 2010" is that column in 2010, and no month.
         text = re.sub(rf"(?i)({re.escape(name)})(?: in| of)?(?= \d{{4}})", r"\1 during", text)

@@ -63,10 +63,15 @@ def describe(table: Table, as_json: AsJson = False) -> None:
 def get(
     table: Table,
     where: Annotated[
-        list[str] | None, typer.Option("--where", "-w", help='A filter such as "Period=2015..2018". Repeatable.')
+        list[str] | None,
+        typer.Option("--where", "-w", help='A filter such as "Period=2015..2018". Repeatable.'),
     ] = None,
-    prompt: Annotated[str | None, typer.Option("--prompt", "-p", help="Answer this in place of the rows.")] = None,
-    out: Annotated[Path | None, typer.Option(help="A new .xlsx or .csv file. Without it, CSV is printed.")] = None,
+    prompt: Annotated[
+        str | None, typer.Option("--prompt", "-p", help="Answer this in place of the rows.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A new .xlsx or .csv file. Without it, CSV is printed.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Fetch a table as a tidy sheet, or answer a question from it."""
@@ -98,7 +103,9 @@ def _ask(table: str, prompt: str, as_json: bool) -> None:
     from geda.settings import load_settings
 
     with terminal_progress() as progress:
-        answer = Assistant(load_settings(), []).ask(prompt, context=Context(open_table=table, progress=progress))
+        answer = Assistant(load_settings(), []).ask(
+            prompt, context=Context(open_table=table, progress=progress)
+        )
     print(answer.model_dump_json(ensure_ascii=True)) if as_json else show(answer)
     raise typer.Exit(answer.status == "error")
 
@@ -118,7 +125,10 @@ def _csv(rows: Sequence[Sequence[object]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell for cell in row]
+        [
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+            for cell in row
+        ]
         for row in rows
     )
     return text.getvalue()

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from geda import limits
 from geda.answers import Answer
-from geda.assistant import Assistant, Context, directory
+from geda.assistant import Assistant, Context
 from geda.assistant.open_data import as_workbook
 from geda.errors import GedaError
 from geda.planning.check import check
@@ -44,17 +44,25 @@ def list_tools(backend: TheBackend) -> list[Tool]:
         (public.ask, public.TableQuestion),
     ]
     tools = [
-        Tool(name=run.__name__, description=" ".join(run.__doc__.split()), input_schema=model.model_json_schema())
+        Tool(
+            name=run.__name__,
+            description=" ".join(run.__doc__.split()),
+            input_schema=model.model_json_schema(),
+        )
         for run, model in operations
     ]
     taken = {tool.name for tool in tools}
-    return tools + [_tool(function) for name, function in backend.assistant.library.items() if name not in taken]
+    return tools + [
+        _tool(function) for name, function in backend.assistant.library.items() if name not in taken
+    ]
 
 
 @router.post("")
 async def call_tool(call: ToolCall, backend: TheBackend) -> dict[str, Any]:
     if call.name == "find_tables":
-        return (await run_in_threadpool(public.find_tables, _parsed(public.Search, call), backend)).model_dump()
+        return (
+            await run_in_threadpool(public.find_tables, _parsed(public.Search, call), backend)
+        ).model_dump()
     if call.name == "describe_table":
         name = _parsed(public.TableName, call)
         return (await run_in_threadpool(public.describe_table, name, backend)).model_dump()
@@ -120,7 +128,9 @@ def _reply(backend: Backend, answer: Answer, has_pane: bool) -> dict[str, Any]:
         answer.notes.append(f"These are the first {limits.TOOL_ROWS} of {count:,} rows; narrow the question.")
     reply = answer.model_dump(mode="json", exclude=unwanted)
     if answer.edits and not (has_pane and all(edit.workbook_id for edit in answer.edits)):
-        reply["edit"] = "Nothing was changed. Edits need approval in GEDA's pane: run `geda serve` and open it."
+        reply["edit"] = (
+            "Nothing was changed. Edits need approval in GEDA's pane: run `geda serve` and open it."
+        )
     elif answer.edits:
         proposal = preview(backend, answer.edits)
         backend.proposals.add(proposal, backend.live.holds(answer.edits[0].workbook_id))

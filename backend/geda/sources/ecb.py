@@ -46,7 +46,9 @@ class History:
             if (source, target) not in self._crosses:
                 for code in (source, target):
                     if code not in table:
-                        raise Unanswerable(f"The ECB publishes no rate for {code}; set a company rate for it.")
+                        raise Unanswerable(
+                            f"The ECB publishes no rate for {code}; set a company rate for it."
+                        )
                 rates = (table[target] / table[source]).dropna()
                 if rates.empty:
                     raise Unanswerable(f"The ECB never published {source} and {target} on the same day.")

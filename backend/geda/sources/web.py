@@ -38,7 +38,9 @@ class Service:
 
     def get(self, url: str, progress: Progress = SILENT) -> bytes:
         if self.settings.offline:
-            raise Unavailable(f"GEDA is offline and has no copy of this from {self.name}; unset GEDA_OFFLINE.")
+            raise Unavailable(
+                f"GEDA is offline and has no copy of this from {self.name}; unset GEDA_OFFLINE."
+            )
         tried = 0
         while True:
             progress.check()
@@ -70,7 +72,9 @@ class Service:
                     if len(body) > limits.SERVICE_REPLY_BYTES:
                         raise Unavailable(f"{self.name} sent more at once than GEDA takes; ask for less.")
         except httpx.TimeoutException:
-            raise Unavailable(f"{self.name} did not answer within {seconds:g} seconds; try again later.") from None
+            raise Unavailable(
+                f"{self.name} did not answer within {seconds:g} seconds; try again later."
+            ) from None
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError):
             raise Unavailable(f"The address for {self.name} is no web address; check that setting.") from None
         except (httpx.ConnectError, httpx.ProxyError):

@@ -25,7 +25,9 @@ def is_statistical(body: Body, headers: Mapping[int, list[str]]) -> bool:
 def label_columns(headers: Mapping[int, list[str]]) -> set[int]:
     """These are text, even where they look like ages, years or dates."""
     names = {" ".join(parts): at for at, parts in headers.items()}
-    return {at for name, at in names.items() if name == levels.PERIOD_LABEL or levels.LEVEL_OF + name in names}
+    return {
+        at for name, at in names.items() if name == levels.PERIOD_LABEL or levels.LEVEL_OF + name in names
+    }
 
 
 def with_levels(table: Table) -> Table:
@@ -44,13 +46,16 @@ def with_levels(table: Table) -> Table:
         replace(column, verbatim=False) if column.name in ("Month", "Quarter") else column
         for column in table.columns
     ]
-    return replace(table, frame=frame, columns=columns, is_total=~is_detail, levels=categories)
+    # The line right above it is a remark, and no name.
+    return replace(table, name="", frame=frame, columns=columns, is_total=~is_detail, levels=categories)
 
 
 def _date_every_row(frame: pd.DataFrame) -> None:
     """A year's row has no month, and stands at its start."""
-    month, quarter = (pd.to_numeric(frame.get(name, np.nan), errors="coerce") for name in ("Month", "Quarter"))
-    if "Month" in frame:
+    month, quarter = (
+        pd.to_numeric(frame.get(name, np.nan), errors="coerce") for name in ("Month", "Quarter")
+    )
+    if np.any(pd.notna(month)):
         frame["Month"] = month = month.fillna(quarter * 3 - 2).fillna(1)
-    if "Quarter" in frame:
+    if np.any(pd.notna(quarter)):
         frame["Quarter"] = quarter.fillna((month + 2) // 3).fillna(1)

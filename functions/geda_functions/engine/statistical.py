@@ -104,7 +104,7 @@ class _Choice:
             if named.any():
                 return self._whole_level(name, level, named)
             if self.wants_detail:
-                return passing & (level == levels.finest(set(level.dropna()))).to_numpy()
+                return np.asarray(passing & (level == levels.finest(set(level.dropna()))))
             if not is_used and not own and (total := (level == levels.TOTAL).to_numpy()).any():
                 self.data.note(f"{name} is read at its total, {members[total].iloc[0]}.")
                 return np.asarray(total)
@@ -158,7 +158,7 @@ class _Choice:
         present = [name for name in levels.LENGTHS if (length[passing] == name).any()]
         if not present or not self.data.dataset.time:
             return keep
-        needed = min([12, *map(self._months_in, [*own, *self.groups])])
+        needed = min([12, *map(self._months_in, own), *map(self._months_in, self.groups)])
         chosen = next((name for name in present if levels.LENGTHS[name] <= needed), present[-1])
         dates, rows = fields[self.data.dataset.time].load(), (length == chosen).to_numpy()
         latest = dates[passing & rows].max()
@@ -167,11 +167,12 @@ class _Choice:
             when = label.load()[rows].iloc[0] if label else latest.year
             if dates[passing].nunique() > 1:
                 self.data.note(f"No period was named, so this is for the latest: {when}.")
-        elif dates[passing].max().year > latest.year:
+            return np.asarray(rows)
+        if lacking := sorted(set(dates[passing].dt.year) - set(dates[passing & rows].dt.year)):
             self.data.note(
-                f"After {latest.year} there are figures for shorter periods only; they are left out."
+                f"Left out {wording.listing(lacking, most=4)}, with no figures by {chosen.lower()}."
             )
-        elif self.sums and not self.parts and self._adds_periods(passing & rows, chosen):
+        if self.sums and not self.parts and self._adds_periods(passing & rows, chosen):
             self.data.note(
                 "This adds up several periods: right for a flow such as births, wrong for a stock such as "
                 "inhabitants."

@@ -27,7 +27,7 @@ class Words(BaseModel):
 
 class Import(Target):
     table: str
-    filters: list[str] = []
+    filters: tuple[str, ...] = ()
 
 
 @router.post("/open-data/search")

@@ -72,7 +72,9 @@ def _spill(library: OpenData, table: str, filters: list[str], progress: Progress
     selection = choose(opened.table, filters)
     rows = expected_rows(opened.table, selection)
     if rows * (2 * len(opened.table.dimensions) + len(selection.topics)) > limits.OPEN_DATA_FORMULA_CELLS:
-        return not_available(f"{rows:,} rows are too many for a formula; add filters, or import it in the pane.")
+        return not_available(
+            f"{rows:,} rows are too many for a formula; add filters, or import it in the pane."
+        )
     sheet, notes = library.sheet(opened, selection, progress)
     return _padded([sheet.columns, *sheet.rows, [], *([line] for line in [*sheet.preamble, *notes])])
 

@@ -75,7 +75,9 @@ class Cbs:
     def rows(self, table: OpenTable, selection: Selection, progress: Progress) -> Iterator[Row]:
         keys = [dimension.key for dimension in table.dimensions]
         # Keys are padded with spaces in some places: filters take them raw, and they match when trimmed.
-        raw = {one.key: {member.key.strip(): member.key for member in one.members} for one in table.dimensions}
+        raw = {
+            one.key: {member.key.strip(): member.key for member in one.members} for one in table.dimensions
+        }
         select = ",".join([*keys, *selection.topics]) if len(selection.topics) <= 2 * _ALTERNATIVES else ""
         path = f"ODataFeed/odata/{quote(table.listing.id)}/TypedDataSet"
         with _understood():

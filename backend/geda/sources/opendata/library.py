@@ -110,7 +110,9 @@ class OpenData:
         """The source and id in "cbs:83583NED" or "83583NED"."""
         prefix, _, table_id = name.strip().rpartition(":")
         for source in self.sources:
-            is_named = prefix.casefold() == source.name.casefold() and re.fullmatch(r"\w[\w.-]{0,80}", table_id)
+            is_named = prefix.casefold() == source.name.casefold() and re.fullmatch(
+                r"\w[\w.-]{0,80}", table_id
+            )
             if is_named or (not prefix and re.fullmatch(source.id_pattern, table_id, re.IGNORECASE)):
                 return source, table_id
         return None
@@ -159,8 +161,13 @@ class OpenData:
         if not (kept and kept.value["table"] == table.listing.modified):
             rows = list(self._rows(source, table, selection, progress))
             if not rows:
-                raise GedaError(f"{source.name} sent no rows for this; widen the filters, or try again later.")
-            kept, notes = self._tables.put({"table": table.listing.modified, "rows": rows}, *key), opened.notes
+                raise GedaError(
+                    f"{source.name} sent no rows for this; widen the filters, or try again later."
+                )
+            kept, notes = (
+                self._tables.put({"table": table.listing.modified, "rows": rows}, *key),
+                opened.notes,
+            )
         rows, listed = kept.value["rows"], table.listing.rows
         if listed and not selection.members and len(rows) != listed:
             notes = [*notes, f"{source.name} lists {listed:,} rows for this table but sent {len(rows):,}."]
@@ -174,11 +181,14 @@ class OpenData:
         width = len(table.dimensions)
         places = [at for at, topic in enumerate(table.topics, width) if topic.key in selection.topics]
         rows = [
-            [*row[:width], *(row[at] for at in places)] for row in _within(table, selection, whole.value["rows"])
+            [*row[:width], *(row[at] for at in places)]
+            for row in _within(table, selection, whole.value["rows"])
         ]
         return Kept(whole.value | {"rows": rows}, whole.fetched) if rows else None
 
-    def _rows(self, source: Source, table: OpenTable, selection: Selection, progress: Progress) -> Iterator[Row]:
+    def _rows(
+        self, source: Source, table: OpenTable, selection: Selection, progress: Progress
+    ) -> Iterator[Row]:
         expected, seen = expected_rows(table, selection), set()
         message = f"Fetching {expected:,} rows from {source.name}"
         progress.step(message, 0)

@@ -34,7 +34,9 @@ def scores(
     ]
 
 
-def closeness_to(query: str, texts: Sequence[str], embedder: Embedder, folder: Path, progress: Progress) -> Vectors:
+def closeness_to(
+    query: str, texts: Sequence[str], embedder: Embedder, folder: Path, progress: Progress
+) -> Vectors:
     """`folder` keeps the vectors of the texts that it was last used for."""
     path = folder / f"vectors-{FORMAT_VERSION}-{_digest(embedder.name)}.npz"
     return np.asarray(_vectors(texts, embedder, path, progress) @ embedder.embed([query])[0])

@@ -13,6 +13,8 @@ from geda.sources.opendata.units import parse_unit
 from geda_functions import levels
 from geda_functions.engine.wording import listing
 
+_HOW_TO_READ = "Add up rows of one level and period length only. Level 0 is the total. A blank is unknown."
+
 
 def tidy_sheet(
     source: Source, table: OpenTable, selection: Selection, rows: Sequence[Row], fetched: float
@@ -31,7 +33,8 @@ def tidy_sheet(
         decimals = max(0, (topic.decimals or 0) - round(math.log10(factor)))
         if not topic.is_text and topic.decimals is not None:
             formats[names[topic.key]] = "#,##0" + ("." + "0" * decimals) * bool(decimals)
-    columns |= markers
+    unused = [name for name in ("Quarter", "Month") if not any(columns.get(name, ()))]
+    columns = {name: values for name, values in columns.items() if name not in unused} | markers
     return SheetEdit.model_construct(
         workbook="",
         sheet=f"{source.name} {table.listing.id}"[:31],
@@ -75,7 +78,9 @@ def without_code(label: str) -> str:
 def _distinct(names: dict[str, str], *taken: str) -> dict[str, str]:
     """Namesakes, such as a town and its district, get their keys."""
     counts = Counter(name.casefold() for name in [*names.values(), *taken])
-    return {key: name if counts[name.casefold()] == 1 else f"{name} {key.strip()}" for key, name in names.items()}
+    return {
+        key: name if counts[name.casefold()] == 1 else f"{name} {key.strip()}" for key, name in names.items()
+    }
 
 
 def _dimension_columns(dimension: Dimension, name: str) -> dict[str, dict[str, Value]]:
@@ -100,7 +105,9 @@ def _figure(value: str | float | None, topic: Topic, factor: int) -> Value:
         return None if text in ("", ".") else text
     if value is None or not math.isfinite(value):
         return None
-    published = round(value, topic.decimals) if topic.decimals is not None else value  # 7888.2001953 is 7888.2
+    published = (
+        round(value, topic.decimals) if topic.decimals is not None else value
+    )  # 7888.2001953 is 7888.2
     scaled = float(f"{published * factor:.15g}")
     return int(scaled) if scaled.is_integer() else scaled
 
@@ -120,5 +127,4 @@ def _remarks(table: OpenTable, selection: Selection, topics: Sequence[Topic]) ->
         remarks.append(f"Provisional: {listing(provisional, most=6)}.")
     if scaled := {f"“{topic.unit}”": 0 for topic in topics if parse_unit(topic.unit).factor > 1}:
         remarks.append(f"Figures published as {listing(scaled)} are multiplied out.")
-    how = "Add up rows of one level and period length only. Level 0 is the total. A blank is unknown or withheld."
-    return [how, *([" ".join(remarks)] if remarks else [])]
+    return [_HOW_TO_READ, *([" ".join(remarks)] if remarks else [])]

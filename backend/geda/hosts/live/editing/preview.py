@@ -93,7 +93,9 @@ def _first_difference(earlier: Sheet, now: Sheet, box: Box, is_live: bool) -> li
 
 def _area(workbook: Workbook, proposal: Proposal) -> Area:
     box = around(proposal.shown)
-    rows = heapq.nsmallest(_SHOWN_ROWS, {row for row, _ in proposal.shown})
+    header = proposal.change.header if proposal.change.adds_sheet else None
+    first = header.top if header else 0  # the table says more than the title lines above it
+    rows = heapq.nsmallest(_SHOWN_ROWS, {row for row, _ in proposal.shown if row >= first})
     columns = range(box.left, min(box.right + 1, box.left + _SHOWN_COLUMNS))
     replaced = proposal.replaces
     return Area(
