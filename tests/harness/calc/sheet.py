@@ -96,7 +96,9 @@ class Sheet:
         self._set_formulas(box, truths)
 
     def set_format(self, box, code):
-        self.at(box).NumberFormat = self.document.format_key(code)
+        # LibreOffice takes cells of mixed formats for General ones, and would not change them to it.
+        for part in list(self.at(box).getCellFormatRanges()):
+            part.NumberFormat = self.document.format_key(code)
 
     def copy_look(self, source, target):
         for part in self.at(source).getCellFormatRanges():
