@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from geda.cli.install import progress_bar
 from geda.errors import GedaError
 from geda.files import replacing
 
@@ -45,6 +44,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
     """Score planners and models on files of cases."""
+    from geda.cli.terminal import terminal_progress
     from geda.evaluation import cases as case_files
     from geda.evaluation.report import render
     from geda.evaluation.runner import Evaluation, entrants
@@ -63,7 +63,7 @@ def evaluate(
     chosen = entrants(load_settings(), model or [], [name.value for name in planner or []])
     tape = record or replay
     evaluation = Evaluation(results, Recording(tape, replay_only=bool(replay)) if tape else None, learn)
-    with progress_bar() as progress:
+    with terminal_progress() as progress:
         outcomes = list(evaluation.run(cases, chosen, progress))
 
     scores = summarise(outcomes)

@@ -63,9 +63,7 @@ class _Writer:
                     schema["items"], menu.required_conditions, max(most, menu.required_conditions)
                 )
             spelled_out = name == "currency" and any(m.kind == "currency" for m in menu.mentions)
-            named = name == "measures" or (
-                name == "columns" and any(m.kind == "column" for m in menu.mentions)
-            )
+            named = name == "measures" or (name == "columns" and bool(menu.named))
             if (named or spelled_out) and schema != NULL and not (menu.wide or menu.last):
                 needed = True
             if schema != NULL:
