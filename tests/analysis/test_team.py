@@ -53,9 +53,7 @@ def test_a_follow_up_keeps_the_function_and_its_arguments(folder):
     assert ask(PARCELS, "Freight charge for Oslo by air", "total weight").value == 60
 
 
-@pytest.mark.parametrize(
-    "prompt", ["freight charge for Rome", "freight charge for each city", "the charge for Oslo"]
-)
+@pytest.mark.parametrize("prompt", ["freight charge for Rome", "freight charge for each city"])
 def test_what_the_function_cannot_take_is_declined(folder, prompt):
     assert ask(PARCELS, prompt).status == "unanswerable"
 

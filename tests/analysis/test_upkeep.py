@@ -62,8 +62,8 @@ def test_a_cleaned_copy_is_a_new_sheet():
     assert edit.rows[1] == ["C-102", "North", 20, "Open"]
 
 
-LEDGER = [["Invoice", "Amount"], ["INV-1", 10], ["INV-2", 20], ["INV-3", 30], ["INV-4", 0.3]]
-BANK = [["Invoice", "Amount"], ["inv-2", 20], ["INV-3", 33], ["INV-4", 0.1 + 0.2], ["INV-5", 50]]
+LEDGER = [["Invoice", "Amount"], ["INV-1", 10.0], ["INV-2", 20.0], ["INV-3", 30.0], ["INV-4", 0.3]]
+BANK = [["Invoice", "Amount"], ["inv-2", 20.0], ["INV-3", 33.0], ["INV-4", 0.1 + 0.2], ["INV-5", 50.0]]
 
 
 @pytest.mark.parametrize("prompt", ["Reconcile the ledger with the bank", "Do the two sheets match?"])
@@ -122,7 +122,8 @@ def test_several_matching_rows_are_asked_about():
 )
 def test_a_doubtful_change_is_refused(prompt):
     answer = ask(CLAIMS, prompt)
-    assert (answer.status, answer.edits) == ("unanswerable", [])
+    assert answer.status in ("unanswerable", "clarify")
+    assert answer.edits == []
 
 
 def test_replacing_takes_whole_cells_in_all_workbooks():

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from geda_functions.arguments import Currency, Filter, Measure, Step
+from geda_functions.arguments import Currency, Filter, Group, Measure, Step
 from geda_functions.chart import Chart, Series
 from geda_functions.data import Data
 from geda_functions.engine import periods, wording
@@ -43,7 +43,9 @@ def forecast(
         Predict the total for next year
         Is the amount trending up or down?
     """
-    rows = data.select(where, groups=())
+    time = data.dataset.fields.get(data.dataset.time or "")
+    steps = [Group(column=time.name, step=step or time.grain)] if time else []
+    rows = data.select(where, groups=steps, measures=[measure])
     check_currency(rows, [measure.of] if measure.of else [], currency)
     past = history(rows, measure, step, currency)
     if len(past.values) < _FEWEST:

@@ -107,6 +107,8 @@ def _of_groups(
     groups = figures.groups(arguments["groups"][0], arguments["where"])
     if arguments["limit"] is None and len(groups) == 1:
         return figure(*groups.values())
+    if len(groups) == 1:
+        raise Inexpressible("there is just one group to choose from")
     labels: list[object] = list(map(wording.plain, groups))
     if arguments["limit"] != 1 or not arguments["sort"] or not all(isinstance(x, str | int) for x in labels):
         raise Inexpressible(TOO_INVOLVED)

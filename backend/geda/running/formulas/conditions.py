@@ -158,6 +158,8 @@ def _textual(block: Block, condition: Filter) -> Test:
         test = Test(((cells, criterion),), f"(1-{array})" if condition.negate else array)
     else:
         return _by_members(block, name, block.passing([condition]))
+    if condition.negate and block.has_blanks(name):  # spreadsheets differ on whether "<>x" counts a blank
+        test = Test(None, test.array)
     return Test(test.criteria, None) if block.has_errors(name) else test
 
 
@@ -189,7 +191,8 @@ def _by_members(block: Block, name: str, passes: np.ndarray) -> Test:
     values = list((outside if negate else inside).values())
     if any(value in (None, "") or getattr(value, "hour", None) is not None for value in values):
         raise Inexpressible(f"the cells of {name} need tidying before Excel can match them")
-    return _one_of(block.range(name), values, negate)
+    test = _one_of(block.range(name), values, negate)
+    return Test(None, test.array) if "" in inside else test
 
 
 def _by_period(block: Block, condition: Filter, made_of: Sequence[str]) -> Test:

@@ -96,11 +96,11 @@ class Piece:
         return f"ROWS({block.range(name)})"
 
     def values(self, of: str) -> str:
-        """What MEDIAN and its like take: the numbers that pass, and FALSE for the rest."""
+        """What MEDIAN and its like take: the numbers that pass, and empty text for the rest."""
         if not self.tests and self.own_range(of):
             return self.block.plain(of)
         term = self.term(of)
-        return f"IF({mask},{term.text})" if (mask := self.mask(term)) else term.text
+        return f'IF({mask},{term.text},"")' if (mask := self.mask(term)) else term.text
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 from geda.catalog.catalog import Entry
 from geda.planning.builtin.forms.shaping import split_thresholds
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Request
-from geda.planning.builtin.understand import NotUnderstood
 from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Filter
 from geda_functions.engine.expressions import bracketed

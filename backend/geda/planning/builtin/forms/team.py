@@ -12,8 +12,9 @@ from geda.catalog.words import name_words, phrase, root
 from geda.language import vocabulary
 from geda.language.mentions import Mention, Reading
 from geda.planning.builtin.forms.leftovers import conditions, finished, named_columns
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Request
-from geda.planning.builtin.understand import NotUnderstood, understand
+from geda.planning.builtin.understand import understand
 from geda.planning.library import Function
 from geda.planning.plan import Call
 from geda_functions import Ambiguous, Filter
@@ -88,7 +89,8 @@ def team_call(entry: Entry, request: Request) -> list[Call] | None:
     arguments, where, currency = dict(request.arguments), conditions(entry, request), request.currency
     wanted = [name for name, hint in function.hints.items() if _role(hint) == "column"]
     columns = named_columns(request)
-    while request.groups and len(columns) < len(wanted) and not request.groups[0].step:
+    fields = entry.dataset.fields
+    while request.groups and len(columns) < len(wanted) and fields[request.groups[0].column].kind == "number":
         columns.append(request.groups.pop(0).column)
     for name in wanted:  # a column that shares a word with an argument's name is that argument's
         alike = [column for column in columns if _roots(name) & _roots(column)]
@@ -100,8 +102,10 @@ def team_call(entry: Entry, request: Request) -> list[Call] | None:
             arguments[name] = entry.name
         elif name in wanted and name not in arguments:
             alike = [column for column in entry.stack.columns if _roots(name) <= _roots(column)]
-            if columns or (required and len(alike) == 1):
-                arguments[name] = columns.pop(0) if columns else alike[0]
+            kinds = {fields[own].kind if own in fields else "number" for own in [*alike[:1], *columns[:1]]}
+            named = bool(columns) and len(kinds) == 1
+            if named or (required and len(alike) == 1):
+                arguments[name] = columns.pop(0) if named else alike[0]
                 request.note(f"Took {arguments[name]} as the {name.replace('_', ' ')}.")
         elif _role(hint) == "currency" and currency:
             arguments[name], currency = currency, None
@@ -150,8 +154,8 @@ def _numbers(function: Function, mentions: list[Mention]) -> dict[str, Mention]:
         ]
         if len(own := near[0] or near[1]) == 1:
             found[own[0]] = mention
-        elif mention.kind == "number" and not (
-            before and before.has(*_COMPARING) and function.data_arguments
+        elif not function.data_arguments or (
+            mention.kind == "number" and not (before and before.has(*_COMPARING))
         ):
             free.append(mention)
     for sign in (True, False):  # a percentage is a rate
