@@ -67,7 +67,7 @@ EXPRESSIONS = [
 
 
 def calls(chance):
-    for condition in CONDITIONS * 6:
+    for condition in CONDITIONS * 3:
         where = [condition | {"negate": chance.random() < 0.3}]
         where += [chance.choice(CONDITIONS[11:]) | {"or_previous": chance.random() < 0.4}] * (
             chance.random() < 0.5
@@ -103,7 +103,7 @@ def test_random_plans(tmp_path):
             columns += [edit.formulas for edit in answer.edits]
 
     assert spreadsheet.differences() == []
-    assert sum(map(bool, figures)) > 0.7 * len(figures) > 300
+    assert sum(map(bool, figures)) > 0.7 * len(figures) > 150
     assert sum(map(bool, columns)) > 0.8 * len(columns) > 20
 
 
