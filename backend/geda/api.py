@@ -91,7 +91,8 @@ def _answer(prompt: str, assistant: Assistant, conversation: Conversation, conte
 def _assistant(data: Data) -> Assistant:
     items = [] if data is None else list(data) if isinstance(data, list | tuple) else [data]
     hosts: list[Host] = []
-    paths, frames = [], {}
+    paths: list[Path] = []
+    frames: dict[str, pd.DataFrame] = {}
     for item in items:
         if isinstance(item, str | os.PathLike):
             paths.append(Path(item).expanduser())

@@ -24,6 +24,7 @@ class Services:
 
     def add(self, listing, parts):
         self.catalogue.append(listing | {"RecordCount": len(parts["TypedDataSet"])})
+        parts = parts | {"UntypedDataSet": parts["TypedDataSet"]}  # clients expect it in the list of parts
         self.tables[listing["Identifier"]] = {"TableInfos": [listing], "CategoryGroups": [], **parts}
 
     def row_requests(self):

@@ -39,7 +39,7 @@ def test_search_crosses_languages(library):
 
 def test_the_public_client_reads_the_same_server(cbs, monkeypatch):
     monkeypatch.setitem(cbsodata.options.__dict__, "use_https", False)
-    rows = cbsodata.get_data(JOBS, catalog_url=cbs.url.removeprefix("http://"))
+    rows = cbsodata.get_data(JOBS, typed=True, catalog_url=cbs.url.removeprefix("http://"))
     assert len(rows) == 7_440
     assert rows[0]["BanenVanWerknemersInDecember_1"] == pytest.approx(7_888.2)
     assert httpx.get(f"{cbs.url}/ODataApi/odata/{JOBS}/TypedDataSet?$format=json").status_code == 500

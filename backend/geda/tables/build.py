@@ -12,10 +12,13 @@ from geda.sheets import UNCALCULATED, column_letters
 from geda.tables.blocks import Block
 from geda.tables.body import Body
 from geda.tables.columns import Habits, Typed, read_column
+from geda.tables.columns.labels import as_labels
+from geda.tables.columns.source import Source
 from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Mask
 from geda.tables.headers import header_parts
 from geda.tables.outline import fill_labels, find_headings, label_totals, section_columns
 from geda.tables.periods import Spread, find_spread
+from geda.tables.statistical import is_statistical, label_columns, with_levels
 from geda.tables.table import Column, Table
 from geda.tables.text import fold, footnote_marks, without_marks
 from geda.tables.totals import Totals, find_totals
@@ -31,6 +34,12 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
     reader = _Reader(
         body, headers, Habits(grid.sheet.decimal_comma, grid.sheet.date1904, marks=marks), block.pairs
     )
+    if is_statistical(body, headers):
+        every, none = np.arange(len(body)), np.zeros(len(body), bool)
+        texts = label_columns(headers)
+        own = [reader.labels(at) if at in texts else reader.column(at, none) for at in headers]
+        table = _table(grid, block, own, every, 0 * every, Totals(none, none), False, titles, footnotes)
+        return with_levels(table)
     fill_labels(body)
     headings, bare = find_headings(body)
     nothing = np.zeros(len(body), bool)
@@ -115,6 +124,10 @@ class _Reader:
         if at in body.inherited and (body.inherited[at] & ~aside).any():
             column = replace(column, verbatim=False)
         return replace(typed, column=column)
+
+    def labels(self, at: int) -> Typed:
+        source = Source(self.body.cells[at], self.body.sorts[at], np.zeros(len(self.body), bool))
+        return as_labels(self.blank(at), source, {}, self.habits)
 
     def gathered(self, column: Column, source: Indexes, places: Indexes, aside: Mask) -> Typed:
         """A column whose cells lie in several sheet columns. A place of -1 is no cell."""

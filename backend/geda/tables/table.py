@@ -57,3 +57,4 @@ class Table:
     # Those of the `is_total` rows that are details, but of something already counted: "of which" lines, and
     # a second breakdown of the same whole. They can be summed among themselves. None where there are none.
     is_repeat: NDArray[np.bool_] | None = None
+    levels: Sequence[str] | None = None  # of a statistical table: the columns that have a "Level of …"
