@@ -55,6 +55,7 @@ class Field:
     absent: Loader | None = None  # for each row whose table lacks this column, that workbook's name
     made_of: tuple[str, ...] = ()  # the year, quarter and month fields behind a period
     link: Link | None = None  # set on a joined field, with its name in the other dataset
+    per_use: bool = False  # a joined fee or price, due again for every row that points to it
     linked_name: str = ""
     conflicts: Callable[[], Mask] | None = None  # rows whose key has differing values over there
 

@@ -39,6 +39,10 @@ class Entry:
     def joins(self) -> list[Join]:
         return self._joined[1]
 
+    @property
+    def siblings(self) -> list[str]:
+        return [name for name in self._catalog.entries if name != self.name]
+
     @cached_property
     def keys(self) -> list[tuple["Entry", str, str]]:
         others = (other for other in self._catalog.entries.values() if other is not self)

@@ -65,6 +65,10 @@ def joined_fields(stack: Stack, key: Field, other: Stack, other_name: str, other
                 cells=None,
                 readings={name: across(load) for name, load in field.readings.items()},
                 link=link,
+                per_use=bool(
+                    concepts.header_concepts(field.name)
+                    & {"like fee", "price", "unit_cost", "cost", "duration", "hours", "weight"}
+                ),
                 linked_name=field.name,
                 conflicts=cache(partial(conflicts, field)),
             )

@@ -184,6 +184,8 @@ def subject_name(parts: Sequence[Part]) -> str | None:
             for word in words
             if stem(word) not in concepts.SCENARIOS and stem(word) not in ("v", "monthly", "quarterly")
         ]
-        if 0 < len(words) <= 3 and not {"by", "per"} & set(words):
+        if 0 < len(words) <= 3 and not {"by", "per", "to", "year", "ended", "as"} & set(
+            map(str.casefold, words)
+        ):
             return " ".join(words)
     return None

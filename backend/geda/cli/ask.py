@@ -23,11 +23,12 @@ def ask(
     from geda.assistant import Assistant, Context, Conversation
     from geda.cli.terminal import show, terminal_progress
     from geda.hosts.files import FileHost
+    from geda.preferences import Preferences
     from geda.running.figures import save_chart
     from geda.settings import load_settings
 
     host = FileHost(paths, out)
-    assistant, conversation = Assistant(load_settings(), [host]), Conversation()
+    assistant, conversation = Assistant(Preferences(load_settings()).settings(), [host]), Conversation()
     for number, prompt in enumerate(prompts, 1):
         with terminal_progress() as progress:
             answer = assistant.ask(prompt, conversation, Context(progress=progress))

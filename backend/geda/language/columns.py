@@ -45,7 +45,10 @@ class Words:
             hints[start:end] = [own | frozenset(found) for own in hints[start:end]]
         harmless = {n for start, end, _ in spans(stems, vocabulary.HARMLESS) for n in range(start, end)}
         plain = [
-            word in vocabulary.STOP or (word,) in vocabulary.CUES or not word.isalnum() for word in stems
+            word in vocabulary.STOP
+            or ((word,) in vocabulary.CUES and word not in ("rate", "ratio"))
+            or not word.isalnum()
+            for word in stems
         ]
         return cls(
             tokens,
@@ -76,9 +79,9 @@ def is_slip(typed: str, meant: str) -> bool:
         or not typed.isalpha()
     ):
         return False
-    if min(len(typed), len(meant)) < 6 and len(typed) == len(meant) and sorted(typed) != sorted(meant):
+    if max(len(typed), len(meant)) < 6 and len(typed) == len(meant) and sorted(typed) != sorted(meant):
         return False  # among short words, another letter is usually another word
-    return OSA.distance(typed, meant) <= (1 if len(meant) < 9 else 2)
+    return OSA.distance(typed, meant) <= (2 if len(meant) >= 9 and typed[-1] == meant[-1] else 1)
 
 
 def named_fields(entry: Entry) -> Iterator[tuple[str, list[Spelling], float]]:
@@ -121,7 +124,7 @@ def _weight(words: Words, at: int, spelling: Spelling, n: int) -> float:
         return 0.8
     if is_slip(token.stem, word):
         return 0.78
-    if not words.plain[at] and len(word) > 3 and root(token.stem) == root(word):
+    if not words.plain[at] and token.stem != "rate" and len(word) > 3 and root(token.stem) == root(word):
         return 0.7
     if (
         3 <= len(word) <= len(token.stem) - 2

@@ -176,9 +176,7 @@ def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
         ):  # the dearest, by any amount
             options = [Option(name, 0.55) for name, field in entry.stack.fields.items() if field.currency]
         mention = prompt.mention("cue", start, end, 3.5 if cues <= _NOUNS else _CUE, options)
-        specific = (
-            mention.has("high", "low") and tuple(prompt.stems[start:end]) not in vocabulary.PLAIN_SUPERLATIVES
-        )
+        specific = bool(about) and tuple(prompt.stems[start:end]) not in vocabulary.PLAIN_DEGREES
         more = (
             {"over_time"}
             if mention.word == "over the years"
@@ -307,7 +305,13 @@ def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             values = [Option(name, 0.85, value) for name, value in entry.index.values.get(words, ())]
             if columns or values:
                 yield replace(
-                    prompt.mention("value" if values else "column", at, at + 1, 4.85, values or columns),
+                    prompt.mention(
+                        "value" if values else "column",
+                        at,
+                        at + 1,
+                        7.6 if (word,) in vocabulary.CUES else 4.85,
+                        values or columns,
+                    ),
                     cues=frozenset({"opposite"}),
                 )
 
@@ -315,6 +319,7 @@ def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
 def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
     """Words of the dataset's name stand for its rows; those of a related table's name, for what that lists."""
     own = set(name_words(entry.name))
+    others = {word for name in entry.siblings for word in name_words(name)}
     measured = any(field.additive for field in entry.stack.fields.values())
     meanings = frozenset().union(*concepts.concepts_of(sorted(own)))
     for at, stem in enumerate(prompt.stems):
@@ -326,6 +331,21 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             or (prompt.words.meanings[at] & meanings) - concepts.MONEY
         ):
             yield replace(prompt.mention("table", at, at + 1, 4.97), optional=False)
+        elif (
+            stem in entry.index.name_words
+            and prompt.tokens[at].word != stem
+            and not prompt.words.meanings[at] & concepts.MONEY
+            and stem not in others
+        ):
+            yield prompt.mention(
+                "table", at, at + 1, 4.72
+            )  # the plural in the file's name is what its rows are
+        elif (
+            stem in others
+            and prompt.tokens[at].word != stem
+            and not prompt.words.meanings[at] & concepts.MONEY
+        ):
+            pass  # the rows of another table
         elif stem in entry.index.name_words or root(stem) in map(root, own):
             yield replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
         elif stem in entry.index.title_words or (
@@ -437,6 +457,18 @@ def _demoted(chosen: list[Mention], entry: Entry) -> list[Mention]:
             and not (mention.has("percent") and later[0].kind == "table" and not mention.loose)
         ):
             mention = replace(mention, kind="cue", options=())
+        elif (
+            mention.kind == "column"
+            and mention.has("rate", "ratio")
+            and mention.loose
+            and n
+            and chosen[n - 1].kind != "cue"
+            and chosen[n - 1].word not in vocabulary.STOP
+            and mention.end - mention.start == 1
+        ):
+            mention = replace(mention, kind="cue", options=())  # "pass rate"
+        elif mention.word == "no" and n == 0 and len(chosen) > 1 and chosen[1].word == ",":
+            mention = replace(mention, kind="cue", cues=frozenset({"correct"}))
         elif n and _adds_nothing(mention, chosen[n - 1], entry):
             mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
         elif mention.kind == "word" and _stands_for_a_thing(mention, chosen[:n], chosen[n + 1 :]):

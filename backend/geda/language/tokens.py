@@ -26,6 +26,8 @@ def spelled_out(prompt: str) -> str:
     return (
         _NEGATED.sub(r"\1 not", prompt)
         .replace("v/s", "vs")
+        .replace("i.e.", "meaning")
+        .replace("yes/no", "values")
         .replace("out of stock", "zero stock")
         .replace("w/o", "without")
         .replace(" w/ ", " with ")

@@ -56,7 +56,10 @@ def find_countries(words: Words) -> Iterator[tuple[int, int, str]]:
             yield from (
                 (at, at + 1, code)
                 for name, code in places.country_names().items()
-                if len(name) == 1 and name[0][0] == token.stem[0] and is_slip(token.stem, name[0])
+                if len(name) == 1
+                and name[0][0] == token.stem[0]
+                and len(name[0]) > 5
+                and is_slip(token.stem, name[0])
             )
 
 

@@ -34,8 +34,10 @@ def _forms(verb: str) -> list[str]:
 
 
 CUES = _cues()
-PLAIN_SUPERLATIVES = {
-    _stems(entry) for cue in ("high", "low", "earliest") for entry in listed(_FILE["cues"][cue])
+PLAIN_DEGREES = {
+    _stems(entry)
+    for cue in ("high", "low", "earliest", "more", "less", "gt", "lt")
+    for entry in listed(_FILE["cues"][cue])
 }
 SIGNALS = {function: frozenset(listed(text)) for function, text in _FILE["signals"].items()}
 STOP = frozenset(_stems(word)[0] for word in listed(_FILE["words"]["stop"]))

@@ -144,7 +144,12 @@ def _each_cell_once(
     if not fields:
         return values
     first = fields[0]
-    if first.link and measure.stat == "sum" and all(field.link is first.link for field in fields):
+    if (
+        first.link
+        and not first.per_use
+        and measure.stat == "sum"
+        and all(field.link is first.link for field in fields)
+    ):
         cells = first.link.rows()
     elif first.cells and all(field.cells for field in fields):
         cells = first.cells()

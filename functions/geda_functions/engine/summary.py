@@ -97,6 +97,8 @@ def cut(data: Data, figures: pd.Series, limit: int, skip: int) -> slice:
     if end >= len(figures) or figures.iloc[end] != figures.iloc[end - 1]:
         return slice(skip, end)
     tied = np.flatnonzero((figures == figures.iloc[end - 1]).to_numpy())
+    if limit == 1 and len(tied) == len(figures) > 3:
+        raise Unanswerable(f"All {len(tied):,} are level, at {wording.figure(figures.iloc[0])}.")
     if limit == 1:
         data.note(f"{len(tied)} tie at {wording.figure(figures.iloc[end - 1])}.")
         return slice(int(tied[0]), int(tied[-1]) + 1)

@@ -225,7 +225,10 @@ def _year(condition: Filter) -> str:
 
 def _merge_filters(request: Request, new: Request) -> None:
     adding = new.has("also", "compare", "versus", "difference", "growth", "change") and not new.has("only")
+    dated = next((item.column for item in request.filters if item.op == "during"), None)
     for condition in new.filters:
+        if dated and condition.op == "during" and not new.has("names_a_date"):
+            condition = condition.model_copy(update={"column": dated})
         in_part = any(item.column == condition.column for item in request.part)
         pool = request.part if in_part else request.filters
         same = [

@@ -18,6 +18,10 @@ DATES = ("date", "year", "quarter", "month")
 _TIE = 0.045
 
 
+class NotUnderstood(Unanswerable):
+    """The words, and not the data, are what failed: a language model may do better."""
+
+
 class Reworded(Ambiguous):
     """Each option stands for the prompt in other words."""
 

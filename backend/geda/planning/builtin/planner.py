@@ -9,8 +9,8 @@ from geda.language.mentions import Reading
 from geda.planning.builtin import follow_up
 from geda.planning.builtin.forms import FORMS
 from geda.planning.builtin.forms.team import understand_with
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Request
-from geda.planning.builtin.understand import NotUnderstood
 from geda.planning.library import Function
 from geda.planning.plan import Plan
 from geda_functions import Ambiguous, Unanswerable

@@ -6,15 +6,10 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from geda.language.mentions import Mention, Reading
-from geda.planning.builtin.parse import Parse, names_rows
+from geda.planning.builtin.parse import NotUnderstood, Parse, names_rows
 from geda.planning.builtin.passes import PASSES
 from geda.planning.builtin.request import Request
-from geda_functions import Unanswerable
 from geda_functions.engine import wording
-
-
-class NotUnderstood(Unanswerable):
-    """The words, and not the data, are what failed: a language model may do better."""
 
 
 def understand(reading: Reading, today: date) -> Request:
@@ -37,6 +32,19 @@ def understand(reading: Reading, today: date) -> Request:
         raise NotUnderstood(
             f"I could not tell what '{left[0].text}' refers to; name the column that it belongs to."
         )
+    for word in parse.free("word"):  # the row after another one is nothing that a function here can find
+        if word.word in (
+            "after",
+            "before",
+            "next",
+            "following",
+            "previous",
+            "preceding",
+            "between",
+        ) and _orders_rows(parse, word):
+            raise NotUnderstood(
+                f"I could not work '{word.text}' into the calculation; name a date or a number to compare with."
+            )
     for mention in parse.free("cue", "word", "table"):
         parse.request.cues |= (
             mention.cues
@@ -48,6 +56,19 @@ def understand(reading: Reading, today: date) -> Request:
     return parse.request
 
 
+def _orders_rows(parse: Parse, word: Mention) -> bool:
+    if word.word == "between":
+        return parse.request.has("counts_days")
+    if parse.before(word).word.startswith("look"):
+        return False
+    following = parse.after(word, also=lambda m: m.kind in ("word", "column", "table") or m.word == "one")
+    return (
+        following.kind == "value"
+        or word.word in ("next", "previous", "preceding")
+        and parse.after(word).word != "to"
+    )
+
+
 def _mark_word_order(parse: Parse) -> None:
     """Cues that lie in the order of the words, which the passes do not keep."""
     words = [mention.word for mention in parse.items]
@@ -55,6 +76,7 @@ def _mark_word_order(parse: Parse) -> None:
     marks = {
         "list_word": "list" in words,
         "there": "there" in words,
+        "names_a_date": any(parse.is_column(m, "date") for m in parse.items),
         "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
         or "that" in words[1:-1],
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),

@@ -5,7 +5,7 @@ from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.shaping import split_thresholds, spread, things
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.request import Figure, Request
-from geda.planning.plan import Call, call
+from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Filter, Measure
 from geda_functions.engine import periods
 
@@ -37,6 +37,8 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     sides, where, other = found
     if request.has("period_on_period") and request.has("chronological"):  # the periods are named
         request.groups = [group for group in request.groups if not group.step]
+    compared = {item.column for side in sides for item in side.where if item.op == "="}
+    request.subjects = [subject for subject in request.subjects if subject.column not in compared]
     subjects = things(entry, request)
     groups = [*request.groups, *subjects]
     if len(sides) > 2 and not request.has("compare", "versus", "more", "less"):
@@ -64,7 +66,7 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     ):
         op = threshold.op if threshold else ">"
         keep = op.translate(str.maketrans("<>", "><")) if down else op
-    elif outcome == "values" and not groups and request.has("which") and request.has("more", "less"):
+    elif outcome == "values" and not groups and request.has("which", "who") and request.has("more", "less"):
         outcome = "smaller" if down else "larger"
     elif (
         down
@@ -78,11 +80,17 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     where += defaults.implied_filters(entry, request, sides, groups) if other is None else []
     request.spend(*_CUES, "percent", "share", "rate", "threshold", "most")
     amount = (-threshold.value if down else threshold.value) if threshold and keep else None
+    counting = (
+        [call("aggregate", PREVIOUS, measures=[Measure(stat="count")])]
+        if request.spend("count_groups")
+        else []
+    )
     return [
         call(
             "compare", other or entry.name, sides=sides, outcome=outcome, where=where, groups=groups, keep=keep, threshold=amount,
             sort=sort if groups else None, limit=limit, currency=request.currency, other=other and entry.name,
-        )
+        ),
+        *counting,
     ]  # fmt: skip
 
 
@@ -151,7 +159,7 @@ def _named_sides(entry: Entry, request: Request) -> Sides | None:
     elif (
         not request.base_first
         and (directed or request.has("growth", "percent"))
-        and not (request.has("which") and not request.subjects)
+        and not (request.has("which", "who") and not request.subjects)
     ):
         values.reverse()
     return (
@@ -209,8 +217,10 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         other_contrast = (
             any(len(item.values) > 1 and item.column != column for item in request.filters) and len(named) < 2
         )
-        implied = request.has(*_BUDGET, "used_up", "difference") or (
-            named and named != [values["Actual"]] and request.has("versus", "compare", "gt", "lt")
+        implied = request.has(*_BUDGET, "difference") or (
+            named
+            and named != [values["Actual"]]
+            and request.has("versus", "compare", "gt", "lt", "used_up", "more")
         )
         if (
             len(plans) != 1
@@ -236,7 +246,8 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
     named = [figure.of for figure in request.figures if figure.of in fields]
     budget = next((name for name in named if name in budgets), budgets[0] if len(budgets) == 1 else None)
     if budget is None or not (
-        request.has(*_BUDGET, "used_up")
+        request.has(*_BUDGET)
+        or (request.has("used_up") and budget in named)
         or (request.has("difference", "versus", "compare", "gt", "lt") and (budget in named or not named))
     ):
         return None

@@ -38,7 +38,10 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
         request.has("column") or beside or (request.has("flag") and (request.thresholds or request.filters))
     ):
         return None
-    facts = {*entry.stack.facts, *([entry.dataset.time] if "Year" in entry.stack.facts else [])}
+    facts = {
+        *entry.stack.facts,
+        *([entry.dataset.time] if "Year" in entry.stack.facts or len(entry.stack.parts) > 1 else []),
+    }
     files = [
         item
         for item in request.filters
@@ -128,6 +131,12 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
 def _need_one_table(entry: Entry, where: list[Filter]) -> None:
     found = defaults.peek(entry, where)
     names = [name for name in entry.stack.varying_facts if found[name].nunique() > 1]
+    if (
+        not entry.stack.varying_facts
+        and len(set(entry.stack.starts.searchsorted(found.index, side="right"))) > 1
+    ):
+        years = dict.fromkeys(str(part.metadata.first_year) for part in entry.stack.parts)
+        raise Ambiguous("Which table should get the column?", [*years, "All of them"])
     if names:
         choices = dict.fromkeys(
             " ".join(str(wording.plain(v)) for v in row)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from geda.catalog.catalog import Entry
 from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.shaping import Shape, is_unique, row_label, shape, split_thresholds
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Ambiguous, Filter, Group, Measure, Unanswerable
@@ -216,12 +217,22 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
         columns = [label]
     elif defaults.is_unpivoted(entry) and not request.has("whole_rows"):
         return None
-    elif listing or request.has("list") or where:
+    elif listing or request.has("list") or (where and not request.has("who", "when", "where", "which_one")):
         columns = []
     else:
         raise Ambiguous(
             f"What would you like to know about {entry.name}?",
             [f"Total {name}" for name in defaults.number_fields(entry)[:4]],
+        )
+    if columns and all(
+        any(
+            item.column == name and item.op == "=" and not item.negate and len(item.values) == 1
+            for item in where
+        )
+        for name in columns
+    ):
+        raise NotUnderstood(
+            f"I could not tell what you want to know about {wording.scope(where)}; name the column."
         )
     distinct = bool(columns) and (not figures or request.has("distinct")) and not request.has("rows_first")
     where += [item for item in defaults.implied_filters(entry, request, [], []) if item.op == "=" and figures]
@@ -314,6 +325,8 @@ def summary(entry: Entry, request: Request) -> list[Call] | None:
         and not any(m.show_as or m.per for m in own.measures)
     ):
         return _over_the_top(entry, request, own)
+    if own.limit and not own.groups:
+        raise NotUnderstood(f"Say of what you want {own.limit}, as in 'top {own.limit} products by sales'.")
     pivot = request.spend("pivot") and len(own.groups) > 1
     return [
         call(

@@ -54,6 +54,7 @@ def split_thresholds(
         total = (
             grouped
             and not threshold.of_rows
+            and threshold.op != "="
             and not request.has("single")
             and (figure.per or defaults.adds_up(entry, figure.of))
         )

@@ -231,6 +231,7 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         and not parse.before(cue).word.endswith("ed")
     ):
         raise Unanswerable(f"{parse.entry.name} has no column for '{target.text}' to go by.")
+    request.cues |= cue.cues & {"pivot"}
     if found or not cue.has("breakdown"):
         parse.take(cue)
 
@@ -309,6 +310,10 @@ def _one_year(parse: Parse) -> bool:
     asked = [item for item in parse.request.filters if item.op == "during"]
     if asked:
         return len(asked[0].values) == 1 and ".." not in str(asked[0].values[0]) and not parse.cued("growth")
+    time = parse.dataset.time
+    dates = parse.dataset.fields[time].load() if time else None
+    if dates is not None and dates.notna().any() and (dates.max() - dates.min()).days < 366:
+        return True
     return (
         len(
             {

@@ -139,6 +139,12 @@ def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:
 
 
 def _with_stat(parse: Parse, figure: Figure, cue: Mention) -> Figure:
+    if (
+        cue.has("sum")
+        and cue.word not in ("sum", "sum up", "add up", "total")
+        and not defaults.adds_up(parse.entry, figure.of)
+    ):
+        return figure  # an overall rate is no sum
     n = parse.request.numbers.get("percentile")
     if cue.has("quartile"):
         which = parse.before(cue)
@@ -178,6 +184,17 @@ def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
         elif not cue.has("sum"):
             parse.request.cues.add("mean_of_count")
         parse.take(cue)
+    if not figures and (
+        graded := [m for m in parse.cued("more", "less", "gt", "lt") if parse.options(m, "number")]
+    ):
+        options = parse.options(graded[0], "number")  # who is older
+        figures = (
+            [Figure(options[0].field)] if len(options) == 1 or options[0].score > options[1].score else []
+        )
+    if not figures and [m for m in parse.cued("specific") if not m.has("high", "low")]:
+        raise Unanswerable(
+            f"{parse.entry.name} has no column that tells which is {parse.cued('specific')[0].word}."
+        )
     if not figures and (
         parse.cued("much") or [m for m in parse.cued("amount") if m.word not in ("values", "numbers")]
     ):
@@ -255,6 +272,10 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
 
 def _count(parse: Parse, cue: Mention) -> Figure | None:
     entry, thing = parse.entry, _thing_after(parse, cue)
+    if parse.after(cue).kind == "currency":  # "by how many pounds"
+        parse.take(cue)
+        parse.request.cues.add("much")
+        return None
     partitive = parse.after(cue).word == "of" and cue.word == "how many"  # "how many of the sales" are rows
     if (
         partitive
@@ -273,6 +294,8 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
     distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
     if not cue.has("most", "least"):
         parse.take(cue, *distinct)
+    if distinct and thing.has("rows"):
+        raise Unanswerable("Name the column whose different values I should count.")
     if (
         thing.has("people")
         and thing.kind == "column"
@@ -295,7 +318,6 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
         thing.kind == "column"
         and thing.has("month", "quarter", "year")
         and not parse.is_column(thing, "number", "text")
-        and parse.request.thresholds
     ):
         thing = parse.change(thing, kind="cue", options=())
     verb = thing.word.endswith("ed") or (thing.optional and not thing.word.endswith("s"))
@@ -317,10 +339,24 @@ def _count(parse: Parse, cue: Mention) -> Figure | None:
         return Figure(stat="count") if unique else Figure(name, "distinct", phrase=thing.word)
     if (
         thing.kind == "cue"
+        and thing.has("month", "year", "quarter")
+        and thing not in parse.used
+        and not parse.request.thresholds
+        and not parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
+        and parse.dataset.time
+        and not any(_is_figure(parse, m) for m in parse.free("column"))
+    ):
+        parse.request.subjects.append(group_of(parse, thing))
+        parse.request.cues.add("count_groups")
+        return Figure(stat="count")
+    if (
+        thing.kind == "cue"
         and thing.has("day", "week", "month", "year", "quarter")
         and thing not in parse.used
     ):
-        if parse.request.thresholds and parse.dataset.time:  # "how many months were above 100"
+        if (
+            parse.request.thresholds or parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
+        ) and parse.dataset.time:  # "how many months were above 100"
             parse.request.subjects.append(group_of(parse, thing))
             parse.request.cues.add("count_groups")
             return None
@@ -396,4 +432,5 @@ def _unknown_count(parse: Parse, thing: Mention) -> Figure:
     time = parse.dataset.time
     if time is None or not thing.has("day"):
         raise Unanswerable(f"I cannot count {thing.text} here; name the dates to count between.")
+    parse.request.cues.add("counts_days")
     return Figure(time, "distinct")

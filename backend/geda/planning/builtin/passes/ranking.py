@@ -5,7 +5,8 @@ from dataclasses import replace
 from geda.catalog import concepts
 from geda.catalog.words import name_words
 from geda.language.mentions import Mention
-from geda.planning.builtin.parse import Parse, is_filler, names_rows
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import NotUnderstood, Parse, is_filler, names_rows
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 
@@ -65,6 +66,10 @@ def read_limits(parse: Parse) -> None:
 def read_ranking(parse: Parse) -> None:
     request = parse.request
     found = parse.cued(*SUPERLATIVES)
+    if len(found) > 1 and request.limit is None and any(m.has("earliest", "latest") for m in found):
+        raise NotUnderstood(
+            f"I could not work both '{found[0].text}' and '{found[1].text}' into one ranking; ask one at a time."
+        )
     if len(found) > 1:  # in "top 3 cheapest" the second word has the say
         vague = [m for m in found if m.word in ("top", "first", "best")]
         parse.take(*vague[: len(found) - 1])
@@ -111,6 +116,9 @@ def _superlative(parse: Parse, cue: Mention) -> None:
             {"plural"} if named[0].phrase.endswith("s") and not parse.before(cue).word == "is" else set()
         )
         named = []
+    ranks = [f for f in request.figures if "rank" in defaults.meanings(parse.entry, f.of or "")]
+    if ranks and len(request.figures) > 1 and cue.word not in ("top", "best", "bottom", "worst"):
+        request.figures.remove(ranks[0])  # "ranks highest in sales"
     if cue.has("specific") and not named and cue.word not in ("youngest", "longest serving"):
         raise Unanswerable(f"{parse.entry.name} has no column that tells which is the {cue.word}.")
     if cue.has("common", "rare") and not named:
@@ -131,7 +139,7 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     elif (
         cue.word in ("best", "top", "worst")
         and request.figures
-        and _less_is_better(request.figures[0].of or "", cue.word)
+        and _less_is_better(_described(parse, request.figures[0]), cue.word)
     ):
         request.sort = "descending" if cue.word == "worst" else "ascending"
         request.note(
@@ -139,6 +147,12 @@ def _superlative(parse: Parse, cue: Mention) -> None:
         )
     elif cue.word in ("busiest", "quietest") and not request.figures:
         request.figures = [Figure(stat="count")]
+
+
+def _described(parse: Parse, figure: Figure) -> str:
+    """A column that is only called Rate or Count is described by its table's name."""
+    name = figure.of or ""
+    return f"{parse.entry.name} {name}" if name.casefold() in ("rate", "count", "value", "total") else name
 
 
 def _less_is_better(name: str, word: str) -> bool:

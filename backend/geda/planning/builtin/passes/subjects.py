@@ -3,7 +3,7 @@
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
-from geda.planning.builtin.parse import EDGE, Parse, names_rows
+from geda.planning.builtin.parse import EDGE, NotUnderstood, Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of, step_of
 from geda_functions import Ambiguous, Group
 from geda_functions.engine import wording
@@ -27,6 +27,24 @@ def read_subjects(parse: Parse) -> None:
         )
         and _is_asked(parse, m)
     ]
+    for mention in [m for m in named if m.kind == "column" and m.word.endswith("ed") and parse.cued("who")]:
+        if persons := tuple(
+            option for option in mention.options if parse.kind_of(option) == "text"
+        ):  # who approved it
+            named[named.index(mention)] = parse.change(mention, options=persons)
+    for mention in [
+        m
+        for m in named
+        if parse.before(m, "given", "single", "one").word == "in"
+        and parse.before(m).word != "in"
+        or (parse.before(m).word == "in" and parse.items[parse.items.index(m) - 1].word == "a")
+    ]:
+        if (
+            request.has("superlative") or request.thresholds
+        ):  # "the most in a single match" is that of one row
+            request.cues.add("single")
+            parse.take(mention)
+            named.remove(mention)
     strong = [m for m in named if (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)]
     if request.figures or request.groups or request.part or any(_is_asked(parse, m) for m in strong):
         strong = [m for m in strong if _is_wanted(parse, m, strong)]
@@ -60,7 +78,9 @@ def read_subjects(parse: Parse) -> None:
     nouns = [
         m
         for m in parse.free()
-        if names_rows(m) and (not m.optional or _is_asked(parse, m)) and not _is_modifier(parse, m)
+        if names_rows(m)
+        and (not m.optional or _is_asked(parse, m) or (request.has("share") and m.word.endswith("s")))
+        and not _is_modifier(parse, m)
     ]
     request.rows = bool(nouns)
     if any(m.word in ("he", "she", "his", "her", "him") for m in parse.items) and not any(
@@ -113,6 +133,8 @@ def _is_asked(parse: Parse, mention: Mention) -> bool:
     previous = parse.before(
         mention, "is", "was", "are", "were", also=lambda m: m.kind in ("number", "period", "value")
     )
+    if previous.word == "of" and parse.before(previous).word in ("name", "names"):
+        return True
     return (
         previous.has("which", "high", "low", "common", "rare", "distinct")
         or parse.after(mention).has("pivot")
@@ -151,10 +173,15 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
         parse.dataset.label,
         *(join.names.get(join.other.stack.dataset.label or "") for join in parse.entry.joins),
     }
-    entity = (
-        field is not None
-        and (field.identifier or field.name in labels)
-        and field.name.casefold() != mention.word
+    entity = field is not None and (
+        field.identifier
+        or field.name in labels
+        or (
+            mention.word.endswith("s")
+            and mention.kind == "column"
+            and not parse.request.has("superlative")
+            and previous.word in ("to", "from", "at", "do", "did", "with", "on")
+        )
     )
     paired = previous.word in ("and", ",", "with") or parse.after(mention).word in ("and", ",")
     ranked = (
@@ -163,10 +190,40 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
         or bool(parse.request.thresholds)
         or parse.request.absent
     )
-    return (
-        not entity
-        or paired
-        or (ranked and mention is named[0] and not any(_is_asked(parse, m) for m in named))
+    if paired or (
+        ranked
+        and mention is named[0]
+        and not any(_is_asked(parse, m) for m in named)
+        and not _counts_rows(parse)
+    ):
+        return True
+    if (
+        entity
+        or mention.optional
+        or (mention.loose and parse.before(mention).word in ("we", "they", "i"))
+        or parse.before(mention, "by").word in ("its", "their")
+    ):
+        return False
+    tabular = (
+        parse.request.chart
+        or parse.cued("chart", "pivot", "sheet", "column")
+        or parse.request.has("chart", "column", "share")
+    )
+    if not tabular and (
+        parse.request.has("superlative")
+        or parse.request.figures
+        and parse.request.figures[0].stat
+        or parse.cued("much")
+    ):
+        raise NotUnderstood(
+            f"I could not tell how '{mention.text}' comes into it; for a breakdown, say 'by {mention.text}'."
+        )
+    return True
+
+
+def _counts_rows(parse: Parse) -> bool:
+    return not parse.request.has("superlative") and any(
+        figure.stat == "count" for figure in parse.request.figures
     )
 
 

@@ -2,6 +2,7 @@
 
 from geda.catalog.words import name_words
 from geda.language.mentions import Mention, Option
+from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, JOINERS, Parse, Reworded, is_filler
 from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda_functions import Filter
@@ -56,6 +57,21 @@ def read_values(parse: Parse) -> None:
             add_filter(parse, Filter(column=option.field, values=[option.value or ""], negate=negate), first)
         elif option.value not in request.filters[place].values:
             _extend(parse, place, option, between)
+
+    scenario = defaults.scenario_values(parse.entry)
+    for place, condition in enumerate(
+        request.filters
+    ):  # "sales against target" names one side and means both
+        if (
+            scenario
+            and condition.column == scenario[0]
+            and len(condition.values) == 1
+            and parse.cued("versus")
+            and (actual := scenario[1].get("Actual")) not in (None, *condition.values)
+            and request.contrast is None
+        ):
+            request.filters[place] = condition.model_copy(update={"values": [actual, *condition.values]})
+            request.contrast = condition.column
 
 
 def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) -> None:
