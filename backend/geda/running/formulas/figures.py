@@ -251,6 +251,9 @@ def statistic(stat: str, pieces: list[Piece], of: str, n: float | None = None) -
     ranges = all(not piece.tests and piece.own_range(of) for piece in pieces)
     if stat == "mean" and not ranges:
         return f"{grouped(_total(pieces, of))}/{grouped('+'.join(piece.count(of) for piece in pieces))}"
+    extreme = stat in ("min", "max") and len(pieces) > 1 and not ranges
+    if extreme and (first.block.data.dataset.size > FEW_ROWS or any(p.term(of).guards for p in pieces)):
+        raise Inexpressible(TOO_INVOLVED)  # LibreOffice counts an array without any number as a zero
     values = ",".join(piece.values(of) for piece in pieces)
     if stat == "mean" or stat in _STATISTICS:
         text = f"{_STATISTICS.get(stat, 'AVERAGE')}({values})"
