@@ -143,3 +143,8 @@ def test_helpers_for_prompts():
         9,
         None,
     ]
+
+
+def test_whole_numbers_among_fractions_stay_in_their_rows():
+    found = table([["Invoice", "Amount"], ["a", 10], ["b", 20], ["c", 35], ["d", 0.3]])
+    assert found.frame["Amount"].tolist() == [10, 20, 35, 0.3]

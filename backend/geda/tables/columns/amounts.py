@@ -32,7 +32,7 @@ def as_numbers(
         values: Floats = source.spread(
             [n and (n[side] if n[side] is not None else n[1 - side]) for n in results]
         )
-        values[at] = source.cells if len(at) == len(values) else source.cells[at]
+        values[at] = source.cells[at]
         values[np.isinf(values)] = np.nan
         return values
 
