@@ -91,6 +91,18 @@ def test_a_statistic_that_was_asked_for_is_used():
     assert (answer.planner, answer.value) == ("builtin", RIDES["Fare (EUR)"].median())
 
 
+@pytest.mark.parametrize(
+    "prompt", ["total fare for each month", "monthly total fare", "total fare by station"]
+)
+def test_a_breakdown_that_was_asked_for_is_made(prompt):
+    assistant = assistant_with(*[total("Fare")] * 3)
+    answer = assistant.ask(prompt)
+    assert (answer.planner, answer.value) == ("builtin", None)
+    assert (
+        "groups" in assistant.model.requests[0].schema["properties"]["calls"]["items"]["anyOf"][0]["required"]
+    )
+
+
 def test_a_tie_is_put_to_the_user():
     assistant = assistant_with(files=[HARVEST])
     assert assistant.ask("Total weight of cucumber").status == "clarify"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ _CUES = read_vocabulary(Path(__file__).with_name("cues.toml"))
 _OFFERED = {word: frozenset(listed(text)) for word, text in _CUES["offered"].items()}
 DEMANDED = {cue: frozenset(listed(text)) for cue, text in _CUES["demanded"].items()}
 EDITING = frozenset(listed(_CUES["editing"]))
+_STEPS = ("day", "week", "month", "quarter")
 _MOST_COLUMNS = 60  # of one table, the mentioned ones first
 _MOST_OPTIONS = 6  # of one mention
 _CLOSE = 0.1  # options this near the best are on the menu too
@@ -202,6 +204,21 @@ class Menu:
     @cached_property
     def _earlier_words(self) -> set[str]:
         return words_in(self.last) if self.last else set()
+
+
+def breakdowns(reading: Reading) -> list[Mention]:
+    """The words that ask for a row each: "month" in "for each month", "region" in "by region"."""
+    fields = reading.entry.dataset.fields
+
+    def splits(mention: Mention) -> bool:
+        field = fields.get(mention.options[0].field) if mention.kind == "column" else None
+        return mention.has(*_STEPS) or (field is not None and field.kind != "number" and not mention.optional)
+
+    pairs = pairwise(m for m in reading.mentions if m.word not in ("the", "each", "every") or m.has("by"))
+    found = [after for before, after in pairs if before.has("by") and splits(after)]
+    return found + [
+        m for m in reading.mentions if m.has(*_STEPS) and m.word.endswith("ly") and m.kind == "cue"
+    ]
 
 
 def likely(mention: Mention) -> list[Option]:

@@ -8,7 +8,7 @@ from typing import get_args
 from geda.language.mentions import Mention, Option, Reading
 from geda.planning.builtin.parse import Reworded
 from geda.planning.check import InvalidPlan
-from geda.planning.model.menu import DEMANDED, EDITING, Menu, columns_in, filters_in, words_in
+from geda.planning.model.menu import DEMANDED, EDITING, Menu, breakdowns, columns_in, filters_in, words_in
 from geda.planning.plan import Plan
 from geda_functions.arguments import Stat
 from geda_functions.engine import wording
@@ -43,6 +43,8 @@ def review(plan: Plan, menu: Menu, reading: Reading, follows: bool) -> list[str]
         weighty = mention.kind == "column" and not mention.optional
         if weighty and own and not _is_used(mention, reading, words):
             raise InvalidPlan(f"The plan leaves out '{mention.text}', which is {mention.options[0].field}.")
+    if own and not words & {"groups", "over", "look_up"} and (split := breakdowns(reading)):
+        raise InvalidPlan(f"The plan gives no figure for each '{split[0].text}'; it needs groups.")
     for condition in filters_in(menu.last) if follows and "all_time" not in reading.cues else ():
         if condition.column in fields and condition.column not in words:
             raise InvalidPlan(f"The plan leaves out the last question's condition on {condition.column}.")
@@ -93,7 +95,11 @@ def _is_used(mention: Mention, reading: Reading, words: set[str]) -> bool:
         if {option.field, option.per or option.field} <= words:
             return True
         if field.kind == "text":  # "how many orders" need not read the column that names them
-            stood_for = "count" in words or (field.link is not None and field.link.key in words)
+            # Nor need "all countries" or "retail customers".
+            described = any(
+                m.end == mention.start and (m.kind == "value" or m.word == "all") for m in reading.mentions
+            )
+            stood_for = described or "count" in words or (field.link is not None and field.link.key in words)
             return stood_for and ("groups" in words or not _follows_by(mention, reading))
         return field.kind in ("date", "year", "quarter", "month") and dataset.time in words
 

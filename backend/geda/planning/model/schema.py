@@ -12,7 +12,7 @@ from geda.models.messages import Schema
 from geda.models.schemas import NULL
 from geda.planning.check import MOST_CALLS
 from geda.planning.library import Function
-from geda.planning.model.menu import Menu
+from geda.planning.model.menu import Menu, breakdowns
 from geda.planning.plan import PREVIOUS
 from geda_functions import Filter, Group, Measure
 from geda_functions.arguments import Role
@@ -64,6 +64,9 @@ class _Writer:
                 )
             spelled_out = name == "currency" and any(m.kind == "currency" for m in menu.mentions)
             named = name == "measures" or (name == "columns" and bool(menu.named))
+            if name == "groups" and schema.get("type") == "array" and breakdowns(menu.readings[0]):
+                named = True
+                schema = schema if menu.wide or menu.offers("over") else schema | {"minItems": 1}
             if (named or spelled_out) and schema != NULL and not (menu.wide or menu.last):
                 needed = True
             if schema != NULL:
