@@ -1,13 +1,20 @@
 """`geda ask` and `geda batch`."""
 
+import gc
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from geda.errors import GedaError
+
+if TYPE_CHECKING:
+    from geda.assistant import Assistant
+    from geda.hosts.files import FileHost
 
 
 def ask(
@@ -19,16 +26,18 @@ def ask(
     out: Annotated[Path | None, typer.Option(help="The folder for edited copies and charts.")] = None,
 ) -> None:
     """Answer a question about files."""
+    gc.disable()  # imports and cells are millions of objects that all stay, so collecting finds nothing
+    try:
+        host, assistant = _opened(paths, out)
+    finally:
+        gc.freeze()
+        gc.enable()
     from geda.answers import Answer
-    from geda.assistant import Assistant, Context, Conversation
+    from geda.assistant import Context, Conversation
     from geda.cli.terminal import show, terminal_progress
-    from geda.hosts.files import FileHost
-    from geda.preferences import Preferences
     from geda.running.figures import save_chart
-    from geda.settings import load_settings
 
-    host = FileHost(paths, out)
-    assistant, conversation = Assistant(Preferences(load_settings()).settings(), [host]), Conversation()
+    conversation = Conversation()
     for number, prompt in enumerate(prompts, 1):
         with terminal_progress() as progress:
             answer = assistant.ask(prompt, conversation, Context(progress=progress))
@@ -104,6 +113,28 @@ def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "f
         except GedaError as error:
             answer = Answer(status="error", text=str(error))
         _print_json({"id": name, **answer.model_dump(mode="json")})
+
+
+def _opened(paths: list[Path], out: Path | None) -> tuple["FileHost", "Assistant"]:
+    """Reads the files while the rest of GEDA loads. A failure comes up again in the answer."""
+    from geda.cli.terminal import terminal_progress
+    from geda.hosts.files import FileHost
+
+    host = FileHost(paths, out)
+    with terminal_progress() as progress, ThreadPoolExecutor(1) as pool:
+        try:
+            reading = pool.submit(host.workbooks, progress)
+            from geda.assistant import Assistant
+            from geda.preferences import Preferences
+            from geda.settings import load_settings
+
+            assistant = Assistant(Preferences(load_settings()).settings(), [host])
+            with suppress(GedaError):
+                assistant.warm_up(progress).load()
+            reading.exception()
+        finally:
+            progress.stop.set()  # so that Ctrl+C does not wait for the read
+    return host, assistant
 
 
 def _print_json(value: object) -> None:

@@ -1,5 +1,6 @@
 """A prompt as mentions of one dataset: of all that its words may mean, the longest and surest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -18,6 +19,7 @@ from geda.language.tokens import Token, spelled_out, tokenize
 from geda.language.values import find_countries, find_loose_values, find_values
 
 _CUE = 7.0
+_CODE = re.compile(r"[A-Z]+-?[0-9]")
 _AUXILIARIES = {"is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "will"}
 # Cues that are also everyday nouns, and give way to a column that has the word in its name.
 _NOUNS = {
@@ -163,6 +165,12 @@ def _literals(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
 
 def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
     for (start, end), cues in prompt.cues.items():
+        if (
+            cues & {"or_more", "or_less"}
+            and end - start > 1
+            and any(m.start == end and m.kind == "number" for m in prompt.literals)
+        ):
+            continue  # "open and over 500"
         about = vocabulary.adjective_concepts(tuple(prompt.stems[start:end]))
         options = [
             Option(name, 0.7 - penalty - 0.03 * about.index(concept))
@@ -387,10 +395,13 @@ def _longest_first(candidates: list[Mention]) -> list[Mention]:
 
 def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> list[Mention]:
     """Around each word that is still unexplained, the longest stretch that fits some value."""
+    grammar = [  # in SO-1042 and A17, the letters are none
+        token.stem in vocabulary.STOP and not _CODE.match(prompt.text, token.start) for token in prompt.tokens
+    ]
     for at, stem in enumerate(prompt.stems):
         holder = next((m for m in chosen if m.start <= at < m.end), None)
         proper = at > 0 and prompt.tokens[at].text.istitle() and holder is not None and holder.rank < 3
-        if (holder and not proper) or stem in vocabulary.STOP or not stem.isalnum():
+        if (holder and not proper) or grammar[at] or not stem.isalnum():
             continue
         stretches = [
             (a, b)
@@ -398,11 +409,10 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
             for b in range(at + 1, min(at + 5, len(prompt.stems) + 1))
         ]
         for start, end in sorted(stretches, key=lambda s: s[0] - s[1]):
-            edges = {prompt.stems[start], prompt.stems[end - 1]}
             cuts = any(m.start < start < m.end or m.start < end < m.end for m in chosen if m.kind != "word")
             if (
                 not cuts
-                and edges.isdisjoint(vocabulary.STOP)
+                and not (grammar[start] or grammar[end - 1])
                 and (options := find_loose_values(prompt.text, prompt.words, start, end, entry))
             ):
                 mention = replace(
@@ -469,6 +479,17 @@ def _demoted(chosen: list[Mention], entry: Entry) -> list[Mention]:
             mention = replace(mention, kind="cue", options=())  # "pass rate"
         elif mention.word == "no" and n == 0 and len(chosen) > 1 and chosen[1].word == ",":
             mention = replace(mention, kind="cue", cues=frozenset({"correct"}))
+        elif (
+            mention.word == "grow"
+            and n
+            and chosen[n - 1].word in ("we", "they")
+            and not any(m.kind == "period" or m.has("much", "percent") for m in chosen)
+        ):
+            mention = replace(mention, kind="word", cues=frozenset())
+        elif (
+            mention.kind == "column" and mention.loose and later and later[0].word == "us"
+        ):  # "cost us" is a verb
+            mention = replace(mention, optional=True)
         elif n and _adds_nothing(mention, chosen[n - 1], entry):
             mention = replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
         elif mention.kind == "word" and _stands_for_a_thing(mention, chosen[:n], chosen[n + 1 :]):
@@ -507,6 +528,13 @@ def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
         and mention.kind == "unknown"
         and mention.word.removesuffix("s")
         in ("method", "type", "name", "category", "group", "code", "class", "band")
+    ):
+        return True
+    if (
+        field
+        and field.kind == "number"
+        and mention.kind == "unknown"
+        and mention.word.removesuffix("s") in ("reading", "score", "rating", "measurement", "mark", "result")
     ):
         return True
     meanings = concepts.header_concepts(mention.text) & {"cost", "amount", "sales", "like fee"}
@@ -557,6 +585,7 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
         or following.start != mention.end
         or following.optional
         or following.word.endswith("ed")
+        or mention.word.endswith("ed")
     ):
         return False
     first, second = (entry.dataset.fields.get(m.options[0].field) for m in (mention, following))

@@ -1,6 +1,7 @@
 """The stretches of a prompt that may name a value in a text column."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -53,14 +54,14 @@ def find_countries(words: Words) -> Iterator[tuple[int, int, str]]:
             and (token.stem,) not in places.country_names()
             and (token.stem,) not in places.CURRENCIES
         ):
-            yield from (
-                (at, at + 1, code)
-                for name, code in places.country_names().items()
-                if len(name) == 1
-                and name[0][0] == token.stem[0]
-                and len(name[0]) > 5
-                and is_slip(token.stem, name[0])
-            )
+            near = _long_countries(token.stem[0])
+            yield from ((at, at + 1, code) for name, code in near if is_slip(token.stem, name))
+
+
+@lru_cache(maxsize=128)
+def _long_countries(initial: str) -> list[tuple[str, str]]:
+    single = ((name[0], code) for name, code in places.country_names().items() if len(name) == 1)
+    return [(name, code) for name, code in single if name[0] == initial and len(name) > 5]
 
 
 def find_values(words: Words, countries: list[tuple[int, int, str]], entry: Entry) -> Iterator[Match]:

@@ -41,6 +41,10 @@ class Retriever:
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         self._index.add(vectors)
 
+    def load(self) -> None:
+        """Reads the model's weights now, which the first prompt would otherwise wait for."""
+        self._embed("total")
+
     def best(self, reading: Reading, earlier_cues: frozenset[str] = frozenset()) -> list[Function]:
         similarities, rows = self._index.search(
             self._embed(_general_form(reading)), min(_NEAREST, len(self._owners))

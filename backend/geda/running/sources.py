@@ -62,7 +62,7 @@ def sources_of(outcome: Outcome) -> list[Source]:
 
 def _boxes(part: Part, local: Indices, columns: list[int | np.ndarray | None]) -> list[Box]:
     table = part.table
-    rows = table.rows[local]
+    rows = table.rows[local if len(local) <= 2_000 else [local.min(), local.max()]]  # they are in sheet order
     placed = [
         np.atleast_1d(at[local] if isinstance(at, np.ndarray) else at) for at in columns if at is not None
     ]
@@ -71,7 +71,7 @@ def _boxes(part: Part, local: Indices, columns: list[int | np.ndarray | None]) -
         (min(map(np.min, placed)), max(map(np.max, placed))) if narrow else (table.box.left, table.box.right)
     )
     runs = [rows]
-    if len(rows) <= 2_000:
+    if len(local) <= 2_000:
         rows = np.unique(rows)
         runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     return [

@@ -1,6 +1,7 @@
 """Which rows pass a filter."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +31,7 @@ def alternatives(filters: Sequence[Filter]) -> list[list[Filter]]:
 def passing(rows: "Rows", filters: Sequence[Filter]) -> Mask:
     mask = np.ones(len(rows), dtype=bool)
     for run in alternatives(filters):
-        mask &= np.logical_or.reduce([_passes(rows, condition) for condition in run])
+        mask &= reduce(np.logical_or, [_passes(rows, condition) for condition in run])
     return mask
 
 
@@ -56,7 +57,7 @@ def _passes(rows: "Rows", condition: Filter) -> Mask:
     elif is_number(values):
         mask = _numeric(condition, values)
     else:
-        mask = _textual(condition, values.astype("category"))
+        mask = _textual(condition, values.array if values.dtype == "category" else pd.Categorical(values))
     return np.asarray(~mask if condition.negate else mask, dtype=bool)
 
 
@@ -73,8 +74,10 @@ def _numeric(condition: Filter, values: pd.Series) -> Mask:
 
     def against(op: str, number: float) -> Mask:
         # 0.1 + 0.05 in a cell is 15% to whoever reads it.
-        equal = np.abs(numbers - number) <= abs(number) * 1e-14
-        return np.asarray(equal if op == "=" else COMPARE[op](np.where(equal, number, numbers), number))
+        low, high = number - abs(number) * 1e-14, number + abs(number) * 1e-14
+        if op == "=":
+            return np.asarray((numbers >= low) & (numbers <= high))
+        return np.asarray(COMPARE[op](numbers, high if op in (">", "<=") else low))
 
     if condition.op == "between":
         return against(">=", min(wanted)) & against("<=", max(wanted))
@@ -84,20 +87,21 @@ def _numeric(condition: Filter, values: pd.Series) -> Mask:
     return np.asarray(np.logical_or.reduce([against(op, number) for number in wanted]))
 
 
-def _textual(condition: Filter, values: pd.Series) -> Mask:
-    names = values.cat.categories
+def _textual(condition: Filter, values: pd.Categorical) -> Mask:
+    names = values.categories
     wanted = [str(wording.plain(value)) for value in condition.values]
     hits = np.zeros(len(names) + 1, dtype=bool)  # the last stands for a blank, whose code is -1
-    exact = names.get_indexer(wanted) if condition.op == "=" else np.array([-1])
-    if (exact >= 0).all():
-        hits[exact] = True
+    if condition.op == "=" and all(name in names for name in wanted):
+        if len(wanted) == 1:
+            return np.asarray(values.codes == names.get_loc(wanted[0]))
+        hits[names.get_indexer(wanted)] = True
     elif condition.op in ("=", "contains", "starts", "ends"):
         test = {"=": str.__eq__, "contains": str.__contains__, "starts": str.startswith, "ends": str.endswith}
         parts = [part.casefold() for part in wanted]
         hits[:-1] = [any(test[condition.op](str(name).casefold(), part) for part in parts) for name in names]
     else:
         raise Unanswerable(f"{condition.column} holds text, so it cannot be compared by size or date.")
-    return np.asarray(hits[values.cat.codes.to_numpy()])
+    return np.asarray(hits[values.codes])
 
 
 def _dated(rows: "Rows", condition: Filter, values: pd.Series) -> Mask:

@@ -14,6 +14,7 @@ from geda_functions.result import Heading
 from geda_functions.rows import Rows
 
 BLANK = "(blank)"
+_ONE_GROUP = pd.DataFrame({}, index=range(1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +46,13 @@ def readable(field: Field, values: pd.Series) -> pd.Series:
 
 def group_rows(rows: Rows, groups: Sequence[Group]) -> Grouping:
     codes = np.zeros(len(rows), dtype=np.intp)
+    if not groups:
+        return Grouping(groups, codes, _ONE_GROUP, _ONE_GROUP, {})
     places = np.zeros((1, 0), dtype=np.intp)  # for each group so far, its place on every level
     levels = [_level(rows, group) for group in groups]
     for level, keys, _ in levels:
-        codes, found = _renumber(codes * len(keys) + level, len(places) * len(keys))
+        combined = codes * len(keys) + level if len(places) > 1 else level
+        codes, found = _renumber(combined, len(places) * len(keys))
         places = np.column_stack([places[found // max(len(keys), 1)], found % max(len(keys), 1)])
     names = [wording.group_name(group) for group in groups]
     names = [name if names.index(name) == n else f"{groups[n].column} {name}" for n, name in enumerate(names)]
@@ -89,14 +93,15 @@ def _level(rows: Rows, group: Group) -> tuple[np.ndarray, pd.Series, pd.Series]:
         codes, used = _renumber(
             values.cat.codes.to_numpy().astype(np.intp) + 1, len(values.cat.categories) + 1
         )
-        names = [BLANK if code == 0 else values.cat.categories[code - 1] for code in used.tolist()]
+        names = [BLANK] * (0 in used[:1]) + values.cat.categories[used[used > 0] - 1].tolist()
+        ordered = values.cat.ordered
         asked = [value for item in rows.filters if item.column == field.name for value in item.values]
         order = sorted(
             range(len(names)),
             key=lambda n: (
                 names[n] == BLANK,
                 asked.index(names[n]) if names[n] in asked else len(asked),
-                n if values.cat.ordered else names[n].casefold(),
+                n if ordered else names[n].casefold(),
             ),
         )
         labels = pd.Series([names[n] for n in order], dtype=object)

@@ -100,6 +100,8 @@ def _reduce(
     if not (is_number(values) or ordered or stat in ("count", "distinct", "first", "last")):
         name = wording.unbracketed(measure.of or "") if measure else "That column"
         raise Unanswerable(f"{name} does not hold numbers, so it has no {stat}.")
+    if size == 1 and stat == "count":
+        return pd.Series([values.count()])
     if size == 1 and stat in ("sum", "mean"):
         return pd.Series([values.sum(min_count=1) if stat == "sum" else values.mean()], dtype=float)
     groups = values.groupby(pd.Categorical.from_codes(codes, range(size), validate=False), observed=False)

@@ -41,15 +41,15 @@ def summarize(
     rows = data.select(where, may_be_empty=counting and not groups, groups=groups, measures=measures)
     _check_request(rows, measures, groups, currency)
     grouping = group_rows(rows, groups)
-    table, headings, names = grouping.labels.copy(), dict(grouping.headings), []
+    columns, headings, names = dict(grouping.labels.items()), dict(grouping.headings), []
 
     def add(measure: Measure) -> str:
         figures = compute(rows, grouping, measure, currency)
         name = wording.measure_name(measure) + (f" ({code})" if (code := figures.heading.currency) else "")
         name += " (value)" * (name in grouping.labels)
-        table[name], headings[name] = figures.values, figures.heading
+        columns[name], headings[name] = figures.values, figures.heading
         if figures.currencies is not None:
-            table[CURRENCY], headings[CURRENCY] = figures.currencies, Heading(key=True)
+            columns[CURRENCY], headings[CURRENCY] = figures.currencies, Heading(key=True)
         return name
 
     for measure in measures:
@@ -58,11 +58,13 @@ def summarize(
         ):  # the plain figure helps to read the relative one
             add(measure.model_copy(update={"show_as": None}))
         names.append(add(measure))
-    keep = np.ones(len(table), dtype=bool)
-    for condition in having:
-        keep &= COMPARE[condition.op](table[add(condition.measure)].astype(float).round(9), condition.value)
+    tested = [add(condition.measure) for condition in having]
+    table = pd.DataFrame(columns, index=grouping.labels.index)
+    for condition, name in zip(having, tested, strict=True):
         need_one_currency(table)
-    return Summary(table[keep].reset_index(drop=True), headings, list(grouping.labels), names)
+        keep = COMPARE[condition.op](table[name].astype(float).round(9), condition.value)
+        table = table[keep].reset_index(drop=True)
+    return Summary(table, headings, list(grouping.labels), names)
 
 
 def need_one_currency(table: pd.DataFrame) -> None:

@@ -70,7 +70,7 @@ def conclusion(summary: Summary, title: str, picks: bool) -> dict[str, object]:
     if table.empty:
         return {"text": f"{title}: none."}
     heading = summary.headings[name]
-    labels = table[summary.keys].head(4).astype(str).agg(", ".join, axis=1)
+    labels = map(", ".join, zip(*(table[key].iloc[:4].astype(str) for key in summary.keys), strict=True))
     items = [
         f"{label} ({wording.figure(figure, heading)})"
         for label, figure in zip(labels, table[name], strict=False)
@@ -83,9 +83,10 @@ def conclusion(summary: Summary, title: str, picks: bool) -> dict[str, object]:
 
 
 def _overall(summary: Summary, measures: list[Measure], title: str) -> Result:
-    if summary.table.empty or summary.table[summary.figures].isna().all(axis=None):
+    figures = [] if summary.table.empty else [summary.table[name].iloc[0] for name in summary.figures]
+    if all(map(pd.isna, figures)):
         raise Unanswerable(f"{title}: those rows hold no figures to compute it from.")
-    values = [wording.plain(summary.table[name].iloc[0]) for name in summary.figures]
+    values = [wording.plain(figure) for figure in figures]
     spelled = [
         wording.figure(v, summary.headings[name]) for v, name in zip(values, summary.figures, strict=True)
     ]
