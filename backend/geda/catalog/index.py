@@ -173,6 +173,11 @@ class Index:
             *plain_words(stack.parts[0].names["File"]),
             *(w for line in stack.parts[0].table.description[:1] for w in plain_words(line)),
         ]
+        columns |= {word for part in stack.parts for word in phrase(part.table.sheet)}
+        shared = [
+            set(phrase(" ".join([part.names["File"], *part.table.description[:1]]))) for part in stack.parts
+        ]
+        words = [word for word in words if all(stem(word) in own for own in shared)]
         return [
             word
             for word in words

@@ -48,6 +48,7 @@ _ENDINGS = (
     "ing",
     "ions",
     "ion",
+    "ity",
     "ied",
     "ier",
     "ed",

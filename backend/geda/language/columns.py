@@ -1,5 +1,6 @@
 """The stretches of a prompt that may name a column: whole, in part, by a synonym or with a slip."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -194,23 +195,21 @@ def _is_unit(words: Words, at: int, spelling: Spelling) -> bool:
 def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
     """A header in capitals may be the initials of a phrase (MRR), or a word with letters left out (PTS)."""
     letters = spelling.text.casefold()
-    if (
-        not (spelling.text.isupper() and letters.isalpha() and 2 <= len(letters) <= 4)
-        or letters in vocabulary.KNOWN
-    ):
+    if not (letters.isalpha() and 2 <= len(letters) <= 4) or letters in vocabulary.KNOWN:
         return
     tokens = words.tokens
     for at, token in enumerate(tokens):
         run = tokens[at : at + len(letters)]
         if (
             "".join(own.word[0] for own in run) == letters
-            and sum(words.plain[at : at + len(letters)]) <= len(letters) // 3
+            and sum(words.plain[at : at + len(letters)]) <= spelling.text.isupper() * len(letters) // 3
             and len(letters) > 2
         ):
             yield Match(at, at + len(letters), Option(name, 0.74 - penalty), True, False, False)
         rest = iter(token.word)
         if (
-            2 < len(letters) <= len(token.word) - 2 <= len(letters) + 3
+            spelling.text.isupper()
+            and 2 < len(letters) <= len(token.word) - 2 <= len(letters) + 3
             and token.word[0] == letters[0]
             and not words.plain[at]
             and all(letter in rest for letter in letters)
@@ -233,12 +232,18 @@ def _scored(
     whole = not missing
     edges = [words.tokens[at].stem for at in (used[0], used[-1])]
     typed = [words.tokens[at].stem for at in used]
+    if (
+        typed[-1] == "no"
+        and len(used) > 1
+        and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2])
+    ):
+        return None  # "incidents with no …" is not Incident No
     if typed[0] == "per" and spelling.words[0] != "per":
         return None
     if (
         typed[0] in ("no", "number")
         and len(typed) > 1
-        and spelling.words[-1] in ("no", "number", "nr", "num")
+        and spelling.words[-1] in ("no", "number", "nr", "num", "#")
         and len(spelling.words) == 2
     ):
         return None  # "number of orders" and "no orders" are not Order No
@@ -298,8 +303,11 @@ def _terms(words: Words, entry: Entry) -> Iterator[Match]:
             of, per = (term.get(part, "").format_map(single) for part in ("of", "per"))
         except KeyError:
             continue
-        if not own & set(listed(term.get("unless", ""))) and any(
-            f"[{name}]" in of for name in entry.stack.fields
+        parts = [single[concept] for concept in re.findall(r"{(\w+)}", term["of"])]
+        if (
+            len(set(parts)) == len(parts)
+            and not own & set(listed(term.get("unless", "")))
+            and any(f"[{name}]" in of for name in entry.stack.fields)
         ):
             for start, end, _ in found:
                 score = 0.9 if end - start > 1 else 0.66

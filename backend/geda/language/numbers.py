@@ -59,7 +59,11 @@ def find_numbers(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
             1990 <= value <= 2100 and token.text.isdigit() and at and words[at - 1] in ("in", "for")
         ):
             end, currency = currencies[end]
-        if at and words[at - 1] in ("all", "whole", "both") and not digits:
+        if (
+            at
+            and not digits
+            and (words[at - 1] in ("all", "whole", "both") or words[max(at - 2, 0) : at] == ["across", "the"])
+        ):
             yield Mention("cue", at - 1, at + 1, "all", cues=frozenset({"all"}), rank=5)  # "all three shops"
             continue
         if start and words[start - 1] == "-" and tokens[start - 1].end == tokens[start].start:
@@ -74,7 +78,7 @@ def find_numbers(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
             ordinal=ordinal,
             percent=percent,
             currency=currency,
-            rank=5,
+            rank=7.1 if token.word == "one" else 5,
         )
 
 

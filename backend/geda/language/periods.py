@@ -72,6 +72,13 @@ class _Scanner:
             part, end = f"{unit[0].upper()}{n}", at + 2 + suffixed
         elif (day := self._day(at)) and (month := self._month(day[1] + (self.word(day[1]) == "of"))):
             part, end = f"{month:02}-{day[0]:02}", day[1] + 1 + (self.word(day[1]) == "of")
+        elif (
+            day
+            and self.word(day[1]) in (*_UNTIL, "and")
+            and (later := self._day(day[1] + 1))
+            and (month := self._month(later[1]))
+        ):
+            return _Point(at, day[1], "", f"{month:02}-{day[0]:02}")  # the 1 of "1 to 15 May"
         elif month := self._month(at):
             day = self._day(at + 1)
             part, end = (f"{month:02}-{day[0]:02}", day[1]) if day else (f"{month:02}", at + 1)

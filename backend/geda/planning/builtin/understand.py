@@ -76,6 +76,8 @@ def _mark_word_order(parse: Parse) -> None:
     marks = {
         "list_word": "list" in words,
         "there": "there" in words,
+        "imperative_change": words[0] in ("change", "increase", "decrease", "raise", "cut")
+        and "".join(words[1:2]) in ("the", "our", "my", "all"),
         "names_a_date": any(parse.is_column(m, "date") for m in parse.items),
         "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
         or "that" in words[1:-1],

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
+from geda.catalog import concepts
 from geda.catalog.catalog import Entry
+from geda.catalog.words import name_words
 from geda.planning.builtin import defaults
 from geda.planning.builtin.request import Figure, Request
-from geda_functions import Filter, Group, Measure
+from geda_functions import Ambiguous, Filter, Group, Measure
 from geda_functions.arguments import Display, Having, Sort
 from geda_functions.engine import periods
 
@@ -117,6 +119,8 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
         else [defaults.measure(entry, request, f) for f in figures]
     )
     groups = _with_contrasts(entry, request, groups, measures, drawn)
+    if request.has("imperative_change"):
+        raise Ambiguous("What should I change, and to what? Say it like 'set the price of Desk to 120'.")
     display = _display(request)
     timed = display not in (None, "share") or request.spend("over_time")
     if timed and not any(_is_time(entry, group) for group in groups):
@@ -157,6 +161,7 @@ def _default_figure(entry: Entry, request: Request, having: list[Having]) -> Fig
         or request.has("distribution", "most")
         and entry.stack.kind not in ("sales", "cost")
     )
+    counted = counted and concepts.HEADER_WORDS["money_rows"].isdisjoint(name_words(entry.name))
     return (
         Figure(stat="count")
         if (sized or counted or having) and not (defaults.counter(entry) or defaults.is_unpivoted(entry))

@@ -1,5 +1,6 @@
 """Arithmetic in words or signs, which becomes one mention of a worked-out figure."""
 
+from geda.catalog.words import name_words, stem
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
@@ -62,6 +63,16 @@ def _durations(parse: Parse) -> None:
         for m in parse.free("word", "unknown")
         if m.word in ("time", "duration", "how long", "delay", "lag", "tenure")
     ]
+    for value in (
+        parse.free("value") if timing else ()
+    ):  # "days until settled", where Settled is also a status
+        named = [
+            name
+            for name, field in parse.dataset.fields.items()
+            if field.kind == "date" and stem(value.word) in name_words(name)
+        ]
+        if named and parse.before(value, "being").word in ("and", "to", "until"):
+            parse.change(value, kind="column", options=(Option(named[0], 0.8),))
     dates = [m for m in parse.free("column", "table") if parse.options(m, "date") and not m.has(*_DAYS_IN)]
     dates = [
         m

@@ -65,6 +65,15 @@ def _with_number(parse: Parse, number: Mention) -> None:
     following = parse.after(
         last, "of", "in", "worth", "both", "for", also=lambda m: m.has("distinct", "or_more", "or_less")
     )
+    if following.word in BE and parse.after(following).word.endswith("ed"):
+        following = parse.after(following)  # "600 was claimed"
+    if (
+        following.optional
+        and parse.after(following).word == "of"
+        and parse.is_column(measured := parse.after(following, "of"), "number")
+    ):
+        parse.take(following)  # "700 kg of rejects"
+        following = measured
     for tail in (parse.after(last), parse.after(following)):
         if op is None and parse.is_cue(tail, "or_more", "or_less"):
             op = ">=" if tail.has("or_more") else "<="

@@ -177,6 +177,8 @@ def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
         elif cue.has("range") and dates:
             name = parse.pick(dates[0], "date").field
             figures += [Figure(name, "min"), Figure(name, "max")]
+        elif cue.has("sum") and parse.request.has("by_count"):
+            pass
         elif not figures or (not cue.has("sum") and parse.before(cue).word in JOINERS):
             figures = [*figures, _with_stat(parse, Figure(), cue)]
         elif not cue.has("sum") and not any(figure.stat in ("count", "distinct") for figure in figures):
@@ -262,7 +264,7 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
         return (
             m.kind in ("value", "period")
             or (m in parse.used and not names_rows(m))
-            or m.has("distinct", "sum", "add", "all")
+            or m.has("distinct", "sum", "add", "all", "more", "less")
             and m.kind == "cue"
             or modifier
         )

@@ -26,7 +26,7 @@ def read_limits(parse: Parse) -> None:
             parse.take(number)
         elif cue.word == "p":
             parse.take(cue)
-    ranked = [m for m in parse.items if m.has(*SUPERLATIVES)]
+    ranked = [m for m in parse.items if m.has(*SUPERLATIVES, "closest")]
     for number in parse.free("number"):
         previous, following = parse.before(number), parse.after(number)
         if (
@@ -101,6 +101,9 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     request = parse.request
     request.cues.add("superlative")
     request.sort = "ascending" if cue.has(*_UPWARDS) else "descending"
+    if cue.word in ("fastest", "slowest") and parse.cued("growth", "rise", "fall"):
+        request.sort = "descending" if cue.word == "fastest" else "ascending"
+        return
     named = [
         figure for figure in request.figures if not figure.implied and (figure.of or figure.stat == "count")
     ]

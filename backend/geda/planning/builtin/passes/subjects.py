@@ -71,7 +71,7 @@ def read_subjects(parse: Parse) -> None:
             parse.before(mention)
         ).kind in ("column", "table"):
             request.cues.add("anaphor")
-        if mention.word.endswith("s") and not mention.word.endswith(("ss", "us")):
+        if mention.word.endswith("s") and not mention.word.endswith(("ss", "us", "'s", "’s")):
             request.cues.add("plural")
         request.subjects.append(group_of(parse, mention))
     parse.take(*named)
@@ -200,6 +200,7 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     if (
         entity
         or mention.optional
+        or (field is not None and field.kind == "date" and mention.word.split()[0].endswith("ed"))
         or (mention.loose and parse.before(mention).word in ("we", "they", "i"))
         or parse.before(mention, "by").word in ("its", "their")
     ):

@@ -135,6 +135,7 @@ def _flags(parse: Parse) -> None:
             not answers
             or valued
             or asked
+            or following.has("pivot")
             or previous.has("by", "common", "colour")
             or following.word in ("status", "statuses", "values")
         ):
@@ -144,7 +145,14 @@ def _flags(parse: Parse) -> None:
         column = parse.pick(mention).field
         parse.take(negation, *([following] if following.word == "no" else []))
         twin = next((n for n, item in enumerate(parse.request.filters) if item.column == column), None)
-        if twin is not None and answers[1] is not None:  # smokers and non-smokers
+        joined = twin is not None and any(
+            m.word in ("and", "or", "than", "to", "with") or m.has("versus")
+            for m in parse.span(parse.places[twin], mention)
+        )
+        if twin is not None and not joined:  # two words of one name: "PPE was not worn"
+            earlier = parse.request.filters[twin]
+            parse.request.filters[twin] = earlier.model_copy(update={"negate": earlier.negate != negate})
+        elif twin is not None and answers[1] is not None:  # smokers and non-smokers
             both = [answers[0], answers[1]][:: 1 if negate else -1]
             parse.request.filters[twin] = Filter(column=column, values=list(both))
             parse.request.contrast = column
