@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from geda.errors import GedaError
 
 FORMAT_VERSION = 1
+_SETTLED_SECONDS = 2  # the coarsest step of a file system's clock
 
 
 class Store:
@@ -17,6 +19,7 @@ class Store:
 
     def __init__(self, home: Path) -> None:
         self.path = home / "geda.sqlite3"
+        self._listed: dict[str, tuple[object, list[Any]]] = {}  # every prompt lists the same few kinds
 
     def put(self, kind: str, key: str, value: Any) -> None:
         with self._transaction() as db:
@@ -28,12 +31,24 @@ class Store:
 
     def items(self, kind: str) -> dict[str, Any]:
         """Oldest first."""
-        rows = self._select("SELECT key, value FROM records WHERE kind = ? ORDER BY rowid", kind)
+        stamp, (known, rows) = self._stamp(), self._listed.get(kind, (None, []))
+        if stamp is None or stamp != known:
+            rows = self._select("SELECT key, value FROM records WHERE kind = ? ORDER BY rowid", kind)
+            self._listed[kind] = stamp, rows
         return {key: json.loads(value) for key, value in rows}
 
     def delete(self, kind: str, key: str) -> bool:
         with self._transaction() as db:
             return db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key)).rowcount > 0
+
+    def _stamp(self) -> tuple[int, int] | None:
+        """None while the file is so new that another write might not change its time."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        settled = time.time() - status.st_mtime > _SETTLED_SECONDS
+        return (status.st_mtime_ns, status.st_size) if settled else None
 
     def _select(self, query: str, *arguments: str) -> list[Any]:
         if not self.path.exists():

@@ -91,10 +91,12 @@ def root(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+@lru_cache(maxsize=4_096)
 def phrase(text: str) -> Phrase:
     return tuple(stem(word) for word in WORD.findall(text))
 
 
+@lru_cache(maxsize=4_096)
 def name_words(name: str) -> Phrase:
     """The words of a header or file name, which may be run together as in UnitPrice."""
     return phrase(_HUMP.sub(" ", name))
