@@ -79,5 +79,6 @@ def standard_name(header: str) -> str:
     return _STANDARD[key] + unit if key in _STANDARD else name
 
 
+@lru_cache(maxsize=4_096)
 def header_concepts(header: str) -> frozenset[str]:
     return frozenset().union(*concepts_of(name_words(without_unit(standard_name(header)))))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
 from rapidfuzz.distance import OSA
 
@@ -26,6 +28,7 @@ _NAMING = {
 }  # what leaving it out costs
 JOINED = 0.06  # a dataset's own column beats a related table's
 HINT = 0.5
+_TERMS = [(term, dict.fromkeys(map(phrase, listed(term["names"])), True)) for term in concepts.TERMS]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Words:
     hints: Sequence[frozenset[str]]
     plain: Sequence[bool]  # grammar or a cue: not enough to name a column in part
     everyday: Sequence[bool]
+
+    @cached_property
+    def run_together(self) -> list[list[str]]:
+        """From each token on: one, two and three of them as a single word."""
+        texts = [token.text.casefold() for token in self.tokens]
+        return [list(map(stem, accumulate(texts[start : start + 3]))) for start in range(len(texts))]
 
     @classmethod
     def of(cls, tokens: Sequence[Token]) -> "Words":
@@ -51,6 +60,7 @@ class Words:
             or not word.isalnum()
             for word in stems
         ]
+        plain = [is_plain and token.word not in ("days", "weeks", "months", "years") for is_plain, token in zip(plain, tokens, strict=True)]
         return cls(
             tokens,
             concepts.concepts_of(stems),
@@ -142,12 +152,8 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
     weights = [[_weight(words, at, spelling, n) for n in range(size)] for at in range(len(tokens))]
     yield from _abbreviations(words, name, spelling, penalty)
     for start in range(len(tokens)):
-        for end in range(start + 1, min(start + 3, len(tokens)) + 1):  # Sub-Category, UnitPrice
-            if (
-                end - start != size
-                and stem("".join(token.text for token in tokens[start:end]).casefold())
-                == spelling.run_together
-            ):
+        for end, together in enumerate(words.run_together[start], start + 1):  # Sub-Category, UnitPrice
+            if end - start != size and together == spelling.run_together:
                 yield Match(start, end, Option(name, 1 - penalty), True, True, False)
         if not any(weights[start]):
             continue
@@ -285,8 +291,8 @@ def _scored(
 def _terms(words: Words, entry: Entry) -> Iterator[Match]:
     """Figures such as price per unit, where the dataset has what they are made of."""
     stems = [token.stem for token in words.tokens]
-    for term in concepts.TERMS:
-        found = list(spans(stems, dict.fromkeys(map(phrase, listed(term["names"])), True)))
+    for term, spellings_of_term in _TERMS:
+        found = list(spans(stems, spellings_of_term))
         if not found:
             continue
         fields: dict[str, list[str]] = {}

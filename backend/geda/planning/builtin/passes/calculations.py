@@ -240,7 +240,7 @@ def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
     chain: list[Mention] = []
     complete, depth, wants_operand = 0, 0, True
     while mention is not EDGE:
-        if wants_operand and mention.word == "(":
+        if wants_operand and mention.word == "(" and depth < 10:  # or a row of brackets takes minutes
             depth += 1
         elif wants_operand and _is_operand(parse, mention):
             if chain and chain[-1].word == "over" and mention.kind == "number":
