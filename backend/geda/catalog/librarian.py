@@ -14,7 +14,7 @@ from geda.catalog.parts import Part, same_shaped
 from geda.catalog.stack import Stack
 from geda.progress import Progress
 from geda.sheets import Region, Sheet, Workbook
-from geda.tables import find_tables
+from geda.tables import Follower
 from geda.tables.table import Table
 
 Chosen = Mapping[tuple[str, str], Region]  # (workbook id, sheet) → the range that the user chose
@@ -45,6 +45,7 @@ class _Slots(Generic[_Value]):
 class Librarian:
     def __init__(self, cache: Path) -> None:
         self._metadata = MetadataCache(cache)
+        self._followers: _Slots[Follower] = _Slots(50)
         self._parts: _Slots[list[Part]] = _Slots(1_000)
         self._stacks: _Slots[Stack] = _Slots(1_000)
         self._catalogs: _Slots[Catalog] = _Slots(4)
@@ -76,7 +77,9 @@ class Librarian:
     ) -> list[Part]:
         def read() -> list[Part]:
             progress.step(f"Finding the tables in {workbook.name}, {sheet.name}")
-            tables = find_tables(replace(sheet, regions=[region, *sheet.regions]) if region else sheet)
+            follower = self._followers.get((workbook.id, sheet.name), None, Follower)
+            marked = replace(sheet, regions=[region, *sheet.regions]) if region else sheet
+            tables = follower.find_tables(marked)
             if not tables and self.lay_out:
                 tables = self.lay_out(sheet, progress)
             return [

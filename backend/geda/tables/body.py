@@ -1,11 +1,16 @@
 """The cells under a header, as the passes that find sections and totals see them."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from geda.tables.grid import EMPTY, FILLER, TEXT, Cells, Grid, Indexes, Mask, Sorts, usual_sorts
 from geda.tables.text import fold, shown
+
+_Made = TypeVar("_Made")
 
 
 @dataclass
@@ -32,6 +37,16 @@ class Body:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def once(self, column: int, given: Hashable, make: Callable[[], _Made]) -> _Made:
+        """Like `Grid.once`, for what also depends on which rows the body has."""
+        if column in self.inherited:
+            return make()
+        return self.grid.once(column, (self._place, self.sorts[column].tobytes(), given), make)
+
+    @cached_property
+    def _place(self) -> bytes:
+        return self.rows.tobytes()
 
     def columns(self, *sorts: int) -> list[int]:
         return [column for column, usual in self.usual.items() if usual in sorts]

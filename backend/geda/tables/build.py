@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -117,7 +118,12 @@ class _Reader:
         if self.pairs and at == min(self.headers):
             cells = np.array([cell.rstrip(": ") if isinstance(cell, str) else cell for cell in cells], object)
         formats = self._formats(body.rows, np.broadcast_to(at, len(body)))
-        typed = read_column(self.blank(at), cells, body.sorts[at], aside, formats, self.habits)
+        blank, habits = self.blank(at), deepcopy(self.habits)  # reading a column adds to them
+        typed, self.habits = body.once(
+            at,
+            (blank.name, blank.named, self.pairs, aside.tobytes(), tuple(formats.items()), repr(habits)),
+            lambda: (read_column(blank, cells, body.sorts[at], aside, formats, habits), habits),
+        )
         column = typed.column
         if not column.named and column.kind in ("year", "quarter", "month", "date"):
             column = replace(column, name=column.kind.title())
@@ -133,6 +139,7 @@ class _Reader:
         """A column whose cells lie in several sheet columns. A place of -1 is no cell."""
         grid, rows = self.body.grid, self.body.rows[source]
         sorts = np.where(places >= 0, grid.sorts[rows, places], EMPTY).astype(np.uint8)
+        self.habits = deepcopy(self.habits)  # the grid may have kept the present ones
         return read_column(
             column, grid.cells[rows, places], sorts, aside[source], self._formats(rows, places), self.habits
         )

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
         blank = has_figures & ~np.any([body.written(column) for column in innermost], axis=0)
         clues = dict.fromkeys(np.flatnonzero(blank)[:20_000].tolist(), Clue(Strength.BLANK))
     for column in body.sorts:
-        for label, found in _telling_labels(body, column).items():
+        for label, found in body.once(column, "labels", partial(_telling_labels, body, column)).items():
             rows = np.array(found)[has_figures[found]]
             for row, strength in _strengths(body, column, label, rows, usually_filled).items():
                 if row not in clues or strength > clues[row].strength:

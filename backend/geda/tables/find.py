@@ -17,7 +17,24 @@ from geda.tables.text import fold
 
 def find_tables(sheet: Sheet) -> list[Table]:
     """In reading order. The result depends on the sheet alone, so it can be cached by it."""
-    grid = Grid(sheet)
+    return _tables(Grid(sheet))
+
+
+class Follower:
+    """Finds the tables in one version of a sheet after another, reading only the changed columns again."""
+
+    def __init__(self) -> None:
+        self._last: Grid | None = None
+
+    def find_tables(self, sheet: Sheet) -> list[Table]:
+        grid = Grid(sheet, self._last)
+        tables = _tables(grid)
+        self._last = grid
+        return tables
+
+
+def _tables(grid: Grid) -> list[Table]:
+    sheet = grid.sheet
     if not grid.sorts.any() or _is_contents_page(grid):
         return []
     free = grid.sorts.copy(order="F")

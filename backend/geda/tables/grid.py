@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from datetime import date, datetime
-from itertools import chain
-from typing import Any
+from itertools import chain, compress, count
+from operator import is_not
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ Sorts = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.int64]
 Floats = NDArray[np.float64]
+_Made = TypeVar("_Made")
 
 # From YEAR on, a cell is a value. A year or date may also head a column.
 EMPTY, TEXT, FILLER, YEAR, DATE, NUMBER, OTHER = range(7)
@@ -48,21 +50,60 @@ _SORTS = {"empty": EMPTY, "year": YEAR, "date": DATE, "number": NUMBER, "filler"
 
 
 class Grid:
-    def __init__(self, sheet: Sheet) -> None:
+    cells: Cells
+    sorts: Sorts
+
+    def __init__(self, sheet: Sheet, earlier: "Grid | None" = None) -> None:
+        """From the grid of an earlier version of the sheet, it takes over the columns that are the same."""
         self.sheet = sheet
+        self._made: dict[tuple[int, Hashable], Any] = {}
+        self._inherited: dict[tuple[int, Hashable], Any] = {}
+        if not (earlier and self._patch(earlier)):
+            self._read()
+        for box in sheet.ignored:
+            self.sorts[area(box)] = EMPTY
+        self.last_formatted_row = max(sheet.formats, default=(-1, 0))[0]
+        self.merges: dict[Position, Box] = {(box.top, box.left): box for box in sheet.merged}
+
+    def once(self, column: int, given: Hashable, make: Callable[[], _Made]) -> _Made:
+        """`make` may depend on nothing but this column's cells and what is `given`."""
+        key = column, given
+        if key not in self._made:
+            self._made[key] = self._inherited[key] if key in self._inherited else make()
+        made: _Made = self._made[key]
+        return made
+
+    def _patch(self, earlier: "Grid") -> bool:
+        """A host shares the rows that did not change between two versions of a sheet."""
+        rows, old = self.sheet.rows, earlier.sheet.rows
+        if len(rows) != len(old) or self.sheet.ignored != earlier.sheet.ignored:
+            return False
+        changed = list(compress(count(), map(is_not, rows, old)))
+        if len(changed) > 1 + len(rows) // 10 or any(len(rows[at]) != len(old[at]) for at in changed):
+            return False
+        self.cells, self.sorts = earlier.cells.copy(), earlier.sorts.copy(order="F")
+        columns = set()
+        for row in changed:
+            for column, (new, was) in enumerate(zip(rows[row], old[row], strict=True)):
+                if type(new) is not type(was) or new != was:  # True equals 1
+                    self.cells[row, column] = new
+                    columns.add(column)
+        for column in columns:
+            self.sorts[:, column] = _sorts(self.cells[:, column])
+        self._inherited = {key: made for key, made in earlier._made.items() if key[0] not in columns}
+        return True
+
+    def _read(self) -> None:
+        sheet = self.sheet
         height, width = len(sheet.rows), max(map(len, sheet.rows), default=0)
         rows = sheet.rows
         if min(map(len, rows), default=0) < width:
             rows = [[*row, *[None] * (width - len(row))] for row in rows]
         flat = np.fromiter(chain.from_iterable(rows), object, height * width)
-        self.cells: Cells = flat.reshape(height, width)
-        self.sorts: Sorts = np.empty((height, width), np.uint8, order="F")
+        self.cells = flat.reshape(height, width)
+        self.sorts = np.empty((height, width), np.uint8, order="F")
         for column in range(width):
             self.sorts[:, column] = _sorts(self.cells[:, column])
-        for box in sheet.ignored:
-            self.sorts[area(box)] = EMPTY
-        self.last_formatted_row = max(sheet.formats, default=(-1, 0))[0]
-        self.merges: dict[Position, Box] = {(box.top, box.left): box for box in sheet.merged}
 
     def text(self, row: int, column: int) -> str:
         return shown(self.cells[row, column]) if self.sorts[row, column] else ""
@@ -108,14 +149,14 @@ def trimmed(sorts: Sorts, box: Box) -> Box | None:
 
 def usual_sorts(sorts: Sorts) -> Sorts:
     """What each column mostly holds: EMPTY, TEXT or one sort of value."""
-    count = {sort: (sorts == sort).sum(axis=0) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
-    values = count[YEAR] + count[DATE] + count[NUMBER] + count[OTHER]
+    counts = {sort: (sorts == sort).sum(axis=0) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
+    values = counts[YEAR] + counts[DATE] + counts[NUMBER] + counts[OTHER]
     usual = np.select(
         [
-            values + count[TEXT] == 0,
-            count[TEXT] > values,
-            count[YEAR] > 0.8 * values,
-            count[DATE] > values / 2,
+            values + counts[TEXT] == 0,
+            counts[TEXT] > values,
+            counts[YEAR] > 0.8 * values,
+            counts[DATE] > values / 2,
         ],
         [EMPTY, TEXT, YEAR, DATE],
         NUMBER,
