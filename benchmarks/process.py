@@ -1,0 +1,62 @@
+"""`geda serve` in a process of its own, so that its memory can be watched and it can be killed."""
+
+import re
+import secrets
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+import psutil
+
+
+class Served:
+    def __init__(self, environment: dict[str, str], log: Path, *paths: Path) -> None:
+        self.token = environment.get("GEDA_TOKEN") or secrets.token_urlsafe()
+        command = [
+            "-c",
+            "from geda.cli import main; main()",
+            "serve",
+            "--http",
+            "--no-browser",
+            "--port",
+            "0",
+        ]
+        with log.open("wb") as output:
+            self.process = psutil.Popen(
+                [sys.executable, *command, *map(str, paths)],
+                env=environment | {"GEDA_TOKEN": self.token},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        while not (address := re.search(r"http://\w[\w.]*:\d+(?=/)", log.read_text("utf-8", "replace"))):
+            assert self.process.poll() is None, log.read_text("utf-8", "replace")
+            time.sleep(0.05)
+        self.url = address[0]
+        headers = {"Authorization": f"Bearer {self.token}"}
+        self.client = httpx.Client(base_url=self.url, headers=headers, trust_env=False, timeout=120)
+        self.client.get("/health")  # it listens before it answers
+
+    def post(self, path: str, **body: Any) -> httpx.Response:
+        return self.client.post(f"/api/{path}", json=body)
+
+    def ask(self, prompt: str, conversation: str | None = None) -> Any:
+        return self.post("ask", prompt=prompt, conversation=conversation).json()
+
+    def memory(self) -> int:
+        return int(self.process.memory_info().rss)
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            self.process.kill()
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        self.client.close()
