@@ -1,6 +1,7 @@
 """Installs what the tests need and runs them. Further arguments go to pytest.
 
-On Debian that includes Chromium, LibreOffice and Node. Elsewhere, a test that lacks one of them skips and says why.
+On Debian that includes Chromium, LibreOffice and Node. Elsewhere, a test that lacks one of them skips and
+says why.
 """
 
 import os

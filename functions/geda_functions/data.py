@@ -108,7 +108,8 @@ class Data:
             if not pd.isna(first):
                 last = rest.take(dated.until() if dated.until else self.values(dated)).max()
                 raise Unanswerable(
-                    f"{wording.titled(self.dataset.name, others)} has nothing for {wording.values_of(condition)}; "
+                    f"{wording.titled(self.dataset.name, others)} has nothing for "
+                    f"{wording.values_of(condition)}; "
                     f"it covers {periods.extent(first, last, dated.grain)}."
                 )
         if not may_be_empty:

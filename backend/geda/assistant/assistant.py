@@ -27,7 +27,7 @@ from geda.catalog.librarian import Librarian
 from geda.errors import GedaError
 from geda.hosts.host import Host
 from geda.language.analyses import asks_for_analysis
-from geda.language.linking import Prompt
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.models.clients import connect, connect_helper
 from geda.models.embeddings import load_embedder

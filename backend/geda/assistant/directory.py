@@ -10,7 +10,7 @@ from geda.assistant.assistant import Assistant
 from geda.assistant.context import NOWHERE, Context
 from geda.catalog.catalog import Catalog, Entry
 from geda.errors import GedaError
-from geda.language.linking import Prompt
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.sources.opendata.description import MOST_VALUES, ColumnDescription, TableDescription
 from geda.sources.web import Unavailable

@@ -3,8 +3,8 @@
 from geda.answers import Answer
 from geda.assistant.conversation import Conversation
 from geda.assistant.memory import Memory, definition_in, with_definitions
-from geda.language.linking import Prompt
 from geda.language.mentions import Reading
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.planning.builtin.request import Request
 from geda.planning.builtin.understand import not_in_the_data
@@ -71,7 +71,9 @@ class Learner:
 
     def applied(self, prompt: str, around: Surroundings) -> tuple[str, list[str]]:
         def applies(phrase: str, meaning: str) -> bool:
-            """Not in workbooks that lack what it means, and not inside a longer name such as Revenue Target."""
+            """Not in workbooks that lack what it means, and not inside a longer name such as Revenue
+            Target.
+            """
             spelled, whole = _read(meaning, around), _read(prompt, around)
             named = (
                 [m.word for m in whole[0].mentions if m.kind in ("column", "value") and not m.loose]

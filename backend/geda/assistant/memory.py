@@ -11,7 +11,8 @@ _DEFINING = [
     for pattern in (
         r"(?:when(?:ever)? (?:i|we) say|by) (.{2,40}?),? (?:i|we) mean (.+)",
         r"(?:define|treat|read) (.{2,40}?) as (.+)",
-        r"(?!what|which|how|who)(.{2,40}?) (?:means?|is defined as|stands for|refers to|is short for) (?!of |by |per )(.+)",
+        r"(?!what|which|how|who)(.{2,40}?) (?:means?|is defined as|stands for|refers to|is short for) "
+        r"(?!of |by |per )(.+)",
     )
 ]
 _LEAD_IN = re.compile(
@@ -56,12 +57,16 @@ class Memory:
             self._store.put(_CHOICES, phrase, option)
 
     def forget(self, phrase: str) -> bool:
-        if not self.keeps:
-            return False
-        keys = [(kind, key) for kind in (_DEFINITIONS, _CHOICES) for key in self._store.items(kind)]
-        return any(
-            [self._store.delete(kind, key) for kind, key in keys if key.casefold() == phrase.casefold()]
-        )  # noqa: C419
+        kinds = (_DEFINITIONS, _CHOICES) if self.keeps else ()
+        found = [
+            (kind, key)
+            for kind in kinds
+            for key in self._store.items(kind)
+            if key.casefold() == phrase.casefold()
+        ]
+        for kind, key in found:
+            self._store.delete(kind, key)
+        return bool(found)
 
 
 def with_definitions(

@@ -11,8 +11,8 @@ from geda.answers import Answer, AnswerTable, SheetEdit, Source
 from geda.assistant.context import Context
 from geda.assistant.conversation import Conversation, OpenQuestion
 from geda.assistant.translation import Unclear, translated
-from geda.language.linking import Prompt
 from geda.language.mentions import Reading
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.sheets import Box, Cell, Sheet, Workbook
 from geda.sources.opendata import tidy

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from geda.answers import Answer
 from geda.assistant.memory import Memory
-from geda.language.linking import Prompt
 from geda.language.mentions import Reading
+from geda.language.prompt import Prompt
 
 _REPLIES = {
     "help": "I answer questions about your workbooks, draw charts, and add columns and sheets. "
@@ -37,7 +37,8 @@ def small_talk(prompt: Prompt, readings: Sequence[Reading]) -> Answer | None:
 def about_memory(prompt: str, memory: Memory) -> Answer | None:
     text = prompt.strip().rstrip(".!?")
     if re.fullmatch(
-        r"(?i)what (?:have you learn(?:ed|t)|do you remember)(?: so far)?|(?:list|show)(?: me)? (?:my|your|the) definitions",
+        r"(?i)what (?:have you learn(?:ed|t)|do you remember)(?: so far)?|(?:list|show)(?: me)? "
+        r"(?:my|your|the) definitions",
         text,
     ):
         lines = [f"'{phrase}' means {meaning}" for phrase, meaning in memory.items().items()]

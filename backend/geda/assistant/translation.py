@@ -9,8 +9,8 @@ from importlib.resources import files
 import numpy as np
 
 from geda.catalog.catalog import Entry
-from geda.language.linking import Prompt
 from geda.language.mentions import Reading
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.models.embeddings import load_embedder
 from geda.running.run import Surroundings

@@ -13,7 +13,7 @@ from geda.coding.choose import choose_sandbox
 from geda.coding.loop import Loop, Solution
 from geda.coding.offers import Offers
 from geda.coding.python import NotApproved
-from geda.language.linking import Prompt
+from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.models.chat import ChatModel
 from geda.models.messages import ModelError

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from geda.catalog.index import Index, index_of
@@ -78,7 +79,9 @@ class Entry:
 
 class Catalog:
     # Kept across catalogs, so that a change to one sheet does not search all the others for keys again.
-    _keys: WeakKeyDictionary[Stack, WeakKeyDictionary[Stack, tuple[str, str] | None]] = WeakKeyDictionary()
+    _keys: ClassVar[WeakKeyDictionary[Stack, WeakKeyDictionary[Stack, tuple[str, str] | None]]] = (
+        WeakKeyDictionary()
+    )
 
     def __init__(self, stacks: Sequence[Stack]) -> None:
         self.entries: dict[str, Entry] = {}

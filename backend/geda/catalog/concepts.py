@@ -67,7 +67,10 @@ def without_unit(header: str) -> str:
 
 @lru_cache(maxsize=4096)
 def standard_name(header: str) -> str:
-    """The name that this header has in any language, even with a slip of the finger. Else the header itself."""
+    """The name that this header has in any language, even with a slip of the finger.
+
+    Else the header itself.
+    """
     name = bare_name(header)
     key = " ".join(name_words(without_unit(name)))
     if key not in _STANDARD and len(key) >= 5:

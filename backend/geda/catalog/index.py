@@ -169,14 +169,9 @@ class Index:
         stack = self._stack
         columns = {word for name in stack.columns for word in name_words(name)}
         kinds = frozenset().union(*concepts.KINDS.values())
-        words = [
-            *plain_words(stack.parts[0].names["File"]),
-            *(w for line in stack.parts[0].table.description[:1] for w in plain_words(line)),
-        ]
+        words = plain_words(stack.parts[0].names["File"])
         columns |= {word for part in stack.parts for word in phrase(part.table.sheet)}
-        shared = [
-            set(phrase(" ".join([part.names["File"], *part.table.description[:1]]))) for part in stack.parts
-        ]
+        shared = [set(phrase(part.names["File"])) for part in stack.parts]
         words = [word for word in words if all(stem(word) in own for own in shared)]
         return [
             word

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 import pandas as pd
@@ -19,16 +20,17 @@ _KEY_WORDS = concepts.HEADER_WORDS["identifier"] | {"name", "#"}
 
 def find_key(stack: Stack, other: Stack) -> tuple[str, str] | None:
     """A column of `stack` whose values name rows of `other`, and the column there that holds them."""
-    for theirs in _keys(other):
+    ours, others = _traits(stack), _traits(other)
+    for theirs in others.keys:
         for own in stack.columns:
             kinds = {stack.fields[own].kind, other.fields[theirs].kind}
             alike = _alike(own, theirs, other.dataset.name)
             if not kinds <= {"text", "number"} or ("number" in kinds and not alike):
                 continue
-            values = set(_spelled(stack.sample(own).unique()))
-            known = _spelled(other.sample(theirs))
+            values = ours.sample(own)
+            known = others.sample(theirs)
             if alike and len(known) < other.dataset.size:
-                known = _spelled(other.fields[theirs].load().dropna().unique())
+                known = others.whole(theirs)
             matched = len(values.intersection(known))
             if own in (stack.dataset.levels or ()):  # the user's list covers a few of its many categories
                 values = set(known)
@@ -36,6 +38,25 @@ def find_key(stack: Stack, other: Stack) -> tuple[str, str] | None:
             if matched and (matched >= 0.3 * len(values) if alike else matched >= max(3, 0.8 * len(values))):
                 return own, theirs
     return None
+
+
+class _Traits:
+    """What is compared of a stack, worked out once for all the stacks that it is set against."""
+
+    def __init__(self, stack: Stack) -> None:
+        weak = proxy(stack)  # or the cache below would keep every stack alive
+        self.keys = _keys(stack)
+        self.sample = cache(lambda name: set(_spelled(weak.sample(name).unique())))
+        self.whole = cache(lambda name: set(_spelled(weak.fields[name].load().dropna().unique())))
+
+
+_TRAITS: WeakKeyDictionary[Stack, _Traits] = WeakKeyDictionary()
+
+
+def _traits(stack: Stack) -> _Traits:
+    if stack not in _TRAITS:
+        _TRAITS[stack] = _Traits(stack)
+    return _TRAITS[stack]
 
 
 def joined_fields(stack: Stack, key: Field, other: Stack, other_name: str, other_key: str) -> Iterator[Field]:
@@ -92,6 +113,7 @@ def _keys(stack: Stack) -> list[str]:
     return keys
 
 
+@lru_cache(maxsize=65_536)
 def _alike(own: str, theirs: str, their_table: str) -> bool:
     """Customer, Customer ID and Kunde are alike; so is a bare ID in a table named Customers."""
 

@@ -81,7 +81,10 @@ def checksum_of(workbook: str, table: Table) -> str:
 
 
 class MetadataCache:
-    """One JSON file for each checksum. It only saves work, so a file that cannot be read or written is passed over."""
+    """One JSON file for each checksum.
+
+    It only saves work, so a file that cannot be read or written is passed over.
+    """
 
     def __init__(self, cache: Path) -> None:
         self._folder = cache / f"metadata-{FORMAT_VERSION}"

@@ -141,7 +141,9 @@ def stack_name(parts: Sequence[Part]) -> str:
 
 
 def distinguishing_labels(parts: Sequence[Part], facts: Sequence[tuple[object, ...]]) -> dict[str, list[str]]:
-    """Where the facts of two parts are the same: the words of their file, sheet or table names that differ."""
+    """Where the facts of two parts are the same: the words of their file, sheet or table names that
+    differ.
+    """
     labels: dict[str, list[str]] = {}
     known = list(facts)
     for level in ("File", "Sheet", "Table"):
@@ -170,7 +172,9 @@ def distinguishing_labels(parts: Sequence[Part], facts: Sequence[tuple[object, .
 
 
 def subject_name(parts: Sequence[Part]) -> str | None:
-    """What the figures are, where no header says: the short title or sheet name that all of the tables share."""
+    """What the figures are, where no header says: the short title or sheet name that all of the tables
+    share.
+    """
     titles = [[part.table.sheet for part in parts], [part.names["Table"] for part in parts]]
     titles += [
         [line]

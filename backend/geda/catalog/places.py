@@ -69,7 +69,10 @@ def country_code_in(name: str) -> str | None:
 
 
 def currency_in(text: str) -> str | None:
-    """The one currency that a header or title states. Pounds may be weight, so the word alone does not count."""
+    """The one currency that a header or title states.
+
+    Pounds may be weight, so the word alone does not count.
+    """
     words = phrase(text)
     found = [
         (start, end, code)

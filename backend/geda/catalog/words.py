@@ -49,6 +49,7 @@ _ENDINGS = (
     "ions",
     "ion",
     "ity",
+    "ness",
     "ied",
     "ier",
     "ed",
@@ -75,7 +76,7 @@ def stem(word: str) -> str:
     plural = len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
     return (
         word[:-1]
-        if plural and word not in ("has", "was", "its", "does", "yes") or word in ("skus", "kpis")
+        if (plural and word not in ("has", "was", "its", "does", "yes")) or word in ("skus", "kpis")
         else word
     )
 

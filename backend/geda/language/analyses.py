@@ -7,8 +7,8 @@ from pathlib import Path
 
 from geda.catalog.catalog import Entry
 from geda.catalog.words import listed, phrase, read_vocabulary, spans
-from geda.language.linking import Prompt
 from geda.language.mentions import Mention
+from geda.language.prompt import Prompt
 from geda_functions.engine import periods
 
 _FILE = read_vocabulary(Path(__file__).with_name("analyses.toml"))

@@ -1,4 +1,6 @@
-"""Sentences around a question that ask nothing of the data: "I am late for a call." "Answer briefly." and the like."""
+"""Sentences around a question that ask nothing of the data: "I am late for a call." "Answer briefly." and
+the like.
+"""
 
 from dataclasses import replace
 
@@ -78,7 +80,8 @@ def without_asides(mentions: list[Mention]) -> list[Mention]:
         aside = (leading or closing) and not any(
             m.has(*_TELLING) or m.has("country") or m.kind == "currency" for m in words
         )
-        # A word that cannot be placed may be a filter, unless the sentence is about the asker or the answer's form.
+        # A word that cannot be placed may be a filter, unless the sentence is about the asker or the
+        # answer's form.
         aside = aside and not any(
             m.kind == "unknown" and m.text.istitle() and m is not words[0] for m in words
         )

@@ -60,7 +60,10 @@ class Words:
             or not word.isalnum()
             for word in stems
         ]
-        plain = [is_plain and token.word not in ("days", "weeks", "months", "years") for is_plain, token in zip(plain, tokens, strict=True)]
+        plain = [
+            is_plain and token.word not in ("days", "weeks", "months", "years")
+            for is_plain, token in zip(plain, tokens, strict=True)
+        ]
         return cls(
             tokens,
             concepts.concepts_of(stems),

@@ -7,8 +7,9 @@ from geda.catalog.catalog import Catalog, Entry
 from geda.catalog.words import root
 from geda.language import vocabulary
 from geda.language.analyses import FUNCTIONS, with_analyses
-from geda.language.linking import Prompt, link
+from geda.language.linking import link
 from geda.language.mentions import Mention, Reading
+from geda.language.prompt import Prompt
 from geda_functions import Unanswerable
 from geda_functions.engine import periods
 
@@ -18,16 +19,20 @@ _MOST_CANDIDATES = 8
 def read(
     prompt: Prompt, catalog: Catalog, choices: Mapping[str, str], favoured: Mapping[str, float]
 ) -> list[Reading]:
-    """The prompt as mentions of each likely dataset, the best fit first. `favoured` adds to a dataset's score."""
+    """The prompt as mentions of each likely dataset, the best fit first.
+
+    `favoured` adds to a dataset's score.
+    """
     entries = list(catalog.entries.values())
-    if len(entries) > 3:
-        evidence = {
-            entry: _evidence(prompt, entry) + 10 * (favoured.get(entry.name, 0) >= 0.2) for entry in entries
-        }
+    shared = {entry: _evidence(prompt, entry) for entry in entries} if len(entries) > 3 else {}
+    if shared:
+        evidence = {entry: shared[entry] + 10 * (favoured.get(entry.name, 0) >= 0.2) for entry in entries}
         entries = sorted(entries, key=lambda entry: -evidence[entry])[:_MOST_CANDIDATES]
         entries = [entry for entry in entries if evidence[entry] > 0] or entries
-    readings = []
+    readings: list[Reading] = []
     for entry in entries:
+        if len(shared) > _MOST_CANDIDATES and _is_outdone(entry, readings, shared):
+            continue
         mentions = with_analyses(prompt, entry, link(prompt, entry, choices))
         if prompt.asks_yes_or_no:
             kept = mentions[0].cues if mentions[0].has(*FUNCTIONS) else frozenset()
@@ -36,6 +41,14 @@ def read(
             Reading(prompt.text, entry, mentions, _fit(mentions, entry) + favoured.get(entry.name, 0))
         )
     return sorted(readings, key=lambda reading: -reading.score)
+
+
+def _is_outdone(entry: Entry, readings: Sequence[Reading], shared: Mapping[Entry, float]) -> bool:
+    """It lacks a word of the prompt and has no join to find it by, while another dataset explains them
+    all.
+    """
+    complete = (shared[reading.entry] for reading in readings if not reading.unknown)
+    return any(count - shared[entry] > 0.9 for count in complete) and not entry.joins
 
 
 def _evidence(prompt: Prompt, entry: Entry) -> float:

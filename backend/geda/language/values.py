@@ -94,7 +94,9 @@ def find_values(words: Words, countries: list[tuple[int, int, str]], entry: Entr
 
 
 def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: Entry) -> list[Option]:
-    """For words that mean nothing else: part of a value, a slip, or a value in a column too large to index."""
+    """For words that mean nothing else: part of a value, a slip, or a value in a column too large to
+    index.
+    """
     tokens = words.tokens[start:end]
     typed = tuple(token.stem for token in tokens)
     options: list[Option] = []

@@ -1,4 +1,6 @@
-"""The check that every plan passes: its names exist, its types fit, and it leaves out nothing that was asked."""
+"""The check that every plan passes: its names exist, its types fit, and it leaves out nothing that was
+asked.
+"""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

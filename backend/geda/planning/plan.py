@@ -1,4 +1,7 @@
-"""A plan: a few calls of typed functions. It is stored for saved questions and formulas, so it is versioned."""
+"""A plan: a few calls of typed functions.
+
+It is stored for saved questions and formulas, so it is versioned.
+"""
 
 from typing import Any, Literal
 

@@ -67,7 +67,9 @@ class Retriever:
 
 
 def _general_form(reading: Reading) -> str:
-    """Names, dates and numbers say nothing of the function wanted, and prompts that differ only in them share a vector."""
+    """Names, dates and numbers say nothing of the function wanted, and prompts that differ only in them
+    share a vector.
+    """
     stand_ins = {"value": "that category", "period": "that period", "number": "a number", "text": "some text"}
     return " ".join(stand_ins.get(mention.kind, mention.word) for mention in reading.mentions)
 

@@ -32,7 +32,8 @@ def answer_of(
     if table and result.table is not None and len(result.table) > limits.ANSWER_ROWS:
         table = table.model_copy(update={"rows": table.rows[: limits.ANSWER_ROWS]})
         notes.append(
-            f"The first {limits.ANSWER_ROWS:,} of {len(result.table):,} rows are shown; a new sheet gets them all."
+            f"The first {limits.ANSWER_ROWS:,} of {len(result.table):,} rows are shown; a new sheet gets "
+            "them all."
         )
     answer = Answer(
         status="answered",

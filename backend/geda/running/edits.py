@@ -37,12 +37,13 @@ def edits_of(
 
 
 def _columns(entry: Entry, edit: NewColumn, outcome: Outcome) -> Iterator[ColumnEdit]:
-    for number, local in by_part(entry, edit.rows):
+    for number, _ in by_part(entry, edit.rows):
         part = entry.stack.parts[number]
         table = part.table
         if table.unpivoted:
             raise Unanswerable(
-                f"{entry.name} has its periods across the columns, so one new column cannot hold that; ask for a new sheet."
+                f"{entry.name} has its periods across the columns, so one new column cannot hold that; "
+                "ask for a new sheet."
             )
         computed = dict(zip(edit.rows.tolist(), edit.values.tolist(), strict=True))
         details = np.flatnonzero(~table.is_total)

@@ -90,8 +90,7 @@ def coverage_notes(outcome: Outcome) -> list[str]:
             f"The sheet says: {line.strip()}"
             for line in titles
             if _SCALED.search(line)
-            or entry.dataset.levels is not None
-            and line.startswith(("Selected ", "Provisional"))
+            or (entry.dataset.levels is not None and line.startswith(("Selected ", "Provisional")))
         ][:1]
         if "Year" in entry.stack.varying_facts:
             filtered = {condition.column for rows in data.reads for condition in rows.filters}

@@ -58,10 +58,9 @@ def group_rows(rows: Rows, groups: Sequence[Group]) -> Grouping:
     names = [name if names.index(name) == n else f"{groups[n].column} {name}" for n, name in enumerate(names)]
     keys_frame, labels = (
         pd.DataFrame(
-            {name: levels[n][part].take(places[:, n]).array for n, name in enumerate(names)},
-            index=range(len(places)),
+            {name: side[n].take(places[:, n]).array for n, name in enumerate(names)}, index=range(len(places))
         )
-        for part in (1, 2)
+        for side in ([level[1] for level in levels], [level[2] for level in levels])
     )
     headings = {}
     for name, group in zip(names, groups, strict=True):

@@ -20,7 +20,8 @@ def add_column(
     """Add a new column to a table: computed, conditional, converted, or looked up from a related table.
 
     Args:
-        expression: Each row's value, such as [Amount] / [Units], IF([Amount] > 100, "Large", "Small"), or the name of a related table's column.
+        expression: Each row's value, such as [Amount] / [Units], IF([Amount] > 100, "Large", "Small"), or
+            the name of a related table's column.
         header: Its header.
         where: Picks the file among several, or the rows that get a value.
         percent: Show it as a percentage.

@@ -7,7 +7,7 @@ from geda_functions.arguments import Currency, Filter, Group, Having, Measure, S
 from geda_functions.data import Data
 from geda_functions.definition import general
 from geda_functions.engine import wording
-from geda_functions.engine.charts import chart_of
+from geda_functions.engine.conclusion import concluded
 from geda_functions.engine.summary import Summary, need_one_currency, ranked, summarize
 from geda_functions.errors import Unanswerable
 from geda_functions.result import Result
@@ -57,29 +57,10 @@ def aggregate(
     if not groups:
         return _overall(summary, measures, wording.titled(subject, where))
     title = wording.titled(f"{subject} by {wording.listing(summary.keys)}", where)
-    chart = chart_of(summary, title, "bar" if sort else None) if len(summary.table) else None
+    result = concluded(summary, title, sort, picks=limit is not None or bool(having))
     if pivot and len(groups) > 1:
-        return replace(_pivot(summary), text=f"{title}.", chart=chart)
-    result = Result(text=f"{title}.", table=summary.table, headings=summary.headings, chart=chart)
-    return replace(result, **conclusion(summary, title, picks=limit is not None or bool(having)))
-
-
-def conclusion(summary: Summary, title: str, picks: bool) -> dict[str, object]:
-    """The text, and the value where one row is left: its name if the question was which, else its figure."""
-    table, name = summary.table, summary.figures[0]
-    if table.empty:
-        return {"text": f"{title}: none."}
-    heading = summary.headings[name]
-    labels = map(", ".join, zip(*(table[key].iloc[:4].astype(str) for key in summary.keys), strict=True))
-    items = [
-        f"{label} ({wording.figure(figure, heading)})"
-        for label, figure in zip(labels, table[name], strict=False)
-    ]
-    text = f"{title}: {wording.listing(items)}." if len(table) <= 3 else f"{title}: {len(table):,} rows."
-    if len(table) > 1 or (len(summary.keys) if picks else len(summary.figures)) > 1:
-        return {"text": text}
-    column = summary.keys[0] if picks else name
-    return {"text": text, "value": wording.plain(table[column].iloc[0]), "heading": summary.headings[column]}
+        return replace(_pivot(summary), text=f"{title}.", chart=result.chart)
+    return result
 
 
 def _overall(summary: Summary, measures: list[Measure], title: str) -> Result:

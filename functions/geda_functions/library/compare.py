@@ -8,11 +8,11 @@ from geda_functions.arguments import Comparison, Currency, Filter, Group, Measur
 from geda_functions.data import Data
 from geda_functions.engine import wording
 from geda_functions.engine.charts import chart_of
+from geda_functions.engine.conclusion import concluded
 from geda_functions.engine.evaluate import COMPARE
 from geda_functions.engine.measures import which_currency
 from geda_functions.engine.summary import CURRENCY, Summary, ranked, summarize
 from geda_functions.errors import Unanswerable
-from geda_functions.library.aggregate import conclusion
 from geda_functions.result import Heading, Result
 
 Outcome = Literal["values", "difference", "gap", "growth", "ratio", "larger", "smaller"]
@@ -33,11 +33,14 @@ def compare(
     currency: Currency | None = None,
     other: Data | None = None,
 ) -> Result:
-    """Compare periods, categories or columns: side by side, or as growth, difference or budget against actual.
+    """Compare periods, categories or columns: side by side, or as growth, difference or budget against
+    actual.
 
     Args:
-        sides: The figures to compare, each with its own `where`. The first is the base: the earlier period, or the budget.
-        outcome: `difference`, `growth` and `ratio` set the second side against the first; `gap` is the difference without its sign; `larger` and `smaller` name a side.
+        sides: The figures to compare, each with its own `where`. The first is the base: the earlier
+            period, or the budget.
+        outcome: `difference`, `growth` and `ratio` set the second side against the first; `gap` is the
+            difference without its sign; `larger` and `smaller` name a side.
         where: Filters for all sides.
         groups: Compare within each of these.
         keep: Keep the groups whose outcome compares so with `threshold`.
@@ -73,9 +76,7 @@ def compare(
         summary = replace(summary, table=summary.table[passed].reset_index(drop=True))
     summary = ranked(data, summary, sort, limit)
     title += f", by {wording.listing(summary.keys)}"
-    chart = chart_of(summary, title, "bar" if sort else None) if len(summary.table) else None
-    result = Result(table=summary.table, headings=summary.headings, chart=chart)
-    return replace(result, **conclusion(summary, title, picks=limit is not None or keep is not None))
+    return concluded(summary, title, sort, picks=limit is not None or keep is not None)
 
 
 def _side_by_side(
@@ -94,7 +95,8 @@ def _side_by_side(
         names = [f"{source.dataset.name}: {name}" for source, name in zip(sources, names, strict=True)]
     if len(set(names)) < len(names):
         raise Unanswerable("Those two sides are the same.")
-    table, headings, keys, codes = None, {}, [], []
+    headings: dict[str, Heading] = {}
+    table, keys, codes = None, [], []
     for source, side, measure, name in zip(sources, sides, bare, names, strict=True):
         filters = [_on(source, sources[0], item) for item in where]
         part = summarize(

@@ -13,7 +13,8 @@ def convert_currency(
         amount: How much.
         source: The currency it is in.
         target: The currency wanted.
-        period: A day, month, quarter or year such as 2024-03, whose mean rate is used. Without one, the latest rate.
+        period: A day, month, quarter or year such as 2024-03, whose mean rate is used. Without one, the
+            latest rate.
 
     Examples:
         Convert 100 dollars to euros

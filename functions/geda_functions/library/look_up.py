@@ -28,7 +28,8 @@ def look_up(
     skip: int = 0,
     currency: Currency | None = None,
 ) -> Result:
-    """Look up a value, or list rows or names as they stand in the sheet. Matches that all agree are one answer.
+    """Look up a value, or list rows or names as they stand in the sheet. Matches that all agree are one
+    answer.
 
     Args:
         columns: The columns to show; the first is the one asked for. None shows all.
@@ -85,7 +86,8 @@ def look_up(
         beside = "".join(
             f" ({name}: {wording.figure(table[name].iloc[0], headings[name])})" for name in list(table)[1:]
         )
-        text = f"{wording.titled(wording.unbracketed(columns[0]), where)}: {wording.figure(value, headings[asked])}{beside}."
+        title = wording.titled(wording.unbracketed(columns[0]), where)
+        text = f"{title}: {wording.figure(value, headings[asked])}{beside}."
         return Result(text, value, headings[asked], table if beside else None, headings)
     if len(columns) == 1 and not distinct and not headings[asked].key and len(table) == len(rows):
         table, headings = _with_context(rows, table, headings)

@@ -36,7 +36,8 @@ def plot(
     """Draw a chart: line, bar, area, pie, heat map, scatter, histogram or box plot.
 
     Args:
-        measures: What to draw. A scatter plot takes x, then y; it, a histogram and a box plot use each row's own value. None draws the previous result.
+        measures: What to draw. A scatter plot takes x, then y; it, a histogram and a box plot use each
+            row's own value. None draws the previous result.
         kind: Without one, time gets a line and categories get bars.
         where: The rows to use.
         groups: The x axis, then the colours. In a scatter plot, histogram or box plot, the colours.
@@ -69,7 +70,8 @@ def plot(
             if kind == "pie" or stacked:
                 raise which_currency(summary.table[CURRENCY])
             data.note(
-                f"The amounts are in their own currencies: {wording.listing(summary.table[CURRENCY].unique())}."
+                "The amounts are in their own currencies: "
+                f"{wording.listing(summary.table[CURRENCY].unique())}."
             )
         subject = wording.listing(map(wording.measure_name, measures))
         title = wording.titled(f"{subject} by {wording.listing(summary.keys)}" if groups else subject, where)

@@ -1,1 +1,3 @@
-"""The planner that needs no language model: passes turn mentions into a request, and a form turns that into calls."""
+"""The planner that needs no language model: passes turn mentions into a request, and a form turns that
+into calls.
+"""

@@ -1,4 +1,7 @@
-"""What a prompt leaves unsaid. Where one reading is clearly likeliest it is taken and noted; else it is asked."""
+"""What a prompt leaves unsaid.
+
+Where one reading is clearly likeliest it is taken and noted; else it is asked.
+"""
 
 from datetime import date
 
@@ -37,9 +40,7 @@ def adds_up(entry: Entry, expression: str | None) -> bool:
     if tree is None:
         return True
     used = [fields[name] for name in expressions.names(tree) if name in fields]
-    return any(field.additive for field in used) and "/" not in (
-        expression if expression not in fields else ""
-    )
+    return any(field.additive for field in used) and (expression in fields or "/" not in str(expression))
 
 
 def is_unpivoted(entry: Entry) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from geda.language.mentions import Reading
 from geda.planning.builtin import analysis_follow_up
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.passes.periods import shifted
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Filter, Group
@@ -38,8 +39,7 @@ def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -
     whole = (figure or new.subjects or new.rows) and (
         new.has("which", "who", "list", "much", "yes_no")
         or any(f.stat for f in new.figures)
-        or new.groups
-        and figure
+        or (new.groups and figure)
     )
     pointing = [
         m
@@ -62,7 +62,7 @@ def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -
             and first.word in ("now", "ok", "okay", "so")
         )
     if asked_back:
-        return not (whole and new.has("which", "who", "much", "yes_no") or len(reading.mentions) > 8)
+        return not ((whole and new.has("which", "who", "much", "yes_no")) or len(reading.mentions) > 8)
     if (
         (last.has("chart", "correlation", "relation", "versus", "compare") or last.groups)
         and (new.has("added_group") or any(m.word in ("axis", "axes") for m in reading.mentions))
@@ -124,6 +124,32 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         subjects = [subject for subject in new.subjects if subject.column != last.found.column]
         return replace(
             new, filters=[*kept, last.found, *new.filters], subjects=subjects, cues=new.cues - {"anaphor"}
+        )
+    stats = [
+        figure.stat for figure in new.figures if figure.of is None and figure.stat not in (None, "count")
+    ]
+    if (
+        stats
+        and new.has("that")
+        and len(last.groups) == len(last.figures) == 1
+        and last.figures[0].stat in (None, "sum")
+        and not new.groups
+    ):
+        # "The average of those" is taken over the last table's rows.
+        if last.limit:
+            raise NotUnderstood(
+                "Ask that as a whole question, such as 'average sales of the top 5 products'."
+            )
+        figure = replace(last.figures[0], stat=stats[0], over=last.groups[0] if stats[0] != "sum" else None)
+        return replace(
+            deepcopy(last),
+            figures=[figure],
+            groups=[],
+            chart=None,
+            notes=[],
+            cues=set(),
+            sort=None,
+            limit=None,
         )
     request = deepcopy(last)
     request.dataset, request.notes = new.dataset, list(new.notes)
@@ -257,7 +283,10 @@ def _merge_filters(request: Request, new: Request) -> None:
 
 
 def _period_after(new: Filter, old: list[Filter]) -> tuple[Filter, list[Filter]]:
-    """After Q1 2023, "and Q2?" keeps the year and "and 2022?" keeps the quarter. Returns what it replaces too."""
+    """After Q1 2023, "and Q2?" keeps the year and "and 2022?" keeps the quarter.
+
+    Returns what it replaces too.
+    """
     dated = next((item for item in old if _year(item)), None)
     text = str(new.values[0])
     if _year(new):

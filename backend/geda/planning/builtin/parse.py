@@ -87,7 +87,9 @@ class Parse:
         return field.kind if field else "number"
 
     def options(self, mention: Mention, *kinds: str) -> list[Option]:
-        """The columns of those kinds that a free mention may mean, short of a much better one of another kind."""
+        """The columns of those kinds that a free mention may mean, short of a much better one of another
+        kind.
+        """
         if mention in self.used or mention.kind not in ("column", "table", "cue") or not mention.options:
             return []
         floor = 0.9 if mention.options[0].score > 0.93 else mention.options[0].score - 0.36

@@ -19,12 +19,13 @@ _TIE = 0.05  # readings this close are both run, and must agree
 _NEAR = 0.75  # a reading this close to the best may stand in where the best makes no sense
 # A plan that leaves one of these cues unspent would answer another question than the one asked.
 _WEIGHTY = {
-    "not", "none", "blank", "gt", "ge", "lt", "le", "or_more", "or_less", "more", "less", "negative", "superlative",
-    "growth", "rise", "fall", "change", "difference", "ratio", "share", "percent", "rate", "over_budget",
-    "under_budget", "running", "moving", "year_to_date", "period_on_period", "mean", "median", "std", "range",
-    "percentile", "quartile", "contains", "starts", "ends", "closest", "threshold", "mean_of_count", "versus",
-    "correlation", "relation", "minus", "divide", "same", "convert", "else", "distribution", "breakdown",
-    "of_top", "of_any", "column", "sheet", "since", "selection", "weekday", "week", "month", "quarter",
+    "not", "none", "blank", "gt", "ge", "lt", "le", "or_more", "or_less", "more", "less", "negative",
+    "superlative", "growth", "rise", "fall", "change", "difference", "ratio", "share", "percent", "rate",
+    "over_budget", "under_budget", "running", "moving", "year_to_date", "period_on_period", "mean",
+    "median", "std", "range", "percentile", "quartile", "contains", "starts", "ends", "closest",
+    "threshold", "mean_of_count", "versus", "correlation", "relation", "minus", "divide", "same", "convert",
+    "else", "distribution", "breakdown", "of_top", "of_any", "column", "sheet", "since", "selection",
+    "weekday", "week", "month", "quarter",
 }  # fmt: skip
 
 
@@ -85,7 +86,9 @@ def _candidate(
 
 
 def _fits(last: Request, reading: Reading) -> bool:
-    columns = {item.column for item in [*last.filters, *last.groups, *last.subjects]}
+    columns = {item.column for item in last.filters} | {
+        group.column for group in [*last.groups, *last.subjects]
+    }
     return last.dataset == reading.entry.name or all(
         column in reading.entry.dataset.fields for column in columns
     )

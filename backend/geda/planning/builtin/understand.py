@@ -1,5 +1,6 @@
 """From a reading to a request, leaving no word unexplained."""
 
+import itertools
 from collections.abc import Sequence
 from datetime import date
 
@@ -11,8 +12,12 @@ from geda.planning.builtin.passes import PASSES
 from geda.planning.builtin.request import Request
 from geda_functions.engine import wording
 
+_MOST_MENTIONS = 500  # the passes take the square of this in time
+
 
 def understand(reading: Reading, today: date) -> Request:
+    if len(reading.mentions) > _MOST_MENTIONS:
+        raise NotUnderstood("That has too many parts for me to follow; ask it as several shorter questions.")
     parse = Parse(reading, today)
     _mark_word_order(parse)
     try:
@@ -43,7 +48,8 @@ def understand(reading: Reading, today: date) -> Request:
             "between",
         ) and _orders_rows(parse, word):
             raise NotUnderstood(
-                f"I could not work '{word.text}' into the calculation; name a date or a number to compare with."
+                f"I could not work '{word.text}' into the calculation; name a date or a number to compare "
+                "with."
             )
     for mention in parse.free("cue", "word", "table"):
         parse.request.cues |= (
@@ -62,10 +68,8 @@ def _orders_rows(parse: Parse, word: Mention) -> bool:
     if parse.before(word).word.startswith("look"):
         return False
     following = parse.after(word, also=lambda m: m.kind in ("word", "column", "table") or m.word == "one")
-    return (
-        following.kind == "value"
-        or word.word in ("next", "previous", "preceding")
-        and parse.after(word).word != "to"
+    return following.kind == "value" or (
+        word.word in ("next", "previous", "preceding") and parse.after(word).word != "to"
     )
 
 
@@ -76,6 +80,7 @@ def _mark_word_order(parse: Parse) -> None:
     marks = {
         "list_word": "list" in words,
         "there": "there" in words,
+        "how_many_more": any(m.has("count") and parse.after(m).has("more", "less") for m in parse.items),
         "imperative_change": words[0] in ("change", "increase", "decrease", "raise", "cut")
         and "".join(words[1:2]) in ("the", "our", "my", "all"),
         "names_a_date": any(parse.is_column(m, "date") for m in parse.items),
@@ -150,7 +155,7 @@ def _mark_word_order(parse: Parse) -> None:
 def not_in_the_data(reading: Reading, unknown: Sequence[Mention]) -> NotUnderstood:
     entry, first = reading.entry, unknown[0]
     words = [first.text]
-    for earlier, later in zip(unknown, unknown[1:], strict=False):
+    for earlier, later in itertools.pairwise(unknown):
         words[-1:] = [f"{words[-1]} {later.text}"] if later.start == earlier.end else [words[-1], later.text]
     beside = [
         m for m in reading.mentions if m.kind == "column" and (m.start == first.end or m.end == first.start)
@@ -162,7 +167,8 @@ def not_in_the_data(reading: Reading, unknown: Sequence[Mention]) -> NotUndersto
     ]
     columns += [hits[0][0] for hits in entry.index.countries.values() if first.has("country")][:1]
     if columns:
-        nearest = f"{columns[0]} has {wording.listing(sorted(entry.dataset.fields[columns[0]].load().cat.categories[:200]))}"
+        known = sorted(entry.dataset.fields[columns[0]].load().cat.categories[:200])
+        nearest = f"{columns[0]} has {wording.listing(known)}"
     else:
         values = [value for hits in entry.index.values.values() for _, value in hits[:1]]
         close = process.extract(

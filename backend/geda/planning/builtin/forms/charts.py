@@ -54,7 +54,11 @@ def chart(entry: Entry, request: Request) -> list[Call] | None:
     if kind is None and not request.has("chart"):
         return None
     request.spend(*_RELATING, "distribution", "breakdown", "pivot")
-    looks = {"kind": kind, "stacked": request.has("stacked"), "horizontal": request.has("horizontal")}
+    looks: dict[str, object] = {
+        "kind": kind,
+        "stacked": request.has("stacked"),
+        "horizontal": request.has("horizontal"),
+    }
     if kind == "histogram" and not plain and (request.subjects or request.groups):
         kind = looks["kind"] = "bar"  # of a category's counts
         request.figures = request.figures or [Figure(stat="count")]
@@ -65,8 +69,7 @@ def chart(entry: Entry, request: Request) -> list[Call] | None:
     if request.has(*_DERIVED) and (calls := comparison(entry, request)):
         return [*calls, call("plot", PREVIOUS, **looks)]
     if (
-        request.thresholds
-        and request.subjects
+        (request.thresholds and request.subjects)
         or request.skip
         or (request.limit and request.rows and not request.subjects)
     ):

@@ -87,11 +87,21 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     )
     return [
         call(
-            "compare", other or entry.name, sides=sides, outcome=outcome, where=where, groups=groups, keep=keep, threshold=amount,
-            sort=sort if groups else None, limit=limit, currency=request.currency, other=other and entry.name,
+            "compare",
+            other or entry.name,
+            sides=sides,
+            outcome=outcome,
+            where=where,
+            groups=groups,
+            keep=keep,
+            threshold=amount,
+            sort=sort if groups else None,
+            limit=limit,
+            currency=request.currency,
+            other=other and entry.name,
         ),
         *counting,
-    ]  # fmt: skip
+    ]
 
 
 def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
@@ -102,10 +112,8 @@ def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
         return "growth"
     if request.has("difference") and not request.has("signed", "budget", "chronological") and not grouped:
         return "gap"
-    asks_size = (
-        request.has("much", "yes_no")
-        or any(f.stat == "count" for f in request.figures)
-        and not request.has("which")
+    asks_size = request.has("much", "yes_no", "how_many_more") or (
+        any(f.stat == "count" for f in request.figures) and not request.has("which")
     )
     if request.has(*CHANGES, *_BUDGET) or (
         request.has("more", "less", "gt", "lt") and (asks_size or grouped)
@@ -224,8 +232,7 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         )
         if (
             len(plans) != 1
-            or other_contrast
-            and not request.has(*_BUDGET)
+            or (other_contrast and not request.has(*_BUDGET))
             or not (len(named) == 2 or implied)
         ):
             return None
@@ -243,17 +250,17 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         for name, f in fields.items()
         if f.kind == "number" and "budget" in defaults.meanings(entry, name) and f.additive
     ]
-    named = [figure.of for figure in request.figures if figure.of in fields]
-    budget = next((name for name in named if name in budgets), budgets[0] if len(budgets) == 1 else None)
+    asked = [figure.of for figure in request.figures if figure.of in fields]
+    budget = next((name for name in asked if name in budgets), budgets[0] if len(budgets) == 1 else None)
     if budget is None or not (
         request.has(*_BUDGET)
-        or (request.has("used_up") and budget in named)
-        or (request.has("difference", "versus", "compare", "gt", "lt") and (budget in named or not named))
+        or (request.has("used_up") and budget in asked)
+        or (request.has("difference", "versus", "compare", "gt", "lt") and (budget in asked or not asked))
     ):
         return None
     if any(len(item.values) > 1 and item.column == request.contrast for item in request.filters):
         return None
-    actuals = [name for name in named if name and name != budget] or [
+    actuals = [name for name in asked if name and name != budget] or [
         name
         for name in defaults.number_fields(entry)
         if name != budget

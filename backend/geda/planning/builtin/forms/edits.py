@@ -61,7 +61,7 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
     ]
     header, percent = request.name, False
     if request.labels or (
-        conditions and (request.has("flag", "if", "whether") or not figures and not looked_up)
+        conditions and (request.has("flag", "if", "whether") or (not figures and not looked_up))
     ):
         *thens, otherwise = request.labels or ["Yes", "No"]
         if not conditions:

@@ -107,6 +107,16 @@ def rows(entry: Entry, request: Request) -> list[Call] | None:
         "of_top",
     ):
         return None
+    label = row_label(entry)
+    if (
+        request.thresholds
+        and request.has("sum")
+        and request.rows
+        and not request.subjects
+        and label
+        and not is_unique(entry, label.column)
+    ):
+        request.subjects = [label]  # "everyone with more than 12 days in total"
     ranked = request.has("superlative") or request.sort is not None
     summed = any(
         f.stat not in (None, "sum") or f.over or (f.stat == "sum" and not request.has("by_date"))
@@ -136,7 +146,7 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
     if not (each_row or listed_figures) or by_name:
         return None
     if request.has("sheet_order") or (not request.figures and request.spend("alphabetical")):
-        by = None if request.has("sheet_order") else (subjects or [label])[0]
+        by = None if request.has("sheet_order") else next(iter(subjects), label)
         columns = [*subjects, *map(_expression, request.figures)] or (
             [] if request.has("whole_rows") or not label else [label]
         )
@@ -160,6 +170,7 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             if label and (rows_asked or (request.has("by_date") and figures[0].implied))
             else []
         )
+        named = subjects if request.has("much") and not request.has("which", "who", "plural") else named
         named = subjects if request.has("by_date") and not figures[0].implied else named
         first = [label] if label and request.has("rows_first") else []
         columns = list(dict.fromkeys([*first, *named, *others, by])) if named or others else [by]
@@ -192,7 +203,7 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
     figures = [
         figure
         for figure in request.figures
-        if not (figure.implied and (subjects or request.rows and not request.has("much")))
+        if not (figure.implied and (subjects or (request.rows and not request.has("much"))))
     ]
     each = request.spend("each_row")
     listing = (
@@ -217,7 +228,15 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
         columns = [label]
     elif defaults.is_unpivoted(entry) and not request.has("whole_rows"):
         return None
-    elif listing or request.has("list") or (where and not request.has("who", "when", "where", "which_one")):
+    elif (
+        listing
+        or request.has("list")
+        or (
+            where
+            and not request.has("who", "when", "where", "which_one")
+            and (request.rows or any(is_unique(entry, item.column) for item in where))
+        )
+    ):
         columns = []
     else:
         raise Ambiguous(
@@ -266,8 +285,7 @@ def _is_look_up(entry: Entry, request: Request, figures: list[Figure], where: li
     found = defaults.peek(entry, where)
     return (
         versioned
-        or request.has("list")
-        and not request.has("which")
+        or (request.has("list") and not request.has("which"))
         or all(found.evaluate(_expression(f)).nunique() <= 1 for f in figures)
     )
 
@@ -330,11 +348,22 @@ def summary(entry: Entry, request: Request) -> list[Call] | None:
     pivot = request.spend("pivot") and len(own.groups) > 1
     return [
         call(
-            "aggregate", entry.name, measures=own.measures, where=own.where, groups=own.groups, having=own.having,
-            sort=own.sort, limit=own.limit, skip=request.skip or None, per_group=own.per_group, pivot=pivot,
-            currency=request.currency if any(m.of and m.stat not in ("count", "distinct") for m in own.measures) else None,
+            "aggregate",
+            entry.name,
+            measures=own.measures,
+            where=own.where,
+            groups=own.groups,
+            having=own.having,
+            sort=own.sort,
+            limit=own.limit,
+            skip=request.skip or None,
+            per_group=own.per_group,
+            pivot=pivot,
+            currency=request.currency
+            if any(m.of and m.stat not in ("count", "distinct") for m in own.measures)
+            else None,
         )
-    ]  # fmt: skip
+    ]
 
 
 def _over_the_top(entry: Entry, request: Request, own: Shape) -> list[Call]:

@@ -85,7 +85,7 @@ def spread(request: Request, condition: Filter) -> Group | None:
     if any(mark in str(value) for value in condition.values for mark in ("..", "H")):
         return None
     step = "fiscal year" if str(condition.values[0]).startswith("FY") else finest_step(condition.values)
-    return Group(column=condition.column, step=step)  # type: ignore[arg-type]
+    return Group(column=condition.column, step=step)
 
 
 def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
@@ -155,11 +155,8 @@ def _default_figure(entry: Entry, request: Request, having: list[Having]) -> Fig
         or not defaults.number_fields(entry)
         or request.spend("by_count", "common")
     )
-    counted = (
-        request.rows
-        and not request.has("superlative")
-        or request.has("distribution", "most")
-        and entry.stack.kind not in ("sales", "cost")
+    counted = (request.rows and not request.has("superlative")) or (
+        request.has("distribution", "most") and entry.stack.kind not in ("sales", "cost")
     )
     counted = counted and concepts.HEADER_WORDS["money_rows"].isdisjoint(name_words(entry.name))
     return (
@@ -185,8 +182,7 @@ def _with_contrasts(
         apart = (
             condition.column in (request.contrast, *versions)
             or request.has("compare", "versus", "each")
-            or drawn
-            and not request.has("sum")
+            or (drawn and not request.has("sum"))
         )
         if (apart or not (together or groups or request.has("either", "share"))) and (
             group := spread(request, condition)

@@ -61,12 +61,11 @@ def _test(entry: Entry, request: Request) -> tuple[list[Call], str, float | str]
         tested
         and not request.groups
         and (tested.figure.stat or request.has("superlative", "share") or not (each_row or request.subjects))
-    ):
-        if not (request.subjects and each_row):
-            request.thresholds.pop()
-            stat = tested.figure.stat or next((figure.stat for figure in request.figures), None)
-            request.figures, request.rows = [Figure(tested.figure.of, stat, tested.figure.per)], False
-            return summary(entry, request) or [], tested.op, tested.value
+    ) and not (request.subjects and each_row):
+        request.thresholds.pop()
+        stat = tested.figure.stat or next((figure.stat for figure in request.figures), None)
+        request.figures, request.rows = [Figure(tested.figure.of, stat, tested.figure.per)], False
+        return summary(entry, request) or [], tested.op, tested.value
     if tested and request.subjects and tested.figure.stat:
         return (
             [*(summary(entry, request) or []), call("aggregate", PREVIOUS, measures=[Measure(stat="count")])],

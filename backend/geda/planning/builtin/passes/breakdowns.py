@@ -137,8 +137,7 @@ def group_of(parse: Parse, mention: Mention) -> Group:
         return Group(column=years[0])
     kinds = (
         ("text", "boolean", *DATES)
-        if parse.options(mention, "text", "boolean", *DATES)
-        and not parse.is_column(mention, "number")
+        if (parse.options(mention, "text", "boolean", *DATES) and not parse.is_column(mention, "number"))
         or parse.is_column(mention, "text")
         else ("number",)
     )
@@ -157,6 +156,9 @@ def _after_by(parse: Parse, cue: Mention) -> None:
             and (m.kind == "table" or m.loose)
             and not parse.is_column(nearby, "number")
         )
+        modifier = modifier or (
+            m.kind == "table" and bool(step_of(nearby)) and nearby.start == m.end
+        )  # "by booking month"
         few = m.has("count") and parse.is_column(nearby, "number") and is_few(parse, nearby.options[0].field)
         return (
             m.has("by", "distinct", "single", "ascending", "absorbed")
@@ -264,16 +266,15 @@ def _periodic(parse: Parse, mention: Mention, how: str) -> None:
         single_year = step == "year" and _one_year(parse)
         in_title = mention.word in parse.entry.index.title_words | parse.entry.index.name_words
         if (
-            (time is None or parse.dataset.fields[time].grain == "year" and step != "year")
-            and in_title
-            or single_year
-        ):
+            (time is None or (parse.dataset.fields[time].grain == "year" and step != "year")) and in_title
+        ) or single_year:
             parse.take(mention)
             return
         if parse.entry.stack.kind == "staff" and parse.is_column(following, "number"):
             if step != "year":
                 raise Unanswerable(
-                    f"{parse.entry.name} has no {mention.word} {following.text}; it has {following.options[0].field}."
+                    f"{parse.entry.name} has no {mention.word} {following.text}; it has "
+                    f"{following.options[0].field}."
                 )
             parse.take(mention)
             return
@@ -287,7 +288,7 @@ def _periodic(parse: Parse, mention: Mention, how: str) -> None:
     sums = all(getattr(parse.dataset.fields.get(m.options[0].field), "additive", False) for m in numbers)
     each_row = any(
         parse.after(stat).kind == "table"
-        and not parse.after(stat).options[:1] == ()
+        and parse.after(stat).options[:1] != ()
         and not parse.options(parse.after(stat), "number")
         for stat in stats
     )

@@ -186,7 +186,7 @@ def _pairs(parse: Parse) -> None:
             parse.merge(cue, second, Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1))
         elif cue.word == "per" or (parse.is_cue(cue, "percent", "share") and parse.before(cue).word == "as"):
             above = parse.before(
-                cue, "as", also=lambda m: is_filler(m) or m.has("amount") and m.kind == "cue"
+                cue, "as", also=lambda m: is_filler(m) or (m.has("amount") and m.kind == "cue")
             )
             below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
             sums = parse.is_column(below, "number") and defaults.adds_up(parse.entry, below.options[0].field)

@@ -3,7 +3,8 @@
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.figures import STATS, stat_of
+from geda.planning.builtin.passes.counting import STATS
+from geda.planning.builtin.passes.figures import stat_of
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda.planning.builtin.request import Figure, Threshold
@@ -144,10 +145,8 @@ def _owner(
     """What the number is a value of, and the mention that says so."""
     kinds = ("number", "year", "month", "quarter")
     previous = parse.before(lead, "of", "=", ":", "at", "#", "number", "no", "id", "with", "not", "by", *BE)
-    if (
-        op
-        and parse.before(lead, "by").has(*CHANGES, "over_budget", "under_budget")
-        or (op and parse.after(number).has("over_budget", "under_budget", "growth"))
+    if (op and parse.before(lead, "by").has(*CHANGES, "over_budget", "under_budget")) or (
+        op and parse.after(number).has("over_budget", "under_budget", "growth")
     ):
         return Figure(label="change"), lead
     if lead is not number and parse.options(lead, "number") and not parse.is_column(previous, "number"):
@@ -291,4 +290,4 @@ def _with_column(parse: Parse, cue: Mention) -> None:
                 negate=negation is not EDGE,
             ),
             left,
-        )  # type: ignore[arg-type]
+        )

@@ -2,18 +2,13 @@
 
 from dataclasses import replace
 
-from geda.catalog import concepts
-from geda.catalog.fields import is_identifier
 from geda.language.mentions import Mention
-from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.breakdowns import group_of
+from geda.planning.builtin.passes.counting import STATS, count, counted_things, is_figure, likelier
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
-
-STATS = ("count", "mean", "median", "std", "range", "percentile", "quartile", "sum")
 
 
 def stat_of(mention: Mention) -> Stat:
@@ -27,16 +22,16 @@ def read_figures(parse: Parse) -> None:
     request = parse.request
     over = request.figures[0].over if request.figures else None  # left by the breakdowns
     found: list[tuple[int, Figure]] = []
-    for cue in parse.cued("count", "headcount") + _counted_things(parse):
-        if cue not in parse.used and (figure := _count(parse, cue)):
+    for cue in parse.cued("count", "headcount") + counted_things(parse):
+        if cue not in parse.used and (figure := count(parse, cue)):
             found.append((cue.start, figure))
-    columns = [m for m in parse.free("column", "table") if _is_figure(parse, m)]
+    columns = [m for m in parse.free("column", "table") if is_figure(parse, m)]
     strong = [m for m in columns if not m.optional and m.kind == "column"]
     ranked_by_count = any(figure.stat in ("count", "distinct") for _, figure in found)
     weak = [] if strong or ranked_by_count else [m for m in columns if m.kind == "table"][:1] or columns[:1]
     stats: list[Mention] = []
     for mention in strong or weak:
-        option = parse.pick(mention, "number", prefer=lambda o: _likelier(parse, o.field))
+        option = parse.pick(mention, "number", prefer=lambda o: likelier(parse, o.field))
         own = _stats_before(parse, mention)
         stats = own or (
             stats if parse.before(mention).word in JOINERS or parse.before(mention).has("versus") else []
@@ -60,50 +55,6 @@ def read_figures(parse: Parse) -> None:
     named = {figure.of for figure in figures if figure.stat}
     request.figures = list(
         {(f.of, f.stat, f.per, f.n): f for f in figures if f.stat or f.of not in named}.values()
-    )
-
-
-def _is_figure(parse: Parse, mention: Mention) -> bool:
-    if mention.kind == "table":
-        counted = parse.before(mention).has("which") or parse.cued("common", "rare")
-        return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not counted
-    following = parse.after(mention)
-    modifier = (
-        mention.loose
-        and following.kind == "column"
-        and following.start == mention.end
-        and not parse.is_column(following, "number")
-        and mention.options[0].score < 0.75
-    )
-    identifier = _is_code(parse, mention.options[0].field)
-    text_first = parse.kind_of(mention.options[0]) != "number" and (
-        parse.before(mention).has("which", "distinct") or not parse.is_column(mention, "number")
-    )
-    measured = parse.is_column(mention, "number") or (
-        bool(parse.options(mention, "number")) and parse.before(mention).has(*STATS)
-    )
-    return (
-        measured
-        and not modifier
-        and not identifier
-        and not (text_first and not parse.before(mention).has(*STATS))
-    )
-
-
-def _is_code(parse: Parse, name: str) -> bool:
-    field = parse.dataset.fields.get(name)
-    return field is not None and (field.identifier or name.casefold() in ("year", "week"))
-
-
-def _likelier(parse: Parse, name: str) -> bool:
-    """Of two columns that tie, "how many" means the units and "how much" the money."""
-    field = parse.dataset.fields.get(name)
-    if field is None or not field.additive:
-        return False
-    if any(m.has("count") for m in parse.items):
-        return not field.currency
-    return bool(defaults.meanings(parse.entry, name) & {"sales", "actual"}) and all(
-        m.optional for m in parse.free("column") if any(o.field == name for o in m.options)
     )
 
 
@@ -218,221 +169,3 @@ def _over(parse: Parse, figure: Figure, over: Group) -> Figure:
         or (any(names_rows(m) and m.word.endswith("s") for m in parse.free()) and not parse.cued("amount"))
     )
     return replace(figure, over=over, stat=stat, label="Count" if rows else figure.label)
-
-
-def _counted_things(parse: Parse) -> list[Mention]:
-    """Cues that count what follows them only if that is no figure: the most orders, total customers."""
-
-    def counts(cue: Mention) -> bool:
-        thing = _thing_after(parse, cue)
-        if parse.options(thing, "number") or (
-            cue.has("sum")
-            and (
-                cue.word != "total"
-                or "of" in [m.word for m in parse.span(cue, thing if thing.start > 0 else cue)]
-                or parse.request.currency
-                or parse.cued("amount")
-            )
-        ):
-            return False
-        plural = thing.word.endswith("s") or thing.has("people")
-        following = parse.after(thing)
-        return (
-            plural
-            and (names_rows(thing) or parse.is_column(thing, "text"))
-            and not parse.is_column(following, "number")
-            and not (thing.kind == "table" and _names_money(parse, thing))
-        )
-
-    return [cue for cue in parse.cued("most", "least", "sum") if counts(cue)]
-
-
-def _names_money(parse: Parse, mention: Mention) -> bool:
-    return bool(concepts.header_concepts(mention.text) & concepts.MONEY)
-
-
-def _thing_after(parse: Parse, cue: Mention) -> Mention:
-    def passed(m: Mention) -> bool:
-        following = parse.after(m)
-        modifier = (
-            m.kind == "table"
-            and following.kind in ("column", "table")
-            and following.start == m.end
-            and not following.optional
-            and not following.word.endswith("ed")
-        )
-        return (
-            m.kind in ("value", "period")
-            or (m in parse.used and not names_rows(m))
-            or m.has("distinct", "sum", "add", "all", "more", "less")
-            and m.kind == "cue"
-            or modifier
-        )
-
-    return parse.after(cue, "of", "(", "those", "these", also=passed)
-
-
-def _count(parse: Parse, cue: Mention) -> Figure | None:
-    entry, thing = parse.entry, _thing_after(parse, cue)
-    if parse.after(cue).kind == "currency":  # "by how many pounds"
-        parse.take(cue)
-        parse.request.cues.add("much")
-        return None
-    partitive = parse.after(cue).word == "of" and cue.word == "how many"  # "how many of the sales" are rows
-    if (
-        partitive
-        and thing.kind in ("column", "table")
-        and thing.word.endswith("s")
-        and (
-            thing.kind == "table"
-            or "sales" in concepts.header_concepts(thing.text)
-            or not parse.is_column(thing, "number")
-        )
-        and not parse.is_column(thing, "text")
-    ):
-        thing = parse.change(thing, kind="table", options=())
-    if cue.word in ("count", "frequency") and not (names_rows(thing) or thing.kind == "column"):
-        thing = parse.before(cue) if parse.before(cue).kind in ("column", "table") else thing
-    distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
-    if not cue.has("most", "least"):
-        parse.take(cue, *distinct)
-    if distinct and thing.has("rows"):
-        raise Unanswerable("Name the column whose different values I should count.")
-    if (
-        thing.has("people")
-        and thing.kind == "column"
-        and lists_people(entry)
-        and not parse.is_column(thing, "text", "number")
-    ):
-        thing = parse.change(thing, kind="cue", options=())  # hires are people, not hire dates
-    if cue.has("headcount") and not lists_people(entry):
-        raise Unanswerable(f"{entry.name} does not list people.")
-    if (
-        thing.kind == "column"
-        and parse.options(thing, "number")
-        and not distinct
-        and (parse.is_column(thing, "number") and not _is_code(parse, thing.options[0].field))
-    ):
-        if not (cue.word in ("count", "frequency") and not parse.request.groups):
-            parse.change(thing, optional=False)
-            return None  # "how many units" is their sum
-    if (
-        thing.kind == "column"
-        and thing.has("month", "quarter", "year")
-        and not parse.is_column(thing, "number", "text")
-    ):
-        thing = parse.change(thing, kind="cue", options=())
-    verb = thing.word.endswith("ed") or (thing.optional and not thing.word.endswith("s"))
-    if (
-        thing.kind == "column"
-        and thing not in parse.used
-        and not verb
-        and (not parse.is_column(thing, "date") or distinct or "date" in thing.word)
-    ):
-        if (
-            cue.word in ("count", "frequency")
-            and not parse.request.groups
-            and not distinct
-            and not thing.word.endswith("s")
-        ):
-            return Figure(stat="count")  # "count of origin": the column is the breakdown
-        name = parse.pick(thing).field
-        unique = name in entry.stack.fields and entry.stack.is_unique(name) and not distinct
-        return Figure(stat="count") if unique else Figure(name, "distinct", phrase=thing.word)
-    if (
-        thing.kind == "cue"
-        and thing.has("month", "year", "quarter")
-        and thing not in parse.used
-        and not parse.request.thresholds
-        and not parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
-        and parse.dataset.time
-        and not any(_is_figure(parse, m) for m in parse.free("column"))
-    ):
-        parse.request.subjects.append(group_of(parse, thing))
-        parse.request.cues.add("count_groups")
-        return Figure(stat="count")
-    if (
-        thing.kind == "cue"
-        and thing.has("day", "week", "month", "year", "quarter")
-        and thing not in parse.used
-    ):
-        if (
-            parse.request.thresholds or parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
-        ) and parse.dataset.time:  # "how many months were above 100"
-            parse.request.subjects.append(group_of(parse, thing))
-            parse.request.cues.add("count_groups")
-            return None
-        parse.take(thing)
-        return (
-            None if any(_is_figure(parse, m) for m in parse.free("column")) else _unknown_count(parse, thing)
-        )
-    if thing.kind == "table":
-        if sums := [
-            o for o in parse.options(thing, "number") if _likelier(parse, o.field) and o.score > 0.55
-        ]:
-            parse.change(thing, kind="column", options=tuple(sums), optional=False)
-            return None  # "how many books" where a column counts them
-        ids = [o.field for o in thing.options if is_identifier(o.field) and o.field in entry.stack.fields]
-        if ids and not entry.stack.is_unique(ids[0]):
-            parse.take(thing)
-            return Figure(ids[0], "distinct", phrase=thing.word)
-    people = thing.has("people") and thing.kind == "cue"
-    others = [
-        m
-        for m in parse.free("column")
-        if _is_figure(parse, m) and defaults.adds_up(entry, m.options[0].field)
-    ]
-    if others and not parse.request.thresholds and _counts_units(parse, cue, thing, others[0], people):
-        parse.change(others[0], optional=False)
-        parse.take(*([thing] if names_rows(thing) else []))
-        return None
-    one_row = any(
-        item.op == "=" and item.column in entry.stack.fields and entry.stack.is_unique(item.column)
-        for item in parse.request.filters
-    )
-    if (
-        one_row and parse.after(cue, "of").kind == "value" and not parse.cued("yes_no")
-    ):  # "how many X-100" is no count of rows
-        units = [
-            name
-            for name in defaults.number_fields(entry)
-            if defaults.meanings(entry, name) & {"quantity", "stock"}
-        ]
-        if len(units) != 1:
-            raise Unanswerable(f"Say what to count; {entry.name} has one row for that.")
-        parse.take(*others)
-        return Figure(units[0])
-    if names_rows(thing):
-        parse.take(thing)
-    if not thing.has("rows") and (column := defaults.counter(entry)):
-        return Figure(column, "sum")
-    if people and not lists_people(entry):
-        persons = [
-            name
-            for name, f in parse.dataset.fields.items()
-            if f.kind == "text" and defaults.meanings(entry, name) & {"employee", "seller", "customer"}
-        ]
-        if len(persons) == 1:
-            return Figure(persons[0], "distinct")
-        parse.request.note(f"Took each row of {entry.name} to be one person.")
-    return Figure(stat="count")
-
-
-def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, people: bool) -> bool:
-    """Asking "how many chairs did we sell" adds up the quantity, and "how many people voted yes" that column."""
-    if people:
-        return not lists_people(parse.entry) and (not column.optional or column.word in ("yes", "no"))
-    named_value = parse.after(cue, "of").kind == "value" and not names_rows(thing)
-    return named_value and any(
-        "quantity" in defaults.meanings(parse.entry, o.field)
-        or "stock" in defaults.meanings(parse.entry, o.field)
-        for o in column.options
-    )
-
-
-def _unknown_count(parse: Parse, thing: Mention) -> Figure:
-    time = parse.dataset.time
-    if time is None or not thing.has("day"):
-        raise Unanswerable(f"I cannot count {thing.text} here; name the dates to count between.")
-    parse.request.cues.add("counts_days")
-    return Figure(time, "distinct")

@@ -1,4 +1,6 @@
-"""Words that the user makes up: the name of a figure, column or sheet, and the labels of a conditional column."""
+"""Words that the user makes up: the name of a figure, column or sheet, and the labels of a conditional
+column.
+"""
 
 from dataclasses import replace
 

@@ -40,7 +40,9 @@ def read_periods(parse: Parse) -> None:
 
 
 def _earlier(parse: Parse) -> None:
-    """The previous year is the one before the period named, here or in the last question, and else before today."""
+    """The previous year is the one before the period named, here or in the last question, and else before
+    today.
+    """
     for mention in [m for m in parse.free("period") if m.has("earlier")]:
         unit = next(unit for unit in ("year", "quarter", "month") if unit in mention.word)
         named = [m.period for m in parse.free("period") if not m.has("earlier") and m.period]
@@ -84,7 +86,7 @@ def _one(parse: Parse, mention: Mention) -> None:
     text, column = _text(mention), _column(parse, mention)
     lead = parse.before(mention, "end", "of")
     following = next((m for m in parse.free("period") if m.start > mention.start), EDGE)
-    stepped = any(m.has(*_STEPS) and not m.has("whole_year") for m in parse.items) or request.chart
+    stepped = bool(request.chart) or any(m.has(*_STEPS) and not m.has("whole_year") for m in parse.items)
     adjoining = text.isdigit() and following.period == str(int(text) + 1)
     stepped = stepped and not (adjoining and parse.cued("period_on_period"))
     contrasted = (parse.cued(*CHANGES, "period_on_period") and not stepped) or (
@@ -152,9 +154,8 @@ def _column(parse: Parse, mention: Mention) -> str:
         previous.has("year", "month", "quarter", "fiscal_year", "whole_year")
         and parse.before(mention, "of") is previous
         and previous.word in ("year", "month", "quarter", "calendar year", "full year")
-    ):
-        if not parse.before(previous).has("by", "which", "high", "low"):
-            parse.take(previous)
+    ) and not parse.before(previous).has("by", "which", "high", "low"):
+        parse.take(previous)
     for near in (previous, parse.after(mention)):
         if (
             near.kind == "column"
@@ -169,7 +170,7 @@ def _column(parse: Parse, mention: Mention) -> str:
         if lead.has("by") or lead.word in ("using", "("):  # "in March, going by delivery date"
             column = parse.pick(basis, "date").field
             stepped = any(m.has(*_STEPS[:5]) for m in parse.items)
-            if lead.word != "by" or parse.cued(*CHANGES, "count") and not stepped:
+            if lead.word != "by" or (parse.cued(*CHANGES, "count") and not stepped):
                 parse.take(lead)
             if stepped or lead not in parse.used:
                 parse.used.discard(basis)
@@ -184,7 +185,9 @@ def _column(parse: Parse, mention: Mention) -> str:
 
 
 def _year_to_date(parse: Parse) -> None:
-    """Without a breakdown by period it is a filter: this year up to today, or a named month's year up to it."""
+    """Without a breakdown by period it is a filter: this year up to today, or a named month's year up to
+    it.
+    """
     request = parse.request
     for cue in parse.cued("year_to_date"):
         if (
@@ -212,5 +215,6 @@ def _year_to_date(parse: Parse) -> None:
                 Filter(column=field.name, op="during", values=[f"{year}..{end}" if end != str(year) else end])
             )
             request.note(
-                f"Year to date is taken as {periods.spoken(str(request.filters[0].values[0]))}, the latest year in the data."
+                f"Year to date is taken as {periods.spoken(str(request.filters[0].values[0]))}, the "
+                "latest year in the data."
             )

@@ -49,13 +49,15 @@ def read_limits(parse: Parse) -> None:
             request.skip = int(number.number or 1) - 1
         elif number.ordinal or request.limit:
             continue
-        elif parse.is_cue(previous, *SUPERLATIVES) or parse.is_cue(following, *SUPERLATIVES):
-            request.limit = int(number.number or 1)
         elif (
-            (listed or previous.has("list", "which") and ranked)
-            and not parse.is_column(previous, "number")
-            and previous.word not in ("with", "and", "between", "have", "has", "had")
-            and (ranked or previous.has("list"))
+            parse.is_cue(previous, *SUPERLATIVES)
+            or parse.is_cue(following, *SUPERLATIVES)
+            or (
+                (listed or (previous.has("list", "which") and ranked))
+                and not parse.is_column(previous, "number")
+                and previous.word not in ("with", "and", "between", "have", "has", "had")
+                and (ranked or previous.has("list"))
+            )
         ):
             request.limit = int(number.number or 1)
         else:
@@ -68,7 +70,8 @@ def read_ranking(parse: Parse) -> None:
     found = parse.cued(*SUPERLATIVES)
     if len(found) > 1 and request.limit is None and any(m.has("earliest", "latest") for m in found):
         raise NotUnderstood(
-            f"I could not work both '{found[0].text}' and '{found[1].text}' into one ranking; ask one at a time."
+            f"I could not work both '{found[0].text}' and '{found[1].text}' into one ranking; ask one at "
+            "a time."
         )
     if len(found) > 1:  # in "top 3 cheapest" the second word has the say
         vague = [m for m in found if m.word in ("top", "first", "best")]
@@ -116,7 +119,7 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     ):
         request.subjects.append(Group(column=named[0].of or ""))
         request.cues |= (
-            {"plural"} if named[0].phrase.endswith("s") and not parse.before(cue).word == "is" else set()
+            {"plural"} if named[0].phrase.endswith("s") and parse.before(cue).word != "is" else set()
         )
         named = []
     ranks = [f for f in request.figures if "rank" in defaults.meanings(parse.entry, f.of or "")]
@@ -146,7 +149,8 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     ):
         request.sort = "descending" if cue.word == "worst" else "ascending"
         request.note(
-            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {request.figures[0].of} to be the {cue.word}."
+            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {request.figures[0].of} to be the "
+            f"{cue.word}."
         )
     elif cue.word in ("busiest", "quietest") and not request.figures:
         request.figures = [Figure(stat="count")]

@@ -35,8 +35,7 @@ def read_subjects(parse: Parse) -> None:
     for mention in [
         m
         for m in named
-        if parse.before(m, "given", "single", "one").word == "in"
-        and parse.before(m).word != "in"
+        if (parse.before(m, "given", "single", "one").word == "in" and parse.before(m).word != "in")
         or (parse.before(m).word == "in" and parse.items[parse.items.index(m) - 1].word == "a")
     ]:
         if (
@@ -67,9 +66,9 @@ def read_subjects(parse: Parse) -> None:
     for mention in sorted(strong or hinted[:1] or dated[:1], key=lambda m: m.start):
         if mention.word.endswith("ed") and parse.options(mention, "date") and not parse.cued("when"):
             continue
-        if parse.before(mention).word in ("that", "this") and not parse.before(
+        if parse.before(mention).word in ("that", "this") and parse.before(
             parse.before(mention)
-        ).kind in ("column", "table"):
+        ).kind not in ("column", "table"):
             request.cues.add("anaphor")
         if mention.word.endswith("s") and not mention.word.endswith(("ss", "us", "'s", "’s")):
             request.cues.add("plural")
@@ -115,9 +114,8 @@ def read_subjects(parse: Parse) -> None:
         and not any(_is_asked(parse, m) for m in strong)
         and not request.has("superlative")
         and not parse.cued("list")
-    ):
-        if request.groups or any(figure.stat == "count" for figure in request.figures):
-            request.subjects, request.rows = [], True  # "applicants per source" counts them
+    ) and (request.groups or any(figure.stat == "count" for figure in request.figures)):
+        request.subjects, request.rows = [], True  # "applicants per source" counts them
     coded = [s for s in request.subjects if s.column == label and parse.dataset.fields[s.column].identifier]
     if coded and parse.items[0].has("who"):  # "who" is never a claim's number
         request.subjects.remove(coded[0])
@@ -143,13 +141,15 @@ def _is_asked(parse: Parse, mention: Mention) -> bool:
 
 
 def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
-    """False for a noun that only makes the sentence: "how long do patients wait", "from Enterprise accounts"."""
+    """False for a noun that only makes the sentence: "how long do patients wait", "from Enterprise
+    accounts".
+    """
     previous = parse.before(
         mention,
         "of",
         "me",
         "each",
-        also=lambda m: m.kind in ("number", "period") or m.has("all", "distinct") and m.word != "all",
+        also=lambda m: m.kind in ("number", "period") or (m.has("all", "distinct") and m.word != "all"),
     )
     leading = parse.before(mention, "all", "me", "of", also=lambda m: m.kind in ("value", "period", "number"))
     if (
@@ -185,8 +185,7 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     )
     paired = previous.word in ("and", ",", "with") or parse.after(mention).word in ("and", ",")
     ranked = (
-        parse.request.has("superlative", "share")
-        and not parse.request.part
+        (parse.request.has("superlative", "share") and not parse.request.part)
         or bool(parse.request.thresholds)
         or parse.request.absent
     )
@@ -212,8 +211,7 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     )
     if not tabular and (
         parse.request.has("superlative")
-        or parse.request.figures
-        and parse.request.figures[0].stat
+        or (parse.request.figures and parse.request.figures[0].stat)
         or parse.cued("much")
     ):
         raise NotUnderstood(

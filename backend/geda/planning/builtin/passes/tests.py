@@ -1,4 +1,6 @@
-"""Conditions without a value of their own: blanks, text matches, yes-or-no columns, and rows with no match."""
+"""Conditions without a value of their own: blanks, text matches, yes-or-no columns, and rows with no
+match.
+"""
 
 from geda.catalog.words import phrase
 from geda.language.mentions import Mention
@@ -26,6 +28,34 @@ def read_tests(parse: Parse) -> None:
             parse.take(
                 *([] if any(m.has("month", "year", "quarter", "week") for m in parse.items) else [mention])
             )
+    for mention in [
+        m for m in parse.free("column") if parse.is_column(m, "text", "number") and not m.optional
+    ]:
+        article = parse.items[parse.items.index(mention) - 1]
+        held = parse.dataset.fields.get(mention.options[0].field)
+        having = article.word in ("a", "an", "any") and parse.before(mention).word in (
+            "has",
+            "have",
+            "had",
+            "with",
+            "used",
+            "use",
+            "got",
+            "received",
+        )
+        bare = parse.after(mention).kind == "word" and parse.after(mention).word not in (
+            "of",
+            "is",
+            "between",
+            "=",
+        )
+        if (
+            having and held and (bare or parse.after(mention).kind == "period")
+        ):  # "orders with a voucher code"
+            if held.kind == "number" and (held.load() == 0).any():
+                add_filter(parse, Filter(column=parse.pick(mention).field, op=">", values=[0]), mention)
+            elif held.load().isna().any():
+                add_filter(parse, Filter(column=parse.pick(mention).field, op="blank", negate=True), mention)
     for mention in [m for m in parse.free("column") if m.has("opposite")]:  # unassigned, undelivered
         add_filter(parse, Filter(column=parse.pick(mention).field, op="blank"), mention)
 
@@ -100,8 +130,8 @@ def _text_matches(parse: Parse) -> None:
         elif not (column := text.options[0].field if text.kind == "value" else parse.dataset.label or ""):
             continue
         op = "starts" if cue.has("starts") else "ends" if cue.has("ends") else "contains"
-        parse.take(cue, text, negation, *[m for m in parse.span(cue, text)])
-        add_filter(parse, Filter(column=column, op=op, values=[text.text], negate=negation is not EDGE), cue)  # type: ignore[arg-type]
+        parse.take(cue, text, negation, *parse.span(cue, text))
+        add_filter(parse, Filter(column=column, op=op, values=[text.text], negate=negation is not EDGE), cue)
 
 
 def yes_and_no(parse: Parse, name: str) -> tuple[str | bool, str | bool | None] | None:
@@ -136,7 +166,11 @@ def _flags(parse: Parse) -> None:
             or valued
             or asked
             or following.has("pivot")
-            or previous.has("by", "common", "colour")
+            or (previous.word == "and" and parse.cued("pivot", "by"))
+            or (
+                previous.has("by", "common", "colour")
+                and not (previous.word == "by" and parse.before(previous).word in BE)
+            )
             or following.word in ("status", "statuses", "values")
         ):
             continue

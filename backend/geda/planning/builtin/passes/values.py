@@ -88,7 +88,7 @@ def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) ->
             if any(m.has("minus") for m in between) and "than" not in words
             else set()
         )
-    elif "as" in words and (shares := [m for m in between if m.has("percent", "share")]) or "per" in words:
+    elif ("as" in words and (shares := [m for m in between if m.has("percent", "share")])) or "per" in words:
         request.contrast = option.field  # one line as a percentage of another
         request.cues.add("ratio")
         parse.take(*(shares if "as" in words else between))
@@ -149,13 +149,14 @@ def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]
         if m is not mention and len({o.field for o in m.options}) == 1
         for o in m.options
     }
+    best = options[0].score
     for likelier in (
         lambda o: bool(direction & set(name_words(o.field))),
         lambda o: o.field in last or o.field in siblings,
-        lambda o: o.score >= options[0].score - 0.04,
+        lambda o: o.score >= best - 0.04,
         lambda o: any(column and column.named for column in stack.columns.get(o.field, ())),
     ):
-        options = [option for option in options if likelier(option)] or options  # type: ignore[no-untyped-call]
+        options = [option for option in options if likelier(option)] or options
     if len({option.field for option in options}) > 1 and _same_rows(parse, options):
         options = options[:1]
     if len(options) > 1:
