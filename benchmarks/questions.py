@@ -46,7 +46,7 @@ def _count(n: int) -> Question:
 
 
 def _look_up(n: int) -> Question:
-    order = f"SO-{n * 7 + 600:07}"
+    order = f"SO-{n * 7 + 50:07}"
     return f"revenue of order {order}", lambda frame: frame.loc[frame["Order ID"] == order, "Revenue"].item()
 
 

@@ -38,7 +38,7 @@ class User:
 
     def __init__(self, number: int, served: Served, panes: ExitStack) -> None:
         self._random, self._served = random.Random(number), served
-        self._name, self._measure = f"user-{number}", NAMES[number * 111 % 1000 + number // 9]
+        self._name, self._measure = f"user-{number}", NAMES[number * 123 % len(NAMES)]
         self._amounts = [self._random.randrange(1, 10**6) for _ in range(_ROWS)]
         rows = [[REGIONS[row % len(REGIONS)], amount] for row, amount in enumerate(self._amounts)]
         self._book = FakeWorkbook(f"Book{number}.xlsx", {"Sheet1": [["Region", self._measure], *rows]})
