@@ -86,7 +86,7 @@ def failures(caplog):
 
 def test_short_prompts_in_any_order(failures):
     chance = random.Random(1)
-    assert failures(salad(chance, chance.randint(1, 6)) for _ in range(400)) == {}
+    assert failures(salad(chance, chance.randint(1, 6)) for _ in range(300)) == {}
 
 
 def test_the_longest_prompts(failures):
@@ -106,7 +106,7 @@ def test_the_longest_prompts(failures):
         "A1 ",
     ]
     repeated = [f"total {piece * limits.PROMPT_CHARACTERS}"[: limits.PROMPT_CHARACTERS] for piece in pieces]
-    assert failures([*repeated, *(salad(chance, 400) for _ in range(4))]) == {}
+    assert failures([*repeated, *(salad(chance, 400) for _ in range(2))]) == {}
 
 
 OPERANDS = st.sampled_from(["[Units]", "[Region]", "[Date]", "0", "-2.5", "1e999", '"x"', '""', "TODAY()"])

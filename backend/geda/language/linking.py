@@ -15,12 +15,14 @@ from geda.language.prompt import Prompt
 from geda.language.values import find_loose_values
 
 _CODE = re.compile(r"[A-Z]+-?[0-9]")
+_MOST_SEARCHED = 500  # tokens; the search for loose values takes the square of this in time
 
 
 def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Mention, ...]:
     columns = list(find_columns(prompt.words, entry))
     chosen = _longest_first(candidates(prompt, entry, columns))
-    chosen = _with_loose_values(prompt, entry, chosen)
+    if len(prompt.tokens) <= _MOST_SEARCHED:
+        chosen = _with_loose_values(prompt, entry, chosen)
     chosen = _with_the_rest(prompt, chosen)
     chosen = joined_up(prompt, entry, by_neighbours(chosen, entry), columns)
     chosen = without_asides(chosen)
