@@ -62,12 +62,13 @@ class Learner:
         if not (before and now and now.has("correct") and len(before.figures) == len(now.figures) == 1):
             return []
         old, new = before.figures[0], now.figures[0]
-        named_outright = (old.of or "").casefold() == old.phrase
+        named_outright = (old.of or "").casefold() == old.phrase.removeprefix("total ")
         if not old.phrase or old.implied or named_outright or not new.of or new.of == old.of or "[" in new.of:
             return []
-        self._conversation.definitions[old.phrase] = new.of
-        self._memory.define(old.phrase, new.of)
-        return [f"From now on '{old.phrase}' means {new.of}."]
+        phrase = old.phrase.removeprefix("total ")
+        self._conversation.definitions[phrase] = new.of
+        self._memory.define(phrase, new.of)
+        return [f"From now on '{phrase}' means {new.of}."]
 
     def applied(self, prompt: str, around: Surroundings) -> tuple[str, list[str]]:
         def applies(phrase: str, meaning: str) -> bool:

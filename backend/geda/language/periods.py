@@ -41,10 +41,30 @@ class _Scanner:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
 
     def point(self, at: int) -> _Point | None:
-        found = self._numeric(at) or self._relative(at) or self._part(at) or self._year(at)
+        found = (
+            self._numeric(at)
+            or self._some_months(at)
+            or self._relative(at)
+            or self._part(at)
+            or self._year(at)
+        )
         if found and found.year and not found.part and (part := self._part(found.end)) and not part.year:
             return replace(found, end=part.end, part=part.part)  # 2023 Q1
         return found
+
+    def _some_months(self, at: int) -> _Point | None:
+        """The first or last few months of a year."""
+        count = self.word(at + 1)
+        months = int(count) if re.fullmatch("[0-9]{1,2}", count) else vocabulary.CARDINALS.get(count, 0)
+        named = (
+            self.word(at) in ("first", "last", "final")
+            and self.word(at + 2) == "months"
+            and self.word(at + 3) in ("of", "in")
+        )
+        if not (named and 0 < months <= 12 and (year := self._year(at + 4)) and year.year.isdigit()):
+            return None
+        first = 1 if self.word(at) == "first" else 13 - months
+        return _Point(at, year.end, part=f"{year.year}-{first:02}..{year.year}-{first + months - 1:02}")
 
     def _year(self, at: int) -> _Point | None:
         prefix = (

@@ -24,6 +24,9 @@ class Prompt:
         self.countries = list(find_countries(self.words))
         self.stems = [token.stem for token in self.tokens]
         self.cues = {(start, end): cues for start, end, cues in spans(self.stems, vocabulary.CUES)}
+        for start, end in list(self.cues):  # "orders by region" is no "order by"
+            if self.stems[start + 1 : end] == ["by"] and self.tokens[start].word != self.stems[start]:
+                del self.cues[start, end]
         self.literals = [
             *find_periods(self.text, self.tokens, today, fiscal_start),
             *find_numbers(self.text, self.tokens),

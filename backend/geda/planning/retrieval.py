@@ -80,7 +80,13 @@ def _vectors(texts: list[str], embedder: Embedder, cache: Path) -> np.ndarray:
     )
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path))
-    vectors = embedder.embed(texts)
+    vectors = _embedded(embedder, tuple(texts))
     with suppress(OSError), replacing(path) as stream:
         np.save(stream, vectors)
     return vectors
+
+
+@lru_cache(maxsize=4)
+def _embedded(embedder: Embedder, texts: tuple[str, ...]) -> np.ndarray:
+    """Assistants with different homes in one process share the work."""
+    return np.asarray(embedder.embed(list(texts)))

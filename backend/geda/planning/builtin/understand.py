@@ -132,6 +132,11 @@ def _mark_word_order(parse: Parse) -> None:
         "has",
         "had",
     )
+    if len(numbers) == 1 and peak and numbers[0].start < peak.start and opening[0] in ("what", "what's"):
+        # "What is the salary of the best paid employee?" asks for the salary.
+        marks["figure_first"] = parse.before(peak).word in ("of", "for", "to") and not any(
+            m.kind in ("column", "table") for m in parse.items if m.start < numbers[0].start
+        )
     if len(numbers) == 2:
         between = parse.span(*numbers)[1:-1]
         marks["figure_by_figure"] = (

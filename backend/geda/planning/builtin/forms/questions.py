@@ -171,6 +171,9 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             else []
         )
         named = subjects if request.has("much") and not request.has("which", "who", "plural") else named
+        named = (
+            [] if request.has("figure_first") and len(figures) == 1 and not request.has("plural") else named
+        )
         named = subjects if request.has("by_date") and not figures[0].implied else named
         first = [label] if label and request.has("rows_first") else []
         columns = list(dict.fromkeys([*first, *named, *others, by])) if named or others else [by]
@@ -205,6 +208,8 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
         for figure in request.figures
         if not (figure.implied and (subjects or (request.rows and not request.has("much"))))
     ]
+    if subjects and request.has("distinct"):  # the age in "over 60 years of age" is not asked for
+        figures = [figure for figure in figures if figure.of not in {item.column for item in where}]
     each = request.spend("each_row")
     listing = (
         request.rows and request.has("list", "which", "who", "plural") and not request.has("much")

@@ -169,6 +169,20 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         )
 
     target, found = parse.after(cue, also=passed), False
+    agent = (
+        cue.word == "by"
+        and parse.before(cue).word.endswith("ed")
+        and not parse.before(cue).has("sort", "breakdown", "colour")
+    )
+    if agent and (
+        target.kind == "table"
+        or (
+            parse.items[parse.items.index(cue) + 1 :][:1]
+            and parse.items[parse.items.index(cue) + 1].word in ("its", "their", "a")
+        )
+    ):
+        parse.take(cue)  # "scored by its players" is no breakdown
+        return
     if target.word == "all":  # "across all regions" is one figure
         parse.take(cue)
         return

@@ -17,6 +17,8 @@ def is_figure(parse: Parse, mention: Mention) -> bool:
     if mention.kind == "table":
         counted = parse.before(mention).has("which") or parse.cued("common", "rare")
         return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not counted
+    if parse.cued("common", "rare") and parse.is_column(mention, "text"):
+        return False
     following = parse.after(mention)
     modifier = (
         mention.loose

@@ -7,6 +7,7 @@ from geda.catalog.words import name_words
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import NotUnderstood, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.breakdowns import group_of
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 
@@ -24,11 +25,19 @@ def read_limits(parse: Parse) -> None:
         if number := next((m for m in near if m.kind == "number" and m.number is not None), None):
             request.numbers["window" if cue.has("moving") else "percentile"] = number.number or 0
             parse.take(number)
+            step = parse.after(number)
+            if cue.has("moving") and unit(step) and step.word != "period":
+                request.groups.append(group_of(parse, step))
         elif cue.word == "p":
             parse.take(cue)
     ranked = [m for m in parse.items if m.has(*SUPERLATIVES, "closest")]
     for number in parse.free("number"):
         previous, following = parse.before(number), parse.after(number)
+        if number.percent and previous.word in ("top", "bottom"):
+            raise NotUnderstood(
+                f"I cannot take the {previous.word} {number.text}; ask for a number of them, such as the "
+                f"{previous.word} 10."
+            )
         if (
             number.percent
             or number.currency
@@ -95,8 +104,8 @@ def read_ranking(parse: Parse) -> None:
         number = parse.after(cue)
         if number.kind == "number" and request.figures and request.figures[0].of:
             of = f"ABS([{request.figures[0].of}] - {number.number:.15g})"
-            request.figures, request.sort = [Figure(of, label="Distance")], "ascending"
-            request.cues |= {"single", "superlative"}
+            request.figures, request.sort = [request.figures[0], Figure(of, label="Distance")], "ascending"
+            request.cues |= {"single", "superlative", "last_ranks"}
             parse.take(cue, number)
 
 
@@ -122,6 +131,16 @@ def _superlative(parse: Parse, cue: Mention) -> None:
             {"plural"} if named[0].phrase.endswith("s") and parse.before(cue).word != "is" else set()
         )
         named = []
+    if (
+        parse.after(cue).word == "ranked"
+        and "rank" in parse.entry.index.meanings
+        and not any("rank" in defaults.meanings(parse.entry, f.of or "") for f in request.figures)
+    ):
+        column = next(
+            name for name in parse.entry.stack.fields if "rank" in defaults.meanings(parse.entry, name)
+        )
+        request.cues |= {"last_ranks", "figure_first"} if request.figures else set()
+        request.figures.append(Figure(column))
     ranks = [f for f in request.figures if "rank" in defaults.meanings(parse.entry, f.of or "")]
     if ranks and len(request.figures) > 1 and cue.word not in ("top", "best", "bottom", "worst"):
         request.figures.remove(ranks[0])  # "ranks highest in sales"
@@ -145,11 +164,14 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     elif (
         cue.word in ("best", "top", "worst")
         and request.figures
-        and _less_is_better(_described(parse, request.figures[0]), cue.word)
+        and _less_is_better(
+            _described(parse, decisive := request.figures[-1 if request.has("of_top", "last_ranks") else 0]),
+            cue.word,
+        )
     ):
         request.sort = "descending" if cue.word == "worst" else "ascending"
         request.note(
-            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {request.figures[0].of} to be the "
+            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {decisive.of} to be the "
             f"{cue.word}."
         )
     elif cue.word in ("busiest", "quietest") and not request.figures:

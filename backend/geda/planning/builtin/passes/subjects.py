@@ -131,6 +131,12 @@ def _is_asked(parse: Parse, mention: Mention) -> bool:
     previous = parse.before(
         mention, "is", "was", "are", "were", also=lambda m: m.kind in ("number", "period", "value")
     )
+    if (
+        step_of(mention)
+        and previous.kind in ("column", "table")
+        and parse.before(previous).has("high", "low")
+    ):
+        return True  # "the best sales month"
     if previous.word == "of" and parse.before(previous).word in ("name", "names"):
         return True
     return (

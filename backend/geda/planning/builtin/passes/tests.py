@@ -83,7 +83,7 @@ def negation_before(parse: Parse, mention: Mention) -> Mention:
             (is_filler(m) and m.word != "")
             or (m.optional and m.kind != "value")
             or (m in parse.used and m.has("contains"))
-            or m.word in ("yet", "any")
+            or m.word in ("yet", "any", "by")
         )
 
     previous = parse.before(mention, also=passed)
@@ -123,6 +123,9 @@ def _text_matches(parse: Parse) -> None:
         named = [m for m in parse.free("column") if parse.options(m, "text") and m is not text]
         owner = parse.before(negation if negation is not EDGE else cue, "that", "which", also=is_filler)
         owner = next((m for m in (parse.after(text, "in"), owner) if m in named), EDGE)
+        if owner is EDGE or owner.word == "name":  # "customers whose name starts with A"
+            owner = next((m for m in named if m.start < cue.start), owner)
+            parse.take(*[m for m in named if m.word == "name" and m is not owner])
         if owner is not EDGE:
             column = parse.pick(owner, "text").field
             if not any(m.start < owner.start and (names_rows(m) or m.kind == "column") for m in parse.free()):
@@ -280,6 +283,10 @@ def _blanks(parse: Parse) -> None:
         column = parse.pick(owner, *(["date"] if dated else [])).field
         field = parse.dataset.fields.get(column)
         parse.take(cue, negation)
+        if (negation is not EDGE or cue.has("filled")) and any(
+            m.has("distinct") and m.start < cue.start for m in parse.items
+        ):
+            parse.used.discard(owner)  # "the different non-blank codes" asks for them too
         zeros = (
             field and field.kind == "number" and not cue.has("blank", "filled") and (field.load() == 0).any()
         )
