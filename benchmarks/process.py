@@ -31,6 +31,7 @@ class Served:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                start_new_session=True,  # Ctrl+C is for whoever started it
             )
         while not (address := re.search(r"http://\w[\w.]*:\d+(?=/)", log.read_text("utf-8", "replace"))):
             assert self.process.poll() is None, log.read_text("utf-8", "replace")

@@ -8,7 +8,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -110,7 +110,7 @@ def soak(workbooks: int, requests: int, home: Path) -> Report:
     memory = []
     with Served(environment, home / "backend.log") as served, ExitStack() as panes:
         users = [User(number, served, panes) for number in range(workbooks)]
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with suppress(KeyboardInterrupt), ThreadPoolExecutor(_THREADS) as pool:  # report what was done
             while sum(user.requests.total() for user in users) < requests:
                 list(pool.map(User.act, users))
                 memory.append(served.memory())

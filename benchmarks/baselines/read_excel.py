@@ -4,4 +4,4 @@ import sys
 
 import pandas as pd
 
-print(pd.read_excel(sys.argv[1]).groupby("Region")["Revenue"].sum().to_json())
+print(pd.read_excel(sys.argv[1], engine="openpyxl").groupby("Region")["Revenue"].sum().to_json())
