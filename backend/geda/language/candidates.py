@@ -318,5 +318,9 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             yield replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
         for join in entry.joins:
             label = join.names.get(join.other.stack.dataset.label or "")
-            if label and name_words(join.other.name) == (stem,):
+            if (
+                label
+                and name_words(join.other.name) == (stem,)
+                and (stem,) not in map(name_words, join.names.values())
+            ):
                 yield prompt.mention("column", at, at + 1, 4.96, [Option(label, 0.9)])

@@ -124,7 +124,12 @@ def find_columns(words: Words, entry: Entry) -> Iterator[Match]:
     for name, spellings, penalty in named_fields(entry):
         partial = entry.dataset.fields[name].absent is not None
         for spelling in spellings:
-            yield from _runs(words, name, spelling, penalty + 0.2 * partial)
+            found = _runs(words, name, spelling, penalty + 0.2 * partial)
+            # A mere hint such as "brought in" does not reach an amount in a related table.
+            far = penalty and entry.dataset.fields[name].additive and entry.dataset.fields[name].currency
+            yield from (
+                match for match in found if not (far and match.optional and match.option.score < HINT)
+            )
     yield from _terms(words, entry)
 
 

@@ -37,6 +37,19 @@ def understand(reading: Reading, today: date) -> Request:
         raise NotUnderstood(
             f"I could not tell what '{left[0].text}' refers to; name the column that it belongs to."
         )
+    for sign in [
+        m for m in parse.cued("times", "plus") if m.word in ("times", "multiplied by", "*", "×", "plus")
+    ]:
+        before = parse.before(sign)
+        if (
+            before.kind == "column"
+            and before.options
+            and parse.kind_of(before.options[0]) == "number"
+            and len(parse.request.figures) > 1
+        ):
+            raise NotUnderstood(
+                f"I could not work '{sign.text}' into the calculation; put a column on each side of it."
+            )
     for word in parse.free("word"):  # the row after another one is nothing that a function here can find
         if word.word in (
             "after",

@@ -145,8 +145,11 @@ def _named_sides(entry: Entry, request: Request) -> Sides | None:
     ]
     several.sort(key=lambda item: (item.column != request.contrast, item.op != "during"))
     if not several:
-        pair = len(request.figures) == 2 and request.has(
-            "difference", "more", "less", "gt", "lt", "ratio", "compare", "versus"
+        counts = {figure.stat in ("count", "distinct") for figure in request.figures}
+        pair = (
+            len(request.figures) == 2
+            and len(counts) == 1
+            and request.has("difference", "more", "less", "gt", "lt", "ratio", "compare", "versus")
         )
         if not pair or (
             request.has("compare", "versus")

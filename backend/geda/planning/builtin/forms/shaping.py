@@ -102,6 +102,10 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
     ranked = request.spend("superlative")
     if ranked and not subjects and request.groups and (request.limit or request.spend("common")):
         subjects = request.groups[-1:]
+    sized = request.has("much") and not request.has("which", "who", "plural") and not request.limit
+    if ranked and sized and len(subjects) == 1 and not request.groups and figures[0].stat in (None, "sum"):
+        # "How much did we take in our best month?" asks for the figure.
+        figures, groups, subjects = [replace(figures[0], over=subjects[0])], [], []
     if ranked and not subjects:  # "the highest salary", overall or for each group
         figures = [
             replace(f, stat="max" if request.sort == "descending" else "min")
@@ -131,6 +135,11 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
     groups = [_stepped(entry, request, group) for group in dict.fromkeys(groups)]
     if display:
         n = request.numbers.get("window")
+        if display in ("share", "running total", "year to date") and not any(
+            figure.stat for figure in figures
+        ):
+            measures = [m.model_copy(update={"stat": "sum"}) if m.stat == "mean" else m for m in measures]
+            request.notes = [note for note in request.notes if "is averaged" not in note]
         measures = [
             m.model_copy(update={"show_as": display, "where": request.part, "n": n or m.n}) for m in measures
         ]

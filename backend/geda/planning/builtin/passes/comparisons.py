@@ -182,6 +182,8 @@ def _owner(
     ):
         parse.take(*([following] if names_rows(following) or following.word.startswith("time") else []))
         return Figure(stat="count"), number
+    if counted and following.kind == "value" and following.word.endswith("s"):  # "4 or more breakdowns"
+        return Figure(stat="count"), number
     if counted and parse.is_column(following, "text"):
         return Figure(parse.pick(following, "text").field, "distinct"), number
     if (op is None and not (number.currency or number.percent)) or (

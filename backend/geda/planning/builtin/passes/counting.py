@@ -2,6 +2,7 @@
 
 from geda.catalog import concepts
 from geda.catalog.fields import is_identifier
+from geda.catalog.words import name_words, phrase
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
@@ -174,6 +175,13 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         ):
             return Figure(stat="count")  # "count of origin": the column is the breakdown
         name = parse.pick(thing).field
+        if (
+            thing.loose
+            and not distinct
+            and name_words(name)[-1] in ("type", "status")
+            and name_words(name)[-1] not in phrase(thing.text)
+        ):
+            return Figure(stat="count")  # jobs are the rows that have a Job Type
         unique = name in entry.stack.fields and entry.stack.is_unique(name) and not distinct
         return Figure(stat="count") if unique else Figure(name, "distinct", phrase=thing.word)
     if (

@@ -92,7 +92,7 @@ def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:
 def _with_stat(parse: Parse, figure: Figure, cue: Mention) -> Figure:
     if (
         cue.has("sum")
-        and cue.word not in ("sum", "sum up", "add up", "total")
+        and cue.word not in ("sum", "sum up", "add up", "total", "in total")
         and not defaults.adds_up(parse.entry, figure.of)
     ):
         return figure  # an overall rate is no sum
@@ -108,6 +108,12 @@ def _with_stat(parse: Parse, figure: Figure, cue: Mention) -> Figure:
     return replace(figure, stat=stat_of(cue), n=n if cue.has("percentile", "quartile") else None)
 
 
+def _may_be_totalled(parse: Parse, figure: Figure) -> bool:
+    """A total of prices is money taken, where a total of scores is nothing."""
+    field = parse.dataset.fields.get(figure.of or "")
+    return defaults.adds_up(parse.entry, figure.of) or bool(field and field.currency)
+
+
 def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
     """Statistics that stand apart from their column ("on average"), or have none ("average order value")."""
     loose = parse.cued(*STATS[1:])
@@ -120,7 +126,7 @@ def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
         dates = [m for m in parse.free("column") if parse.is_column(m, "date")]
         if cue.has("sum"):
             parse.request.cues.add("sum")
-        if open_ones and not (cue.has("sum") and not defaults.adds_up(parse.entry, figures[open_ones[0]].of)):
+        if open_ones and (not cue.has("sum") or _may_be_totalled(parse, figures[open_ones[0]])):
             figures = [
                 _with_stat(parse, figure, cue) if n in open_ones else figure
                 for n, figure in enumerate(figures)

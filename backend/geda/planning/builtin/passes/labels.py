@@ -3,6 +3,7 @@ column.
 """
 
 from dataclasses import replace
+from itertools import takewhile
 
 from geda.language.mentions import Mention
 from geda.planning.builtin.parse import EDGE, Parse
@@ -34,6 +35,14 @@ def read_labels(parse: Parse) -> None:
     for cue in parse.cued("named") if editing else ():
         request.name = _taken(parse, _run_after(parse, cue)) or request.name
         parse.take(cue)
+    for cue in parse.cued("column") if not request.name and parse.cued("add") else ():
+        # "a Big Job column": capitals in mid-sentence are its name, if the rest says what goes in it
+        earlier = parse.items[: parse.items.index(cue)][::-1]
+        run = list(takewhile(lambda m: m.text[0].isupper() and m.start > 0 and m not in parse.used, earlier))[
+            ::-1
+        ]
+        if len(run) > 1 and any(m.kind == "unknown" for m in run):
+            request.name = _taken(parse, run)
     if editing:
         _conditional(parse)
     for formula in [m for m in parse.free("column") if "[" in m.options[0].field and not m.loose]:

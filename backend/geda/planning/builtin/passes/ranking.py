@@ -113,6 +113,9 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     request = parse.request
     request.cues.add("superlative")
     request.sort = "ascending" if cue.has(*_UPWARDS) else "descending"
+    if cue.word == "worst" and parse.cued("over_budget", "under_budget", "fall"):  # the largest overrun
+        request.sort = "descending"
+        return
     if cue.word in ("fastest", "slowest") and parse.cued("growth", "rise", "fall"):
         request.sort = "descending" if cue.word == "fastest" else "ascending"
         return
@@ -171,8 +174,7 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     ):
         request.sort = "descending" if cue.word == "worst" else "ascending"
         request.note(
-            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {decisive.of} to be the "
-            f"{cue.word}."
+            f"Took the {'highest' if cue.word == 'worst' else 'lowest'} {decisive.of} to be the {cue.word}."
         )
     elif cue.word in ("busiest", "quietest") and not request.figures:
         request.figures = [Figure(stat="count")]

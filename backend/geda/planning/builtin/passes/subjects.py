@@ -205,6 +205,12 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     if (
         entity
         or mention.optional
+        or (
+            mention.loose
+            and (mention.word.endswith("ed") or previous.kind in ("value", "column"))
+            and field is not None
+            and field.kind == "text"
+        )
         or (field is not None and field.kind == "date" and mention.word.split()[0].endswith("ed"))
         or (mention.loose and parse.before(mention).word in ("we", "they", "i"))
         or parse.before(mention, "by").word in ("its", "their")
@@ -303,4 +309,17 @@ def _by_question_word(parse: Parse) -> None:
         if names:
             request.subjects.append(Group(column=names[0]))
             request.rows = False
+        if (
+            not names
+            and fixed
+            and not (
+                request.has("superlative")
+                or request.thresholds
+                or request.figures
+                or len(request.filters) > 1
+            )
+        ):
+            raise NotUnderstood(
+                f"{entry.name} has no column that says {asking[0].word}; name the column you want."
+            )
         request.rows = request.rows or not names
