@@ -100,7 +100,7 @@ def test_the_cells_must_bear_a_layout_out(address, header_rows, holds):
 
 
 def test_a_proposed_layout_is_read_and_noted(monkeypatch):
-    monkeypatch.setattr("geda.catalog.librarian.find_tables", lambda sheet: [])
+    monkeypatch.setattr("geda.tables.Follower.find_tables", lambda self, sheet: [])
     assistant, model = assistant_with(), ScriptedModel({"range": "A2:C99", "header_rows": 1})
     assistant.model, assistant.librarian.lay_out = None, partial(lay_out, model, False)
     answer = assistant.ask("total kg", context=cells("Yard.xlsx", *SHEET.rows))
