@@ -23,7 +23,7 @@ _EVERY_ROW = 3_000  # in a longer table, only rows that stand out have their for
 
 class Strength(IntEnum):
     BLANK = 1  # no label where other rows have one: a total if it adds up
-    MAYBE = 2  # "Total Energies" or "Total costs": a total if it adds up
+    MAYBE = 2  # "Total Fitness Ltd" or "Total costs": a total if it adds up
     LIKELY = 3  # "Total costs": a total if it is as large as one
     SURE = 4
     RESULT = 5  # "Gross profit"
