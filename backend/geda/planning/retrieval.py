@@ -1,6 +1,7 @@
 """The five functions that fit a prompt best: nearest in meaning, helped by the prompt's cue words."""
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -80,13 +81,13 @@ def _vectors(texts: list[str], embedder: Embedder, cache: Path) -> np.ndarray:
     )
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path))
-    vectors = _embedded(embedder, tuple(texts))
+    vectors = _embedded(embedder.embed, tuple(texts))
     with suppress(OSError), replacing(path) as stream:
         np.save(stream, vectors)
     return vectors
 
 
 @lru_cache(maxsize=4)
-def _embedded(embedder: Embedder, texts: tuple[str, ...]) -> np.ndarray:
+def _embedded(embed: Callable[[list[str]], np.ndarray], texts: tuple[str, ...]) -> np.ndarray:
     """Assistants with different homes in one process share the work."""
-    return np.asarray(embedder.embed(list(texts)))
+    return embed(list(texts))

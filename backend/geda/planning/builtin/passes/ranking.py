@@ -20,13 +20,12 @@ def read_limits(parse: Parse) -> None:
     """The numbers that say how many to show, or which place, before they could be taken for values."""
     request = parse.request
     for cue in parse.cued("moving", "percentile"):
-        unit = lambda m: m.has("day", "week", "month", "quarter", "year") or m.word == "period"  # noqa: E731
-        near = (parse.before(cue, also=unit), parse.after(cue, "of", "over", "("))
+        near = (parse.before(cue, also=_is_unit), parse.after(cue, "of", "over", "("))
         if number := next((m for m in near if m.kind == "number" and m.number is not None), None):
             request.numbers["window" if cue.has("moving") else "percentile"] = number.number or 0
             parse.take(number)
             step = parse.after(number)
-            if cue.has("moving") and unit(step) and step.word != "period":
+            if cue.has("moving") and _is_unit(step) and step.word != "period":
                 request.groups.append(group_of(parse, step))
         elif cue.word == "p":
             parse.take(cue)
@@ -72,6 +71,10 @@ def read_limits(parse: Parse) -> None:
         else:
             continue
         parse.take(number)
+
+
+def _is_unit(mention: Mention) -> bool:
+    return mention.has("day", "week", "month", "quarter", "year") or mention.word == "period"
 
 
 def read_ranking(parse: Parse) -> None:
