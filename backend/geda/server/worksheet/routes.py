@@ -1,9 +1,10 @@
-"""A batch comes in; each result goes out as a line of JSON as soon as it is known."""
+"""A batch comes in; each result goes out as a line of JSON soon after it is known."""
 
 import asyncio
 import json
 import logging
 import threading
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
 
@@ -24,6 +25,7 @@ from geda.server.worksheet.pace import Pace
 from geda.server.worksheet.questions import Questions
 
 log = logging.getLogger(__name__)
+_GATHER_SECONDS = 0.25  # Excel takes results in faster together than one by one
 
 
 class Recalculation(BaseModel):
@@ -90,17 +92,21 @@ def _line(places: list[int], result: Result) -> str:
 async def _in_thread(produce: Callable[[Progress], Iterator[str]]) -> AsyncIterator[str]:
     """A thread of its own, so that a slow model holds up nothing else. It stops when the add-in hangs up."""
     loop, progress = asyncio.get_running_loop(), Progress()
-    ready: asyncio.Queue[str] = asyncio.Queue()
+    ready: deque[str] = deque()
+    finished = asyncio.Event()
 
     def work() -> None:
+        for line in produce(progress):
+            ready.append(line)
         with suppress(RuntimeError):  # the server has stopped
-            for line in produce(progress):
-                loop.call_soon_threadsafe(ready.put_nowait, line)
-            loop.call_soon_threadsafe(ready.put_nowait, "")
+            loop.call_soon_threadsafe(finished.set)
 
     threading.Thread(target=work, name="worksheet functions", daemon=True).start()
     try:
-        while line := await ready.get():
-            yield line
+        while ready or not finished.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(finished.wait(), _GATHER_SECONDS)
+            if ready:
+                yield "".join(ready.popleft() for _ in range(len(ready)))
     finally:
         progress.stop.set()
