@@ -44,6 +44,15 @@ class Entry:
     def siblings(self) -> list[str]:
         return [name for name in self._catalog.entries if name != self.name]
 
+    @property
+    def users(self) -> list["Entry"]:
+        """The larger tables that look things up in this one."""
+        return list(filter(self.is_used_by, self._catalog.entries.values()))
+
+    def is_used_by(self, other: "Entry") -> bool:
+        larger = other.stack.dataset.size > 2 * self.stack.dataset.size
+        return larger and self._catalog.key(other.stack, self.stack) is not None
+
     @cached_property
     def keys(self) -> list[tuple["Entry", str, str]]:
         others = (other for other in self._catalog.entries.values() if other is not self)

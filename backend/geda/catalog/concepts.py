@@ -9,6 +9,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from geda.catalog.abbreviations import written_out
 from geda.catalog.places import without_currency
 from geda.catalog.words import Phrase, listed, name_words, phrase, read_vocabulary, spans
 
@@ -84,4 +85,5 @@ def standard_name(header: str) -> str:
 
 @lru_cache(maxsize=4_096)
 def header_concepts(header: str) -> frozenset[str]:
-    return frozenset().union(*concepts_of(name_words(without_unit(standard_name(header)))))
+    name = without_unit(standard_name(header))
+    return frozenset().union(*concepts_of(name_words(name)), *concepts_of(written_out(name)[0]))

@@ -1,5 +1,6 @@
 """The columns of stacked tables, and what their names and titles say, as the fields of one dataset."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -16,6 +17,7 @@ from geda_functions.dataset import NO_YEAR, Field, Grain, Kind, Loader
 from geda_functions.levels import adds_up
 
 PERIOD = "Period"
+_PER = re.compile(r"(?i)^\w{3,}/[a-z]{2}|\(/[0-9]+\)")
 
 
 def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | None]) -> Field:
@@ -47,7 +49,7 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
         additive=first.kind == "number"
         and not percent
         and not identifier
-        and _adds_up(name)
+        and (_adds_up(name) or _prices_whole_rows(name, parts[0]))
         and (parts[0].table.levels is None or adds_up(header)),
         identifier=identifier,
         cells=cache(lambda: np.concatenate([p.table.rows + n * 2**21 for n, p in enumerate(parts)]))
@@ -143,9 +145,27 @@ def _numbers_rows(part: Part, column: Column) -> bool:
 
 def _adds_up(name: str) -> bool:
     words, meanings = set(name_words(name)), concepts.header_concepts(name)
-    if "%" in words or words & concepts.HEADER_WORDS["level"] or words in ({"year"}, {"week"}):
+    if "%" in words or words & concepts.HEADER_WORDS["level"] or name.casefold() in ("year", "week"):
         return False
+    if "share" in name.casefold().split() or _PER.search(name):
+        return False  # Market Share, Cost/Seat and Mark (/100), but not Shares or Balance O/S
     return "total" in words or not (meanings & concepts.LEVELS or is_identifier(name))
+
+
+def _prices_whole_rows(name: str, part: Part) -> bool:
+    """Job Price, in a table of jobs, is what the whole job came to."""
+    words = name_words(name)
+    goods = (
+        concepts.header_concepts(words[0]) & {"product", "material", "quantity", "like ticket"}
+        if words
+        else ()
+    )
+    return (
+        words[1:] == ("price",)
+        and words[0] in name_words(part.table.sheet)
+        and not goods
+        and words[0] != "list"
+    )
 
 
 def is_identifier(name: str) -> bool:
@@ -154,6 +174,14 @@ def is_identifier(name: str) -> bool:
     return bool(words) and (
         words[0] == "unnamed"
         or (words[-1] in marks and (1 < len(words) < 4 or words[-1] not in ("number", "no")))
+    )
+
+
+def _has_unit(header: str) -> bool:
+    """Planned (mins) is no money, whatever else is planned in pounds."""
+    unit = header.removeprefix(concepts.without_unit(header))
+    return bool(
+        concepts.header_concepts(unit.strip(" ()")) & {"minutes", "hours", "days", "quantity", "distance"}
     )
 
 
@@ -167,7 +195,12 @@ def _currency(parts: Sequence[Part], columns: Sequence[Column | None]) -> str | 
             "percent",
             "hours",
             "days",
+            "minutes",
+            "year",
+            "distance",
+            "like registration",
         }
+        money = money and not _has_unit(column.name)
         stated = places.currency_in(column.name)
         if (
             stated == "USD"

@@ -8,6 +8,8 @@ from weakref import WeakKeyDictionary, proxy
 import pandas as pd
 
 from geda.catalog import concepts, places
+from geda.catalog.abbreviations import dotted_words, written_out
+from geda.catalog.amounts import main_amount
 from geda.catalog.parts import plain_words
 from geda.catalog.stack import Stack
 from geda.catalog.words import WORD, Phrase, name_words, phrase, root, stem
@@ -30,10 +32,15 @@ class Spelling:
     def run_together(self) -> str:
         return stem("".join(WORD.findall(self.text)).casefold())
 
+    @cached_property
+    def dotted(self) -> frozenset[str]:
+        return dotted_words(self.text)
+
 
 class Index:
     def __init__(self, stack: Stack) -> None:
         self._stack = proxy(stack)  # or the cache below would keep every stack alive
+        self.main_amount = main_amount(stack)
         self.spellings = {name: self._spellings(name) for name in stack.fields}
         names = [name for part in stack.parts for name in part.names.values()]
         self.name_words = frozenset(word for name in names for word in (*name_words(name), *phrase(name)))
@@ -159,9 +166,14 @@ class Index:
             headers += [title for title in titles if 0 < len(title.split()) <= 6]
         for text in dict.fromkeys([name, *headers, *standard]):
             bare = concepts.without_unit(text)
-            words = name_words(bare)
-            meanings = [found | self._implied(name, found) for found in concepts.concepts_of(words)]
-            spellings.append(Spelling(words, tuple(meanings), bare, name_words(text.removeprefix(bare))))
+            unit = phrase(text.removeprefix(bare))
+            unit += tuple(word for word in written_out(" ".join(unit))[0] if word not in unit)
+            for words in dict.fromkeys([written_out(bare)[0], name_words(bare), *written_out(bare)]):
+                meanings = [
+                    found | self._implied(name, word, found)
+                    for word, found in zip(words, concepts.concepts_of(words), strict=True)
+                ]
+                spellings.append(Spelling(words, tuple(meanings), bare, unit))
         return spellings
 
     def _sheet_nouns(self) -> list[str]:
@@ -181,29 +193,22 @@ class Index:
             and not concepts.header_concepts(word) & concepts.MONEY
         ]
 
-    def _implied(self, name: str, meanings: frozenset[str]) -> frozenset[str]:
+    def _implied(self, name: str, word: str, meanings: frozenset[str]) -> frozenset[str]:
         """A plain Amount is sales in a table of sales, and cost in a table of costs."""
         stack = self._stack
         plain = "amount" in meanings or name.casefold() in ("total", "line total", "net", "gross")
-        if (
-            not plain
-            or stack.fields[name].kind != "number"
-            or concepts.header_concepts(name) & concepts.MONEY - {"amount"}
-        ):
+        billed = not meanings.isdisjoint({"like fee", "like invoice", "price"})
+        charged = billed and name == self.main_amount
+        totalled = word == "total" and name == self.main_amount
+        stated = concepts.header_concepts(name) & concepts.MONEY - {"amount"}
+        if not (plain or charged or totalled) or stated - {"price"} or stack.fields[name].kind != "number":
             return frozenset()
         named = frozenset().union(
             *(concepts.header_concepts(other) for other, f in stack.fields.items() if f.kind == "number")
         )
-        return (
-            frozenset(
-                {stack.kind}
-                if stack.kind in ("sales", "cost")
-                else {"sales", "cost"}
-                if stack.kind is None
-                else ()
-            )
-            - named
-        )
+        either = {"sales"} if charged else {"sales", "cost"}
+        kinds = {stack.kind} if stack.kind in ("sales", "cost") else either if stack.kind is None else set()
+        return frozenset(kinds | ({"amount"} if charged or totalled else set())) - named
 
 
 _INDEXES: WeakKeyDictionary[Stack, Index] = WeakKeyDictionary()

@@ -52,7 +52,7 @@ def describe(workbook: str, table: Table, checksum: str) -> Metadata:
         country = _first(places.country_named_in, table.description[:2])
     return Metadata(
         checksum=checksum,
-        kind=_first(_kind, [*texts, " ".join(standard.values())]),
+        kind=_first(_kind, texts) or _kind_of_headers(list(standard.values())),
         country=country or (places.country_codes()[code] if code else None),
         country_doubtful=country is None and doubtful,
         first_year=years[0],
@@ -157,4 +157,20 @@ def _scenario(text: str) -> str | None:
 def _kind(text: str) -> str | None:
     words = set(name_words(text))
     kinds = [kind for kind, marks in concepts.KINDS.items() if words & marks]
+    kinds = kinds[1:] if kinds[:2] == ["staff", "cost"] and {"expense", "claim"} & words else kinds
     return None if not kinds or kinds == ["cost", "sales"] else kinds[0]
+
+
+def _kind_of_headers(headers: list[str]) -> str | None:
+    """A column that counts staff makes no list of staff, nor one of material costs a list of costs."""
+    meanings = [concepts.header_concepts(header) for header in headers]
+    earning = any(
+        own & {"sales", "price"} or "invoic" in h.casefold() for h, own in zip(headers, meanings, strict=True)
+    )
+    telling = [
+        header
+        for header, own in zip(headers, meanings, strict=True)
+        if not ("headcount" in own and headers.index(header) > 2)
+        and not (earning and "cost" in own and " " in header)
+    ]
+    return _kind(" ".join(telling))

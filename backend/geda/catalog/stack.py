@@ -10,7 +10,7 @@ import pandas as pd
 from geda.catalog import concepts, places
 from geda.catalog.fields import for_each_part, is_identifier, period_field, stacked_field
 from geda.catalog.parts import Part, distinguishing_labels, plain_words, stack_name, subject_name
-from geda.catalog.words import name_words, phrase
+from geda.catalog.words import name_words, phrase, root
 from geda.tables.table import Column
 from geda_functions.dataset import Dataset, Field, Kind, Loader
 from geda_functions.levels import LEVEL_OF
@@ -200,6 +200,8 @@ class Stack:
     def _time(self, last_years: Loader | None) -> str | None:
         dates = [name for name, field in self.fields.items() if field.kind == "date"]
         main = [name for name in dates if not set(name_words(name)) & concepts.HEADER_WORDS["side_dates"]]
+        subject = {root(word) for word in name_words(stack_name(self.parts))}
+        main = [name for name in dates if subject & set(map(root, name_words(name))) - {"dat"}] or main
         period = None if main else period_field(self.fields, last_years)
         if period:
             self.fields[period.name] = period

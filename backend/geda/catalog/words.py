@@ -38,6 +38,11 @@ _IRREGULAR = {
     "held": "hold",
     "met": "meet",
     "drove": "drive",
+    "sold": "sell",
+    "bought": "buy",
+    "withdrew": "withdrawn",
+    "broke": "broken",
+    "stole": "stolen",
 }
 _ENDINGS = (
     "ations",

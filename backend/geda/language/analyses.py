@@ -116,7 +116,7 @@ def _numbers_missing(entry: Entry, mentions: list[Mention]) -> list[Mention]:
     named = [m for m in mentions if m.kind == "column" and not m.optional]
     missing = next((m for m in mentions if m.word in ("missing", "skipped")), None)
     field = entry.dataset.fields.get(named[0].options[0].field) if len(named) == 1 else None
-    if not (missing and field and field.identifier and named[0].word.endswith("s")) or field.load().hasnans:
+    if not (missing and field and field.identifier and named[0].plural) or field.load().hasnans:
         return mentions
     marked = replace(missing, kind="cue", cues=frozenset({"gaps", "check_data"}))
     return [marked if m is missing else m for m in mentions]

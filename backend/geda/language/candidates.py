@@ -29,6 +29,7 @@ _NOUNS = {
     "common",
     "column",
     "flag",
+    "remaining",
     "convert",
     "breakdown",
     "colour",
@@ -51,6 +52,8 @@ _LIGHT = {
     "distinct",
     "formula",
     "all_time",
+    "blank",
+    "used_up",
     "filler",
 }
 
@@ -166,15 +169,16 @@ def _columns(prompt: Prompt, entry: Entry, matches: list[Match]) -> Iterator[Men
             continue
         mention = prompt.mention("column", start, end, rank, (match.option for match in found))
         own = entry.stack.fields.get(best.option.field)
-        plural = prompt.tokens[end - 1].word != prompt.stems[end - 1]
+        plural = prompt.tokens[end - 1].word not in (prompt.stems[end - 1], "s")
         if (
             own
             and (not best.whole or plural)
-            and not optional
+            and (not optional or (plural and end - start > 1))
             and (own.identifier or own.name == entry.dataset.label)
             and best.option.score > 0.7
             and entry.stack.is_unique(own.name)
         ):
+            optional = False
             mention = replace(mention, kind="table")  # students, where each row has its own Student Name
         yield replace(mention, optional=optional, loose=not best.exact)
 
@@ -190,12 +194,14 @@ def _written_out(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
 
 
 def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Mention]:
-    for (start, end), found in _by_span(find_values(prompt.words, prompt.countries, entry)).items():
+    spanned = _by_span(find_values(prompt.words, prompt.countries, entry))
+    for (start, end), found in spanned.items():
         typed = prompt.between(start, end)
         fields = {match.option.field for match in found}
         beside = any(
             column.option.field in fields
             and not column.optional
+            and (column.option.score > 0.6 or typed.casefold() not in ("yes", "no"))
             and (0 <= start - column.end <= 1 or column.start == end)
             for column in columns
         )
@@ -205,7 +211,8 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             start > 0 or typed.isupper()
         )
         if len(typed) == 1 and typed.isalpha():
-            sure = beside and (capitals or typed not in "aist")
+            axis = prompt.stems[start - 1 : start] == ["("] or "axis" in prompt.stems[end : end + 1]
+            sure = beside and (capitals or typed not in "aist") and not axis
         elif grammar and not country:
             sure = capitals or (beside and typed.casefold() in ("yes", "no", "other"))
         elif (
@@ -217,7 +224,9 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
         elif (start, end) in prompt.cues and (
             not prompt.cues[start, end] <= _NOUNS or prompt.cues[start, end] & {"people"}
         ):
-            sure = capitals or beside or prompt.stems[start - 1 : start] in (["in"], ["for"])
+            named = beside and "sum" not in prompt.cues[start, end]  # "total PO value" is no row's label
+            sure = capitals or named or prompt.stems[start - 1 : start] in (["in"], ["for"])
+            sure = sure or _listed_with_another(prompt, spanned, start, end)
         else:
             sure = (
                 beside
@@ -232,6 +241,18 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
                 "value", start, end, 9.5 if beside else 8, (m.option for m in literal or found)
             )
             yield replace(mention, cues=frozenset(), loose=not any(match.exact for match in found))
+
+
+def _listed_with_another(
+    prompt: Prompt, spanned: dict[tuple[int, int], list[Match]], start: int, end: int
+) -> bool:
+    """Day is a value in "day and night shifts"."""
+    fields = {match.option.field for match in spanned[start, end]}
+    return any(
+        prompt.stems[min(end, last) : max(start, first)] in (["and"], ["or"], ["vs"], ["versus"])
+        and any(match.option.field in fields for match in others)
+        for (first, last), others in spanned.items()
+    )
 
 
 def _plain_dates(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
@@ -277,6 +298,8 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
     """
     own = set(name_words(entry.name))
     others = {word for name in entry.siblings for word in name_words(name)}
+    elsewhere = entry.users if len(entry.siblings) < 6 else []
+    measures_elsewhere = {w for user in elsewhere for w in user.index.column_words} - entry.index.column_words
     measured = any(field.additive for field in entry.stack.fields.values())
     meanings = frozenset().union(*concepts.concepts_of(sorted(own)))
     for at, stem in enumerate(prompt.stems):
@@ -310,6 +333,8 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             and not prompt.words.meanings[at] & concepts.MONEY
         ):
             pass  # the rows of another table
+        elif stem in measures_elsewhere:
+            pass  # commission, in a workbook of that name where another sheet has the column
         elif stem in entry.index.name_words or root(stem) in map(root, own):
             yield replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
         elif stem in entry.index.title_words or (

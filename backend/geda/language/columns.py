@@ -9,6 +9,7 @@ from itertools import accumulate
 from rapidfuzz.distance import OSA
 
 from geda.catalog import concepts
+from geda.catalog.abbreviations import is_contraction, stands_for
 from geda.catalog.catalog import Entry
 from geda.catalog.index import Spelling
 from geda.catalog.words import listed, phrase, root, spans, stem
@@ -25,7 +26,10 @@ _NAMING = {
     "number": 0.2,
     "#": 0.2,
     "ref": 0.2,
+    "tag": 0.2,
+    "description": 0.15,
 }  # what leaving it out costs
+_DOUBLED = re.compile(r"(.)\1")
 JOINED = 0.06  # a dataset's own column beats a related table's
 HINT = 0.5
 _TERMS = [(term, dict.fromkeys(map(phrase, listed(term["names"])), True)) for term in concepts.TERMS]
@@ -95,6 +99,8 @@ def is_slip(typed: str, meant: str) -> bool:
         return False
     if max(len(typed), len(meant)) < 6 and len(typed) == len(meant) and sorted(typed) != sorted(meant):
         return False  # among short words, another letter is usually another word
+    if _DOUBLED.sub(r"\1", typed) == _DOUBLED.sub(r"\1", meant):
+        return True
     return OSA.distance(typed, meant) <= (2 if len(meant) >= 9 and typed[-1] == meant[-1] else 1)
 
 
@@ -110,7 +116,7 @@ def named_fields(entry: Entry) -> Iterator[tuple[str, list[Spelling], float]]:
                 blank = (frozenset[str](),) * len(table)
                 longer = [
                     Spelling(table + s.words, blank + s.meanings, name, s.unit)
-                    for s in own[:1]
+                    for s in own[:2]
                     if name != theirs
                 ]
                 yield (
@@ -124,12 +130,14 @@ def find_columns(words: Words, entry: Entry) -> Iterator[Match]:
     for name, spellings, penalty in named_fields(entry):
         partial = entry.dataset.fields[name].absent is not None
         for spelling in spellings:
+            named = entry.dataset.fields[name].kind == "text" and "per" not in spelling.words  # Sales Rep
             found = _runs(words, name, spelling, penalty + 0.2 * partial)
             # A mere hint such as "brought in" does not reach an amount in a related table.
             far = penalty and entry.dataset.fields[name].additive and entry.dataset.fields[name].currency
-            yield from (
-                match for match in found if not (far and match.optional and match.option.score < HINT)
-            )
+            for match in found:
+                per = any(token.word == "per" for token in words.tokens[match.start : match.end])
+                if not (far and match.optional and match.option.score < HINT) and not (per and named):
+                    yield match
     yield from _terms(words, entry)
 
 
@@ -137,22 +145,30 @@ def _weight(words: Words, at: int, spelling: Spelling, n: int) -> float:
     token, word = words.tokens[at], spelling.words[n]
     if token.stem == word:
         return 1
-    if token.stem in vocabulary.STOP or word in vocabulary.STOP:
+    phrasal = words.meanings[at] & spelling.meanings[n] & {"sales", "cost"}
+    if (token.stem in vocabulary.STOP or word in vocabulary.STOP) and not phrasal:
         return 0.8 if {token.stem, word} == {"no", "number"} else 0
+    if stands_for(token.stem, word):
+        return 0.95
     if words.meanings[at] & spelling.meanings[n]:
         return 0.8
     if is_slip(token.stem, word):
         return 0.78
-    if not words.plain[at] and token.stem != "rate" and len(word) > 3 and root(token.stem) == root(word):
+    named = not words.plain[at] or "add" in vocabulary.CUES.get((token.stem,), ())  # export, generate
+    if named and token.stem != "rate" and len(word) > 3 and root(token.stem) == root(word):
         return 0.7
-    if (
-        3 <= len(word) <= len(token.stem) - 2
-        and token.stem.startswith(word)
-        and word not in vocabulary.KNOWN
-        and len(spelling.words) > 1
-    ):
-        return 0.7  # the header is cut short: Cust, Prod, Temp
+    if word[0] == token.stem[0] and not words.plain[at] and _is_short_for(token.stem, word, spelling):
+        return 0.7
     return HINT if words.hints[at] & spelling.meanings[n] else 0
+
+
+def _is_short_for(typed: str, word: str, spelling: Spelling) -> bool:
+    """Whether a header's word is the typed one cut short (Lact, Meds) or with letters left out (Cntr)."""
+    if word in vocabulary.KNOWN or not word.isalpha():
+        return False
+    cut = 3 <= len(word) <= len(typed) - 2 and typed.startswith(word)
+    alone = len(spelling.words) == 1 and not (len(word) == 3 and spelling.text.endswith("s"))
+    return (cut and not alone) or is_contraction(word, typed, word in spelling.dotted)
 
 
 def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
@@ -174,7 +190,7 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
                 found |= dict.fromkeys(
                     fresh if best < 1 and words.meanings[at] | words.hints[at] else fresh[:1], best
                 )
-            elif used and _is_unit(words, at, spelling):
+            elif used and is_unit(tokens[at].stem, spelling):
                 pass
             elif (
                 used
@@ -193,12 +209,11 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
             if match := _scored(words, used, found, name, spelling, penalty):
                 yield match
     for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
-        if _is_unit(words, at, spelling):
+        if is_unit(tokens[at].stem, spelling):
             yield Match(at, at + 1, Option(name, 0.4 - penalty), False, False, True)
 
 
-def _is_unit(words: Words, at: int, spelling: Spelling) -> bool:
-    word = words.tokens[at].stem
+def is_unit(word: str, spelling: Spelling) -> bool:
     if not spelling.unit or word in vocabulary.STOP or word in _BRIDGES or not word.isalpha():
         return False
     return word in spelling.unit or any(
@@ -214,10 +229,12 @@ def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) 
     tokens = words.tokens
     for at, token in enumerate(tokens):
         run = tokens[at : at + len(letters)]
+        strange = all(own.stem not in vocabulary.KNOWN for own in run[-1:]) and spelling.text.isupper()
         if (
             "".join(own.word[0] for own in run) == letters
             and sum(words.plain[at : at + len(letters)]) <= spelling.text.isupper() * len(letters) // 3
-            and len(letters) > 2
+            and (len(letters) > 2 or strange)
+            and token.word != letters
         ):
             yield Match(at, at + len(letters), Option(name, 0.74 - penalty), True, False, False)
         rest = iter(token.word)
@@ -269,7 +286,8 @@ def _scored(
     answers = (
         all(word in ("yes", "no") for word in edges) and used[0] > 0 and words.tokens[used[0]].text.istitle()
     )
-    if not exact and not answers and any(word in vocabulary.STOP and word != "no" for word in edges):
+    phrasal = whole and len(used) > 1 and bool(words.meanings[used[-1]])  # "money out" for Paid Out
+    if not (exact or answers or phrasal) and any(word in vocabulary.STOP and word != "no" for word in edges):
         return None
     if (
         not whole
@@ -291,7 +309,8 @@ def _scored(
         coverage = (
             1 if whole else 0.5 + 0.2 * (1 - len(missing) / len(content)) + 0.15 * (content[-1] in found)
         )
-    optional = quality <= HINT or (not exact and all(words.everyday[at] or words.plain[at] for at in used))
+    everyday = all(words.everyday[at] or words.plain[at] for at in used)
+    optional = quality <= HINT or (not exact and everyday and not (whole and len(used) > 1 and quality > 0.9))
     option = Option(name, round(quality * coverage - penalty, 3))
     return Match(used[0], used[-1] + 1, option, whole, exact, optional, frozenset(found))
 
@@ -309,6 +328,7 @@ def _terms(words: Words, entry: Entry) -> Iterator[Match]:
                 for concept in frozenset().union(*spellings[0].meanings):
                     if entry.dataset.fields[name].additive != (concept in concepts.LEVELS):
                         fields.setdefault(concept, []).append(name)
+        fields["budget"] = [name for name in fields.get("budget", ()) if name in entry.stack.fields]
         own = {
             concept for concept, names in fields.items() if any(name in entry.stack.fields for name in names)
         }
@@ -321,6 +341,7 @@ def _terms(words: Words, entry: Entry) -> Iterator[Match]:
         if (
             len(set(parts)) == len(parts)
             and not own & set(listed(term.get("unless", "")))
+            and not ("budget" in term["of"] and entry.users)
             and any(f"[{name}]" in of for name in entry.stack.fields)
         ):
             for start, end, _ in found:

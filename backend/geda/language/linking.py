@@ -12,6 +12,7 @@ from geda.language.columns import find_columns, is_slip
 from geda.language.mentions import Mention, Option
 from geda.language.neighbours import by_neighbours, joined_up
 from geda.language.prompt import Prompt
+from geda.language.units import with_units
 from geda.language.values import find_loose_values
 
 _CODE = re.compile(r"[A-Z]+-?[0-9]")
@@ -25,7 +26,7 @@ def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Ment
         chosen = _with_loose_values(prompt, entry, chosen)
     chosen = _with_the_rest(prompt, chosen)
     chosen = joined_up(prompt, entry, by_neighbours(chosen, entry), columns)
-    chosen = without_asides(chosen)
+    chosen = without_asides(with_units(chosen, entry))
     return tuple(_chosen(mention, choices) for mention in chosen)
 
 

@@ -42,6 +42,10 @@ class Mention:
     def word(self) -> str:
         return self.text.casefold()
 
+    @property
+    def plural(self) -> bool:
+        return self.word.endswith("s") and not self.word.endswith(("ss", "us", "'s", "’s"))
+
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.words import phrase
+from geda.catalog.words import phrase, stem
 from geda.language import vocabulary
 from geda.language.candidates import STAT_CUES
 from geda.language.columns import Match, named_fields
 from geda.language.mentions import Mention, Option
 from geda.language.prompt import Prompt
+
+_CHANGES = ("change", "rise", "fall", "growth", "difference")
+_SUBJECTS = ("we", "they", "i", "he", "she")
 
 
 def by_neighbours(chosen: list[Mention], entry: Entry) -> list[Mention]:
@@ -19,8 +22,15 @@ def by_neighbours(chosen: list[Mention], entry: Entry) -> list[Mention]:
 
 def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], entry: Entry) -> Mention:
     previous = earlier[-1] if earlier else None
+    if (
+        mention.kind == "column"
+        and not (previous and previous.has("which", "list"))
+        and _is_an_owner(mention, later, entry)
+    ):
+        return replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
     following = next((m for m in later[:3] if m.kind != "word" or m.word not in ("of", "the", "(")), None)
-    if mention.kind == "column" and _is_a_cue(mention, previous, following):
+    part = mention.word == "share" and bool(later) and later[0].word == "of"
+    if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
         return replace(mention, kind="cue", options=())
     if (
         mention.word == "no"
@@ -32,8 +42,24 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
     if mention.word == "grow" and previous and previous.word in ("we", "they"):
         measured = any(m.kind == "period" or m.has("much", "percent") for m in (*earlier, *later))
         return mention if measured else replace(mention, kind="word", cues=frozenset())
+    if _has_a_subject(earlier) and (verb := _as_verb(mention, entry)):
+        return verb
+    if mention.kind == "unknown" and previous and previous.word == "we" and _is_daily_work(mention, earlier):
+        return replace(mention, kind="word")
+    if mention.kind == "cue" and mention.plural and (noun := _as_verb(mention, entry)):
+        return noun  # exports
+    if mention.kind == "unknown" and previous and _is_the_setting(mention, earlier):
+        return replace(mention, kind="word")
     if mention.kind == "column" and mention.loose and following and following.word == "us":
         return replace(mention, optional=True)  # "cost us" is a verb
+    if (
+        mention.word == "cost"
+        and following
+        and following.word == "us"
+        and len(later) > 2
+        and later[1].word == "in"
+    ):
+        return replace(mention, kind="word")
     if mention.kind == "cue" and _counts_time(mention, [*earlier, *later], entry):
         return replace(mention, kind="column", loose=True, cues=frozenset())
     trailing = previous is not None and _adds_nothing(mention, previous, entry)
@@ -44,6 +70,48 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
     ):
         return replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
     return mention
+
+
+def _has_a_subject(earlier: list[Mention]) -> bool:
+    """ "We", or a name after "did"."""
+    named = any(m.word in ("did", "does", "do") for m in earlier[-4:-1]) and earlier[-1].kind != "cue"
+    return named or (bool(earlier) and earlier[-1].word in _SUBJECTS)
+
+
+def _is_daily_work(verb: Mention, earlier: list[Mention]) -> bool:
+    """The verb of "how many weddings did we cater" says no more than that there are rows."""
+    helped = len(earlier) > 1 and earlier[-2].word in ("did", "do", "have")
+    return (
+        helped
+        and verb.word not in vocabulary.MARKING
+        and not verb.word.startswith(("re", "un", "mis", "over"))
+    )
+
+
+def _as_verb(mention: Mention, entry: Entry) -> Mention | None:
+    """After "we", raise is no increase, make no manufacturer and export no order to save something."""
+    if mention.word == "raise":
+        return replace(mention, kind="word", cues=frozenset())
+    fields = entry.dataset.fields
+    figures = tuple(o for o in mention.options if o.field in fields and fields[o.field].kind == "number")
+    if mention.kind == "cue" and mention.has("add") and figures:
+        weak = figures[0].score <= 0.5
+        return replace(mention, kind="column", options=figures, cues=frozenset(), loose=True, optional=weak)
+    if mention.kind == "column" and phrase(mention.text) in vocabulary.HARMLESS and not mention.loose:
+        if figures[:1] == mention.options[:1] or fields[mention.options[0].field].kind != "text":
+            return None
+        return replace(mention, kind="column" if figures else "word", options=figures, optional=True)
+    return None
+
+
+def _is_the_setting(mention: Mention, earlier: list[Mention]) -> bool:
+    """The farm in "the whole farm", or the desk in "the airport desk"."""
+    word, previous = stem(mention.word), earlier[-1]
+    if previous.kind == "value":
+        return word in vocabulary.SORTS
+    whole = previous.word in ("the", "our", "my", "whole", "entire")
+    asked = any(m.has("which") or (m.has("by") and m.word != "across") for m in earlier[-2:])
+    return word in vocabulary.UNDERTAKINGS and word == mention.word and whole and not asked
 
 
 def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | None) -> bool:
@@ -57,11 +125,22 @@ def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | N
         and previous.word not in vocabulary.STOP
     ):
         return True
+    if mention.has("percent") and mention.loose and following and following.has(*_CHANGES):
+        return True
     if not mention.has(*STAT_CUES) or following is None or following.optional:
         return False
     if mention.has("percent") and following.kind == "table" and not mention.loose:
         return False
     return following.kind in ("column", "table") or following.has("count", "rows", "people")
+
+
+def _is_an_owner(mention: Mention, later: list[Mention], entry: Entry) -> bool:
+    """The vendor in "vendor's state" or "vendor state", where State comes from the list of vendors."""
+    following = later[0] if later and later[0].kind == "column" and later[0].start == mention.end else None
+    if following is None or mention.plural:
+        return False
+    owned = entry.dataset.fields.get(following.options[0].field)
+    return bool(owned and owned.link and owned.kind == "text" and owned.link.key == mention.options[0].field)
 
 
 def _counts_time(mention: Mention, chosen: list[Mention], entry: Entry) -> bool:
@@ -111,6 +190,7 @@ def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
     fits = (
         field is not None
         and field.currency is not None
+        and previous.options[0].score > 0.55
         and (not own or bool(own & meanings) or "amount" in meanings)
     )
     return bool(meanings) and fits and (mention.kind in ("unknown", "table", "word") or mention.loose)
@@ -144,6 +224,7 @@ def _stands_for_a_thing(mention: Mention, earlier: list[Mention], later: list[Me
         and not described
         and previous.word != "on average"
         and phrase(mention.text) not in vocabulary.GENERIC_NOUNS
+        and mention.word not in ("whole", "entire", "given", "calendar", "won")
     )
 
 
@@ -166,9 +247,7 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
             or (second.link and second.link.key == first.name)
         )
     )
-    singular = not mention.word.endswith("s") and not (
-        previous and previous.has("which") and following.word.endswith("s")
-    )
+    singular = not mention.plural and not (previous and previous.has("which") and following.plural)
     if second and second.kind == "number":  # "course fee", where Fee belongs to the courses
         asked = previous is not None and previous.has("which", "by", "high", "low", "list")
         return bool(related and second.link and first and first.kind == "text" and singular and not asked)

@@ -170,7 +170,7 @@ class _Scanner:
         after = self.word(at + 1)
         if (
             word in ("year", "quarter", "month")
-            and after in ("before", "earlier", "prior")
+            and after in ("before", "earlier", "prior", "after")
             and self.word(at + 2) in ("", "?", "that", ".")
         ):
             return replace(self._last(at, word), end=at + 2)
@@ -235,7 +235,9 @@ def find_periods(prompt: str, tokens: Sequence[Token], today: date, fiscal_start
         cues = frozenset({"range_end"} if dashed or joined else ())
         cues |= (
             {"earlier"}
-            if re.fullmatch(r"(?i)(previous|prior) (year|quarter|month)|\w+ (before|earlier|prior)", text)
+            if re.fullmatch(
+                r"(?i)(previous|prior) (year|quarter|month)|\w+ (before|earlier|prior|after)", text
+            )
             else set()
         )
         yield Mention("period", point.start, point.end, text, options, cues, period=point.text, rank=7.2)

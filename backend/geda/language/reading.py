@@ -14,6 +14,7 @@ from geda_functions import Unanswerable
 from geda_functions.engine import periods
 
 _MOST_CANDIDATES = 8
+_IGNORED = 0.5
 
 
 def read(
@@ -40,7 +41,17 @@ def read(
         readings.append(
             Reading(prompt.text, entry, mentions, _fit(mentions, entry) + favoured.get(entry.name, 0))
         )
+    readings = [replace(one, score=one.score - _ignored(one, readings)) for one in readings]
     return sorted(readings, key=lambda reading: -reading.score)
+
+
+def _ignored(reading: Reading, readings: Sequence[Reading]) -> float:
+    """A list of customers may pass over "owe" as a mere verb, but their invoices explain it."""
+    passed = {m.start for m in reading.mentions if m.kind == "word" and m.rank and not m.cues}
+    others = [other for other in readings if other is not reading and not other.unknown]
+    users = [other for other in others if passed and reading.entry.is_used_by(other.entry)]
+    named = [m for user in users for m in user.mentions if m.kind in ("column", "table")]
+    return _IGNORED * len(passed & {mention.start for mention in named})
 
 
 def _is_outdone(entry: Entry, readings: Sequence[Reading], shared: Mapping[Entry, float]) -> bool:

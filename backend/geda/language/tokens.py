@@ -12,6 +12,9 @@ _TOKEN = re.compile(
 )
 _NEGATED = re.compile(r"(?i)\b(did|does|do|is|are|was|were|has|have|had|could|would)n['’]?t\b")
 
+_EITHER_WAY = re.compile(r"(?i)(,|\(|\bwhether) ?\w+ or not\b\)?")  # "all fees, paid or not"
+_FALLING_DUE = re.compile(r"(?i)\b(falls?|falling|fell) due\b")
+
 
 @dataclass(frozen=True)
 class Token:
@@ -23,11 +26,14 @@ class Token:
 
 
 def spelled_out(prompt: str) -> str:
+    prompt = _EITHER_WAY.sub("", _FALLING_DUE.sub("due", prompt))
     return (
         _NEGATED.sub(r"\1 not", prompt)
         .replace("v/s", "vs")
         .replace("i.e.", "meaning")
+        .replace(" ie ", " meaning ")
         .replace("yes/no", "values")
+        .replace(" m3", " m³")
         .replace("out of stock", "zero stock")
         .replace("w/o", "without")
         .replace(" w/ ", " with ")

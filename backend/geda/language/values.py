@@ -19,6 +19,8 @@ _SAME_THING = {
     "female": ("female", "f", "woman"),
     "male": ("male", "m", "man"),
     "actual": ("actual",),
+    "buying": ("buy", "bought", "purchase"),
+    "selling": ("sell", "sold", "sale"),
     "budget": ("budget", "plan", "target"),
 }
 
@@ -83,14 +85,23 @@ def find_values(words: Words, countries: list[tuple[int, int, str]], entry: Entr
         for start, end, code in countries:
             yield from matches(start, end, index.countries.get(code, []), 0.99 - penalty)
         for at, meanings in enumerate(words.meanings):
-            for concept in meanings & _SAME_THING.keys():
+            sides = {side for side in ("buying", "selling") if words.tokens[at].stem in _SAME_THING[side]}
+            for concept in (meanings | sides) & _SAME_THING.keys():
                 for word in _SAME_THING[concept]:
                     hits = [
                         hit
                         for hit in index.values.get((word,), [])
-                        if len(word) > 1 or "gender" in concepts.header_concepts(hit[0])
+                        if (len(word) > 1 or "gender" in concepts.header_concepts(hit[0]))
+                        and (concept not in sides or _has_both_sides(index, hit[0]))
                     ]
                     yield from matches(at, at + 1, hits, 0.95 - penalty)
+
+
+def _has_both_sides(index: Index, field: str) -> bool:
+    return all(
+        any(own == field for word in _SAME_THING[side] for own, _ in index.values.get((word,), ()))
+        for side in ("buying", "selling")
+    )
 
 
 def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: Entry) -> list[Option]:
@@ -108,7 +119,9 @@ def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: En
                 whole = list(value) == spelled
                 named = tokens[0].text[0].isupper() and start > 0
                 longest = (8 if named or len(typed) > 1 else 3) if tuple(spelled) == typed else len(typed) + 1
-                if whole or (_holds(value, spelled) and len(value) <= longest):
+                # A verb that only resembles one word of a longer value is about something else.
+                stretched = len(typed) == 1 and typed[0].endswith("ed") and tuple(spelled) != typed
+                if whole or (_holds(value, spelled) and len(value) <= longest and not stretched):
                     score = (0.85 if whole else 0.6) - 0.1 * (tuple(spelled) != typed)
                     found += [(hit, score) for hit in index.values[value]]
         if len(typed) > 1:
@@ -134,6 +147,8 @@ def _respelled(token: Token, index: Index) -> str:
         or (
             root(other) == root(word)
             and (len(root(word)) > 3 or root(word) in (other, word, word[:-1]))
+            and not word.endswith(("ee", "er", "or"))  # a trustee is no trust
+            and other != f"{word}e"
             and (word,) not in concepts.SYNONYMS
         )
     ]

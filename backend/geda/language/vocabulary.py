@@ -52,6 +52,15 @@ ORDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["ordinals"]
 SCALES: dict[str, float] = _FILE["numbers"]["scales"]
 GENERIC_NOUNS = {_stems(noun) for noun in listed(_FILE["words"]["generic"])}
 UNITS = [frozenset(listed(group)) for group in _FILE["units"]["same"]]
+UNDERTAKINGS = {_stems(noun)[0] for noun in listed(_FILE["words"]["undertakings"])}
+MARKING = {form for verb in listed(_FILE["words"]["marking"]) for form in _forms(verb)}
+SORTS = {_stems(noun)[0] for noun in listed(_FILE["words"]["sorts"])}
+SIZES: dict[str, tuple[str, float]] = {  # a unit → what it measures, and how much of it
+    unit: (measured, size)
+    for measured, units in _FILE["sizes"].items()
+    for spellings, size in units.items()
+    for unit in listed(spellings)
+}
 OPPOSITES = {_stems(word)[0]: listed(text) for word, text in _FILE["opposites"].items()}
 KNOWN = (
     STOP

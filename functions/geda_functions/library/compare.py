@@ -15,9 +15,15 @@ from geda_functions.engine.summary import CURRENCY, Summary, ranked, summarize
 from geda_functions.errors import Unanswerable
 from geda_functions.result import Heading, Result
 
-Outcome = Literal["values", "difference", "gap", "growth", "ratio", "larger", "smaller"]
+Outcome = Literal["values", "difference", "gap", "remainder", "growth", "ratio", "larger", "smaller"]
 _Item = TypeVar("_Item", Filter, Group)
-_NAMES = {"difference": "Difference", "gap": "Difference", "growth": "Change in percent", "ratio": "Ratio"}
+_NAMES = {
+    "difference": "Difference",
+    "gap": "Difference",
+    "remainder": "Remaining",
+    "growth": "Change in percent",
+    "ratio": "Ratio",
+}
 
 
 def compare(
@@ -40,7 +46,8 @@ def compare(
         sides: The figures to compare, each with its own `where`. The first is the base: the earlier
             period, or the budget.
         outcome: `difference`, `growth` and `ratio` set the second side against the first; `gap` is the
-            difference without its sign; `larger` and `smaller` name a side.
+            difference without its sign; `remainder` is the first less the second;
+            `larger` and `smaller` name a side.
         where: Filters for all sides.
         groups: Compare within each of these.
         keep: Keep the groups whose outcome compares so with `threshold`.
@@ -141,11 +148,12 @@ def _with_outcome(summary: Summary, outcome: str, missing_is_zero: bool) -> Summ
     values = {
         "difference": new - base,
         "gap": (new - base).abs(),
+        "remainder": base - new,
         "growth": (new - base) / divisor.abs(),
         "ratio": new / divisor,
     }
     first = summary.headings[summary.figures[0]]
-    heading = first if outcome in ("difference", "gap") else Heading(percent=True, headers=first.headers)
+    heading = first if outcome not in ("growth", "ratio") else Heading(percent=True, headers=first.headers)
     name = _NAMES[outcome]
     return Summary(
         summary.table.assign(**{name: values[outcome]}),

@@ -76,7 +76,8 @@ def look_up(
     table = table.reset_index(drop=True)
     if table.empty:
         raise Unanswerable(f"{data.dataset.name} does not have that many rows.")
-    one = (len(columns) == 1 or (limit == 1 and columns[1:] == [sort_by])) and table[asked].nunique(
+    tied = limit == 1 and columns[0] == sort_by and len(table) > 1  # the figure is the answer
+    one = (len(columns) == 1 or tied or (limit == 1 and columns[1:] == [sort_by])) and table[asked].nunique(
         dropna=False
     ) == 1
     if one and (len(table) == 1 or limit == 1):
@@ -84,13 +85,20 @@ def look_up(
         if value is None:
             raise Unanswerable(f"{wording.titled(asked, where)} is blank in the sheet.")
         beside = "".join(
-            f" ({name}: {wording.figure(table[name].iloc[0], headings[name])})" for name in list(table)[1:]
+            f" ({name}: {wording.figure(table[name].iloc[0], headings[name])})"
+            for name in list(table)[1:]
+            if not tied
         )
         title = wording.titled(wording.unbracketed(columns[0]), where)
         text = f"{title}: {wording.figure(value, headings[asked])}{beside}."
-        return Result(text, value, headings[asked], table if beside else None, headings)
+        return Result(text, value, headings[asked], table if beside or tied else None, headings)
     if len(columns) == 1 and not distinct and not headings[asked].key and len(table) == len(rows):
         table, headings = _with_context(rows, table, headings)
+    if len(table) == 1 and len(table.columns) <= 4:
+        cells = (f"{name}: {wording.figure(table[name].iloc[0], headings[name])}" for name in table)
+        return Result(
+            f"{wording.titled(data.dataset.name, where)}. {'; '.join(cells)}.", table=table, headings=headings
+        )
     few = len(table) <= 5 and len(table.columns) == 1
     found = (
         wording.listing(wording.figure(v) for v in table[asked])

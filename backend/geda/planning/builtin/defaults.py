@@ -8,8 +8,11 @@ from datetime import date
 import pandas as pd
 
 from geda.catalog import concepts
+from geda.catalog.abbreviations import written_out
+from geda.catalog.amounts import money_columns
 from geda.catalog.catalog import Entry
-from geda.catalog.words import name_words, phrase
+from geda.catalog.words import name_words, phrase, root
+from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Ambiguous, Data, Filter, Group, Measure, Unanswerable
 from geda_functions.dataset import NO_YEAR
@@ -47,13 +50,34 @@ def is_unpivoted(entry: Entry) -> bool:
     return any(part.table.unpivoted for part in entry.stack.parts)
 
 
-def counter(entry: Entry) -> str | None:
+def is_roster(entry: Entry) -> bool:
+    """One row for each member of staff, as against a payroll or a timesheet."""
+    label = entry.dataset.label
+    if entry.stack.kind != "staff" or label is None:
+        return entry.stack.kind == "staff"
+    numbered = entry.dataset.fields[label].identifier and "employee" not in meanings(entry, label)
+    return entry.stack.is_unique(label) and not (numbered and "salary" not in entry.index.meanings)
+
+
+def person_columns(entry: Entry) -> list[str]:
+    """Those that name who did the work, the table's own first."""
+
+    def names_doer(name: str) -> bool:
+        words = written_out(concepts.without_unit(name))[0]
+        last = next((word for word in reversed(words) if word != "name"), "")
+        return last in concepts.HEADER_WORDS["doers"] or bool(meanings(entry, name) & {"employee", "seller"})
+
+    fields = entry.dataset.fields
+    found = [name for name, f in fields.items() if f.kind == "text" and not f.identifier and names_doer(name)]
+    return [name for name in found if name in entry.stack.fields] or found
+
+
+def counter(entry: Entry, people: bool = True) -> str | None:
     """In a table of counts, "how many" means this column and not its rows."""
+    numbered = any(entry.stack.fields[name].identifier for name in list(entry.stack.columns)[:1])
     for name in number_fields(entry):
-        words = name_words(name)
-        if words in (("number",), ("count",), ("no",), ("n",), ("frequency",)) or "headcount" in meanings(
-            entry, name
-        ):
+        counts = name_words(name) in (("number",), ("count",), ("no",), ("n",), ("frequency",))
+        if counts or (people and not numbered and "headcount" in meanings(entry, name)):
             return name
     sums = [
         name
@@ -69,7 +93,11 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
         raise Unanswerable(
             f"{entry.name} has no column of figures; it has {wording.listing(entry.stack.columns, most=12)}."
         )
+    if users := entry.users if request.has("money", "superlative", "sum") else []:
+        raise NotUnderstood(f"Name the figure that you want, from {entry.name} or {users[0].name}.")
     sums = [name for name in names if fields[name].additive]
+    if money or request.has("money", "much"):
+        sums = money_columns(entry.stack) or sums
     topic = {"staff": "salary", "inventory": "" if money else "stock"}.get(
         entry.stack.kind or "", entry.stack.kind
     )
@@ -80,13 +108,16 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
         else [],
         [name for name in sums if topic in meanings(entry, name)],
         [name for name in sums if "actual" in meanings(entry, name)],
+        [name for name in sums if name == entry.index.main_amount],
         [name for name in sums if "amount" in meanings(entry, name)],
+        [name for name in sums if set(map(root, name_words(name))) == set(map(root, name_words(entry.name)))],
         [name for name in sums if fields[name].currency or meanings(entry, name) & concepts.MONEY],
     ):
         if len(found) == 1:
             if len(names) > 1:
                 request.note(f"Took {found[0]} as the figure meant.")
             return found[0]
+    names = sums if (money or request.has("money")) and len(sums) > 1 else names
     raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names[:12])
 
 

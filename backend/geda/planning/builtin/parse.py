@@ -82,6 +82,9 @@ class Parse:
         self.items[self.items.index(mention)] = changed
         return changed
 
+    def is_unique(self, name: str) -> bool:
+        return name in self.entry.stack.fields and self.entry.stack.is_unique(name)
+
     def kind_of(self, option: Option) -> str:
         field = self.dataset.fields.get(option.field)
         return field.kind if field else "number"

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from geda.language.mentions import Reading
-from geda.planning.builtin import follow_up
+from geda.planning.builtin import follow_up, merging
 from geda.planning.builtin.forms import FORMS
 from geda.planning.builtin.forms.team import understand_with
-from geda.planning.builtin.parse import NotUnderstood
+from geda.planning.builtin.parse import BE, NotUnderstood
 from geda.planning.builtin.request import Request
 from geda.planning.library import Function
-from geda.planning.plan import Plan
+from geda.planning.plan import PREVIOUS, Call, Plan
 from geda_functions import Ambiguous, Unanswerable
 
 _TIE = 0.05  # readings this close are both run, and must agree
@@ -25,7 +25,7 @@ _WEIGHTY = {
     "median", "std", "range", "percentile", "quartile", "contains", "starts", "ends", "closest",
     "threshold", "mean_of_count", "versus", "correlation", "relation", "minus", "divide", "same", "convert",
     "else", "distribution", "breakdown", "of_top", "of_any", "column", "sheet", "since", "selection",
-    "weekday", "week", "month", "quarter",
+    "remaining", "absolute", "weighted", "time_of_day", "weekday", "week", "month", "quarter",
 }  # fmt: skip
 
 
@@ -77,12 +77,22 @@ def _candidate(
                 raise NotUnderstood(
                     "That is in another table than the last answer; ask it as a whole question."
                 )
-            request = follow_up.merged(last, request, instead="instead" in reading.prompt.casefold())
-        elif request.has("anaphor"):
+            request = merging.counting_units(reading.entry, last, request)
+            request = merging.merged(last, request, instead="instead" in reading.prompt.casefold())
+        elif request.has("anaphor") or (last is None and _leans_on_nothing(reading)):
             raise Ambiguous("Which one do you mean? Name it and ask again.")
         return Candidate(reading, request, _plan(reading, deepcopy(request)), follows=follows)
     except (Ambiguous, Unanswerable) as failure:
         return Candidate(reading, request, failure=failure, follows=follows)
+
+
+def _leans_on_nothing(reading: Reading) -> bool:
+    """ "How many of them", where the question before found no answer."""
+    at = next((n for n, m in enumerate(reading.mentions) if m.word in ("of them", "of those")), None)
+    earlier = reading.mentions[:at]
+    return at is not None and not any(
+        m.kind in ("column", "table", "value") or m.has("people") for m in earlier
+    )
 
 
 def _fits(last: Request, reading: Reading) -> bool:
@@ -94,6 +104,18 @@ def _fits(last: Request, reading: Reading) -> bool:
     )
 
 
+def _unanswered(reading: Reading, last: Call) -> str | None:
+    """Who, which one and when are not answered by a figure."""
+    first, second = (*(m.word for m in reading.mentions[:2]), "")[:2]
+    if first not in ("who", "which") or (second in (*BE, "of", "number of") and first == "which"):
+        return None
+    fields, columns = reading.entry.dataset.fields, last.arguments.get("columns")
+    totalled = last.function == "aggregate" and not last.arguments.get("groups")
+    amounts = columns and all(name in fields and fields[name].currency for name in columns)
+    named = reading.mentions[1].kind == "column" and second and amounts and first == "which"
+    return first if (totalled or amounts) and not named and last.arguments["data"] != PREVIOUS else None
+
+
 def _plan(reading: Reading, request: Request) -> Plan:
     calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
     if left := request.cues & _WEIGHTY:
@@ -102,4 +124,6 @@ def _plan(reading: Reading, request: Request) -> Plan:
         raise NotUnderstood(
             f"I could not work {part} into the calculation; try a simpler question, or one step at a time."
         )
+    if (word := _unanswered(reading, calls[-1])) and not request.function:
+        raise NotUnderstood(f"I could not tell which column says {word}; name the one that you want.")
     return Plan(calls=calls, notes=request.notes, formula=request.has("formula"))

@@ -7,11 +7,12 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from geda.language.mentions import Mention, Reading
-from geda.planning.builtin.parse import NotUnderstood, Parse, names_rows
+from geda.planning.builtin.parse import JOINERS, NotUnderstood, Parse, names_rows
 from geda.planning.builtin.passes import PASSES
 from geda.planning.builtin.request import Request
 from geda_functions.engine import wording
 
+_MONEY = {"money", "worth", "cash", "value", "billed", "invoiced", "billings", "spend", "spent", "spending"}
 _MOST_MENTIONS = 500  # the passes take the square of this in time
 
 
@@ -64,6 +65,7 @@ def understand(reading: Reading, today: date) -> Request:
                 f"I could not work '{word.text}' into the calculation; name a date or a number to compare "
                 "with."
             )
+    _refuse_stray_figure(parse)
     for mention in parse.free("cue", "word", "table"):
         parse.request.cues |= (
             mention.cues
@@ -73,6 +75,17 @@ def understand(reading: Reading, today: date) -> Request:
     signs = {m.word for m in parse.free("cue")}  # words that are arithmetic only between figures
     parse.request.spend(*(cue for word, cue in (("less", "minus"), ("over", "divide")) if word in signs))
     return parse.request
+
+
+def _refuse_stray_figure(parse: Parse) -> None:
+    """A figure beside a count with no "and" between is a condition that was not understood."""
+    request = parse.request
+    listed = any(m.word in (*JOINERS, "with", ":") or m.has("versus", "also") for m in parse.items)
+    counts = [figure for figure in request.figures if figure.stat == "count"]
+    bare = [figure for figure in request.figures if figure.stat is None and figure.of and not figure.implied]
+    bare = [figure for figure in bare if figure.of not in {t.figure.of for t in request.thresholds}]
+    if counts and bare and not listed and not request.has("superlative"):
+        raise NotUnderstood(f"I could not tell how {bare[0].of} comes into the count; give it a condition.")
 
 
 def _orders_rows(parse: Parse, word: Mention) -> bool:
@@ -98,9 +111,10 @@ def _mark_word_order(parse: Parse) -> None:
         and "".join(words[1:2]) in ("the", "our", "my", "all"),
         "names_a_date": any(parse.is_column(m, "date") for m in parse.items),
         "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
-        or "that" in words[1:-1],
+        or not {"that", "it"}.isdisjoint(words[1:]),
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
         "either": "or" in words,
+        "money": not _MONEY.isdisjoint(words) or any(m.currency for m in parse.items),
         "each": "each" in words or "respectively" in words,
         "whether": "whether" in words,
         "grew": bool({"grew", "grow", "grown"} & set(words)),
@@ -136,6 +150,7 @@ def _mark_word_order(parse: Parse) -> None:
             names_rows(holder) and holder.end < peak.start
         )
     opening = [*parse.prompt.casefold().split(), "", ""]
+    marks["which_first"] = "which" in words or (opening[0] == "what" and opening[1] not in ("is", "was"))
     marks["which_one"] = opening[0] == "which" and opening[1] in (
         "of",
         "one",

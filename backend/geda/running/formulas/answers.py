@@ -23,6 +23,7 @@ _LONGEST = 8_192  # characters, in Excel
 _OUTCOMES = {
     "difference": "{new}-{base}",
     "gap": "ABS({new}-{base})",
+    "remainder": "{base}-{new}",
     "growth": "({new}-{base})/ABS({base})",
     "ratio": "{new}/{base}",
 }

@@ -11,7 +11,8 @@ from geda.planning.builtin.forms.analyses import (
 from geda.planning.builtin.forms.charts import chart
 from geda.planning.builtin.forms.comparisons import comparison
 from geda.planning.builtin.forms.edits import new_column, new_sheet
-from geda.planning.builtin.forms.questions import conversion, rows, summary, unmatched
+from geda.planning.builtin.forms.questions import conversion, summary, unmatched
+from geda.planning.builtin.forms.rows import rows
 from geda.planning.builtin.forms.team import team_call
 from geda.planning.builtin.forms.upkeep import assignment, cleaned_copy, data_check, reconciliation
 from geda.planning.builtin.forms.yes_no import yes_or_no

@@ -9,7 +9,8 @@ from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.charts import chart
 from geda.planning.builtin.forms.comparisons import comparison
 from geda.planning.builtin.forms.leftovers import conditions, finished, named_columns
-from geda.planning.builtin.forms.questions import rows, summary
+from geda.planning.builtin.forms.questions import summary
+from geda.planning.builtin.forms.rows import rows
 from geda.planning.builtin.forms.shaping import is_unique
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.request import Figure, Request

@@ -5,7 +5,8 @@ import math
 from geda.catalog.catalog import Entry
 from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.comparisons import comparison
-from geda.planning.builtin.forms.questions import rows, summary
+from geda.planning.builtin.forms.questions import summary
+from geda.planning.builtin.forms.rows import rows
 from geda.planning.builtin.forms.shaping import is_unique, row_label, shape, split_thresholds
 from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import PREVIOUS, Call, call

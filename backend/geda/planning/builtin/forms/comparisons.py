@@ -1,6 +1,7 @@
 """Two periods, two categories, two columns, or budget against actual."""
 
 from geda.catalog.catalog import Entry
+from geda.catalog.words import name_words
 from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.shaping import split_thresholds, spread, things
 from geda.planning.builtin.passes.periods import CHANGES
@@ -22,6 +23,7 @@ _CUES = (
     "lt",
     "used_up",
     "period_on_period",
+    "remaining",
 )
 Sides = tuple[
     list[Measure], list[Filter], str | None
@@ -32,7 +34,7 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
     if not (request.has(*_CUES) or request.contrast):
         return None
     found = _budget_sides(entry, request) or _named_sides(entry, request) or _earlier_period(entry, request)
-    if found is None:
+    if found is None or request.has("remaining") or {"remainder", "percent"} <= request.cues:
         return None
     sides, where, other = found
     if request.has("period_on_period") and request.has("chronological"):  # the periods are named
@@ -106,6 +108,8 @@ def comparison(entry: Entry, request: Request) -> list[Call] | None:
 
 def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
     relative = request.has("percent", "share", "rate") or percent_threshold
+    if request.has("remainder") and not relative:
+        return "remainder"
     if request.has("ratio") or (request.has("used_up") and (relative or request.has("much"))):
         return "ratio"
     if (request.has("growth") and not request.currency) or relative or request.has("period_on_period"):
@@ -124,7 +128,7 @@ def _outcome(request: Request, grouped: bool, percent_threshold: bool) -> str:
 
 def _one_measure(entry: Entry, request: Request) -> Measure:
     counted = (
-        entry.stack.kind == "staff" or request.rows or not defaults.number_fields(entry)
+        defaults.is_roster(entry) or request.rows or not defaults.number_fields(entry)
     ) and not defaults.is_unpivoted(entry)
     return defaults.measure(
         entry, request, request.figures[0] if request.figures else Figure(stat="count" if counted else None)
@@ -159,7 +163,10 @@ def _named_sides(entry: Entry, request: Request) -> Sides | None:
             return None
         sides = [defaults.measure(entry, request, figure) for figure in request.figures]
         return sides if request.has("compare", "versus") else sides[::-1], list(request.filters), None
-    if len(request.figures) > 1:
+    either = (
+        request.has("either") and not request.has("more", "less", "which", "who") and not request.contrast
+    )
+    if len(request.figures) > 1 or either:
         return None
     condition, measure = several[0], _one_measure(entry, request)
     values = list(condition.values)
@@ -217,6 +224,11 @@ def _earlier_period(entry: Entry, request: Request) -> Sides | None:
     )
 
 
+def _is_allowance(entry: Entry, name: str, request: Request) -> bool:
+    limit = "limit" in name_words(name) and any(figure.of == name for figure in request.figures)
+    return limit or "budget" in defaults.meanings(entry, name)
+
+
 def _budget_sides(entry: Entry, request: Request) -> Sides | None:
     scenario = defaults.scenario_values(entry)
     if scenario and "Actual" in scenario[1]:
@@ -251,7 +263,7 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
     budgets = [
         name
         for name, f in fields.items()
-        if f.kind == "number" and "budget" in defaults.meanings(entry, name) and f.additive
+        if f.kind == "number" and f.additive and _is_allowance(entry, name, request)
     ]
     asked = [figure.of for figure in request.figures if figure.of in fields]
     budget = next((name for name in asked if name in budgets), budgets[0] if len(budgets) == 1 else None)
@@ -259,9 +271,12 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         request.has(*_BUDGET)
         or (request.has("used_up") and budget in asked)
         or (request.has("difference", "versus", "compare", "gt", "lt") and (budget in asked or not asked))
+        or (request.has("more") and asked == [budget])
+        or (request.has("remaining") and (budget in asked or not asked))
     ):
         return None
-    if any(len(item.values) > 1 and item.column == request.contrast for item in request.filters):
+    several = [item.column for item in request.filters if len(item.values) > 1]
+    if request.contrast in several or (several and budget not in asked and not request.has(*_BUDGET)):
         return None
     actuals = [name for name in asked if name and name != budget] or [
         name
@@ -270,9 +285,28 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         and fields[name].additive
         and defaults.meanings(entry, name) & {"actual", "sales", "cost", "amount"}
     ]
-    if len(actuals) != 1:
+    if (
+        entry.users
+        and not asked[1:]
+        and not any("actual" in defaults.meanings(entry, name) for name in actuals)
+    ):
+        return None  # what was spent is in the table that looks this one up
+    actuals = [name for name in actuals if fields[name].additive] or [entry.index.main_amount or ""]
+    if len(actuals) != 1 and entry.index.main_amount in actuals:
+        actuals = [entry.index.main_amount]
+    alike = (
+        len(actuals) == 1
+        and actuals[0] in fields.keys() - {budget}
+        and bool(fields[actuals[0]].currency) == bool(fields[budget].currency)
+    )
+    counted = any(figure.stat == "count" for figure in request.figures) or bool(
+        request.thresholds and not any(t.figure.label for t in request.thresholds)
+    )
+    if not alike or (counted and not request.has("count_groups")):
         return None
     request.cues.add("budget")
+    if request.spend("remaining"):
+        request.cues.add("remainder")
     link = fields[budget].link
     sides = [Measure(of=fields[budget].linked_name or budget), Measure(of=actuals[0])]
     return sides, list(request.filters), link.dataset if link else None

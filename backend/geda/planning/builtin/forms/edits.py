@@ -3,7 +3,8 @@
 from geda.catalog.catalog import Entry
 from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.comparisons import comparison
-from geda.planning.builtin.forms.questions import rows, summary, unmatched
+from geda.planning.builtin.forms.questions import summary, unmatched
+from geda.planning.builtin.forms.rows import rows
 from geda.planning.builtin.request import Request
 from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Ambiguous, Filter

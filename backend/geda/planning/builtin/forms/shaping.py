@@ -109,7 +109,7 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
     if ranked and not subjects:  # "the highest salary", overall or for each group
         figures = [
             replace(f, stat="max" if request.sort == "descending" else "min")
-            if f.stat in (None, "sum")
+            if f.stat in (None, "sum") or (f.stat == "mean" and not groups and not f.over and not f.per)
             else f
             for f in figures
         ]
@@ -160,13 +160,14 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
 def _default_figure(entry: Entry, request: Request, having: list[Having]) -> Figure:
     """With no figure named: people, and rows asked for in the plural, are counted; money is added up."""
     sized = (
-        entry.stack.kind == "staff"
+        (defaults.is_roster(entry) and not request.has("money"))
         or not defaults.number_fields(entry)
         or request.spend("by_count", "common")
     )
     counted = (request.rows and not request.has("superlative")) or (
         request.has("distribution", "most") and entry.stack.kind not in ("sales", "cost")
     )
+    counted = counted and not request.has("money")
     counted = counted and concepts.HEADER_WORDS["money_rows"].isdisjoint(name_words(entry.name))
     return (
         Figure(stat="count")

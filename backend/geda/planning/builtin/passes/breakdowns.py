@@ -4,10 +4,12 @@ from geda.catalog.fields import is_identifier
 from geda.catalog.words import phrase
 from geda.language.mentions import Mention
 from geda.language.vocabulary import GENERIC_NOUNS
+from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import DATES, EDGE, JOINERS, Parse, names_rows
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Step
+from geda_functions.engine import periods
 
 STEPS: dict[str, Step] = {
     "fiscal_year": "fiscal year", "weekday": "weekday", "day": "day", "week": "week", "month": "month",
@@ -88,16 +90,12 @@ def is_group(parse: Parse, mention: Mention) -> bool:
         return True
     if mention.kind == "table":
         return any(
-            parse.kind_of(o) == "text" and o.score > 0.75 and not _is_unique(parse, o.field)
+            parse.kind_of(o) == "text" and o.score > 0.75 and not parse.is_unique(o.field)
             for o in mention.options
         )
     return parse.is_column(mention, "text", "boolean", *DATES) or (
         parse.is_column(mention, "number") and is_few(parse, mention.options[0].field)
     )
-
-
-def _is_unique(parse: Parse, name: str) -> bool:
-    return name in parse.entry.stack.fields and parse.entry.stack.is_unique(name)
 
 
 def group_of(parse: Parse, mention: Mention) -> Group:
@@ -113,6 +111,8 @@ def group_of(parse: Parse, mention: Mention) -> Group:
         return Group(column=parse.pick(mention, "date").field, step=step_of(following))
     step, time = step_of(mention), parse.dataset.time
     own = parse.options(mention) if mention.kind == "column" and not mention.loose else []
+    if step == "day" and own and parse.before(mention).word in ("per", "each", "every", "for each"):
+        own = [] if _names_weekdays(parse, own[0].field) else own
     derived = time is not None and (
         not own or own[0].field in parse.dataset.fields[time].made_of or parse.kind_of(own[0]) in DATES
     )
@@ -144,6 +144,12 @@ def group_of(parse: Parse, mention: Mention) -> Group:
     return Group(column=parse.pick(mention, *kinds).field)
 
 
+def _names_weekdays(parse: Parse, name: str) -> bool:
+    field = parse.dataset.fields.get(name)
+    values = field.load().cat.categories[:8] if field and field.kind == "text" else ["?"]
+    return all(any(day.startswith(value.title()) for day in periods.WEEKDAYS) for value in values)
+
+
 def _after_by(parse: Parse, cue: Mention) -> None:
     request = parse.request
 
@@ -155,6 +161,7 @@ def _after_by(parse: Parse, cue: Mention) -> None:
             and nearby.start == m.end
             and (m.kind == "table" or m.loose)
             and not parse.is_column(nearby, "number")
+            and not nearby.word.endswith("ed")
         )
         modifier = modifier or (
             m.kind == "table" and bool(step_of(nearby)) and nearby.start == m.end
@@ -183,6 +190,9 @@ def _after_by(parse: Parse, cue: Mention) -> None:
     ):
         parse.take(cue)  # "scored by its players" is no breakdown
         return
+    if agent and parse.after(target, "in", "from", "of").kind == "value" and target.plural:
+        parse.take(cue, target)  # "given by donors in Leeds"
+        return
     if target.word == "all":  # "across all regions" is one figure
         parse.take(cue)
         return
@@ -205,6 +215,8 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         parse.take(*[m for m in parse.span(cue, target)[1:-1] if m.kind != "word"])
         if step_of(target):
             _periodic(parse, target, cue.word)
+        elif cue.word == "per" and parse.cued("mean", "median") and parse.is_unique(target.options[0].field):
+            parse.take(target)  # each row is one
         elif cue.word == "per" and parse.cued("mean") and _is_entity(parse, target):
             request.figures.append(Figure(over=group_of(parse, target)))
         else:
@@ -216,6 +228,11 @@ def _after_by(parse: Parse, cue: Mention) -> None:
             else EDGE
         )
         parse.take(*([joiner] if joiner.has("versus") and is_group(parse, target) else []))
+    persons = defaults.person_columns(parse.entry) if target.has("people") and target.kind == "cue" else []
+    if not found and len(persons) == 1 and not defaults.is_roster(parse.entry):
+        request.groups.append(Group(column=persons[0]))
+        parse.take(cue, target)
+        return
     if (
         not found
         and names_rows(target)
@@ -284,12 +301,15 @@ def _periodic(parse: Parse, mention: Mention, how: str) -> None:
         ) or single_year:
             parse.take(mention)
             return
-        if parse.entry.stack.kind == "staff" and parse.is_column(following, "number"):
+        if defaults.is_roster(parse.entry) and parse.is_column(following, "number"):
             if step != "year":
                 raise Unanswerable(
                     f"{parse.entry.name} has no {mention.word} {following.text}; it has "
                     f"{following.options[0].field}."
                 )
+            parse.take(mention)
+            return
+        if is_already_per(parse, mention):
             parse.take(mention)
             return
     group = group_of(parse, mention)
@@ -319,6 +339,14 @@ def _periodic(parse: Parse, mention: Mention, how: str) -> None:
         request.figures.append(Figure(over=group))
     else:
         request.groups.append(group)
+
+
+def is_already_per(parse: Parse, adjective: Mention) -> bool:
+    """The daily yield is the column Day Yield, and no breakdown by day."""
+    column, step = parse.after(adjective), step_of(adjective)
+    names = (step, {"day": "daily", "week": "weekly", "month": "monthly", "year": "annual"}.get(step or ""))
+    named = column.kind == "column" and column.loose and adjective.word.endswith("ly")
+    return named and phrase(column.options[0].field)[0] in names
 
 
 def _one_year(parse: Parse) -> bool:

@@ -9,11 +9,12 @@ from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
 _VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
+_COMPARING = ("gt", "ge", "lt", "le", "none", "not", "used_up", "change", "growth", "rise", "fall")
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 
 
 def read_calculations(parse: Parse) -> None:
-    for read in (_date_parts, _durations, _percent_changes, _pairs, _chains):
+    for read in (_parts_of_a_figure, _date_parts, _durations, _percent_changes, _pairs, _chains):
         read(parse)
 
 
@@ -27,6 +28,27 @@ def _expression(parse: Parse, mention: Mention, *kinds: str) -> str:
 def _is_operand(parse: Parse, mention: Mention) -> bool:
     named = mention.kind in ("column", "table") and bool(parse.options(mention, "number", "date"))
     return named or (mention.kind == "number" and not mention.ordinal and mention not in parse.used)
+
+
+def _parts_of_a_figure(parse: Parse) -> None:
+    """What share of the budget has been spent: one column over another."""
+    sums = [m for m in parse.free("column") if _is_a_sum(parse, m)]
+    for cue in parse.cued("share", "percent") if len(sums) == 2 and not parse.cued(*_COMPARING) else ():
+        whole, part = sums
+        between = parse.span(whole, part)[1:-1]
+        linked = any(m.word in (*BE, "get", "gets", "got", "as", "end up", "ended up") for m in between)
+        asked = cue.end <= whole.start and parse.after(cue).word == "of" and parse.before(cue).has("which")
+        if asked and linked and whole.options[0].field != part.options[0].field:
+            below = _expression(parse, whole, "number")
+            parse.merge(part, part, Option(_expression(parse, part, "number"), 1, per=below))
+            parse.take(cue)
+
+
+def _is_a_sum(parse: Parse, mention: Mention) -> bool:
+    if not parse.is_column(mention, "number") or (mention.optional and mention.options[0].score < 0.55):
+        return False
+    compared = any(m.kind == "number" for m in parse.items)
+    return defaults.adds_up(parse.entry, mention.options[0].field) and not compared
 
 
 def _date_parts(parse: Parse) -> None:
@@ -53,11 +75,7 @@ def _date_parts(parse: Parse) -> None:
 
 def _durations(parse: Parse) -> None:
     """Days between two dates, days to ship, years since hiring."""
-    timing = [
-        m
-        for m in parse.free()
-        if m.has(*_DAYS_IN) and m.word.endswith("s") and not parse.is_column(m, "number")
-    ]
+    timing = [m for m in parse.free() if m.has(*_DAYS_IN) and m.plural and not parse.is_column(m, "number")]
     timing += [
         m
         for m in parse.free("word", "unknown")
@@ -189,7 +207,9 @@ def _pairs(parse: Parse) -> None:
                 cue, "as", also=lambda m: is_filler(m) or (m.has("amount") and m.kind == "cue")
             )
             below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
-            sums = parse.is_column(below, "number") and defaults.adds_up(parse.entry, below.options[0].field)
+            below = parse.after(below, "we") if below.word == "what" else below
+            figures = parse.options(below, "number") if parse.is_column(below, "number") else []
+            sums = bool(figures) and defaults.adds_up(parse.entry, figures[0].field)
             counted = parse.before(above, "of").has("count") or (names_rows(above) and above.kind != "table")
             averaged = (
                 parse.before(above, "of").has("mean")
@@ -208,7 +228,7 @@ def _pairs(parse: Parse) -> None:
                 parse.merge(
                     above,
                     below,
-                    Option(_expression(parse, above, "number"), 1, per=_expression(parse, below)),
+                    Option(_expression(parse, above, "number"), 1, per=_expression(parse, below, "number")),
                 )
 
 
@@ -231,6 +251,12 @@ def _chains(parse: Parse) -> None:
         at += 1
 
 
+def _is_limit(parse: Parse, mention: Mention) -> bool:
+    """A balance over its limit is no ratio."""
+    possessed = parse.items[parse.items.index(mention) - 1].word in ("its", "their", "his", "her")
+    return possessed or not {"limit", "cap", "threshold", "allowance"}.isdisjoint(mention.word.split())
+
+
 def _sign(mention: Mention) -> str | None:
     return next((sign for cue, sign in _SIGNS.items() if mention.has(cue) and mention.kind == "cue"), None)
 
@@ -243,7 +269,7 @@ def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
         if wants_operand and mention.word == "(" and depth < 10:  # or a row of brackets takes minutes
             depth += 1
         elif wants_operand and _is_operand(parse, mention):
-            if chain and chain[-1].word == "over" and mention.kind == "number":
+            if chain and chain[-1].word == "over" and (mention.kind == "number" or _is_limit(parse, mention)):
                 break  # a threshold
             wants_operand = False
         elif not wants_operand and mention.word == ")" and depth:

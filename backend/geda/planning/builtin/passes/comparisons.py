@@ -1,10 +1,14 @@
 """A column compared with a number, with another column, or with its own average."""
 
+from dataclasses import replace
+
+from geda.catalog.words import stem
+from geda.language.columns import is_unit, named_fields
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.counting import STATS
 from geda.planning.builtin.passes.figures import stat_of
+from geda.planning.builtin.passes.measurable import STATS
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda.planning.builtin.request import Figure, Threshold
@@ -23,6 +27,8 @@ def read_comparisons(parse: Parse) -> None:
             _with_number(parse, number)
     for cue in parse.cued(*OPERATORS) + [m for m in parse.free("word") if m.word in ("after", "before")]:
         _with_column(parse, cue)
+    for cue in parse.cued("more", "less"):
+        _around_than(parse, cue)
     for cue in parse.cued("gt", "lt", "le"):  # "over the year", "within each region"
         if (
             cue.word in ("over", "under", "within")
@@ -45,11 +51,41 @@ def read_comparisons(parse: Parse) -> None:
             parse.take(cue)
 
 
+def _around_than(parse: Parse, cue: Mention) -> None:
+    """Rows with "less stock than their reorder level", as against "more sales than costs" overall."""
+    left = parse.after(cue)
+    right = parse.after(parse.after(left))
+    rows = any(names_rows(m) or parse.is_column(m, "text") for m in parse.items if m.start < cue.start)
+    if not (
+        rows
+        and parse.after(left).word == "than"
+        and parse.options(left, "number")
+        and parse.options(right, "number")
+    ):
+        return
+    other = parse.pick(right, "number").field
+    rest = parse.change(left, options=tuple(o for o in left.options if o.field != other) or left.options)
+    condition = Filter(
+        column=parse.pick(rest, "number").field, op=">" if cue.has("more") else "<", values=[bracketed(other)]
+    )
+    parse.take(cue)
+    add_filter(parse, condition, cue)
+
+
+def _is_total_against_limit(parse: Parse, mention: Mention) -> bool:
+    """A budget or limit from a related table holds for the sum of the rows that point to it."""
+    field = parse.dataset.fields.get(mention.options[0].field)
+    return bool(field and field.link and field.additive)
+
+
 def _operator(mention: Mention) -> Comparison | None:
     return next((op for cue, op in OPERATORS.items() if mention.has(cue) and mention.kind == "cue"), None)
 
 
-def _figure(parse: Parse, owner: Mention) -> Figure:
+def _figure(parse: Parse, owner: Mention, number: Mention = EDGE) -> Figure:
+    if fitting := tuple(o for o in owner.options if number.currency and _fits(parse, o.field, number)):
+        parse.take(owner)  # "£600 in waste" is its cost
+        owner = replace(owner, options=fitting)
     option = parse.pick(owner, "number", "year", "month", "quarter")
     return Figure(option.field, per=option.per, label=option.label, phrase=owner.word)
 
@@ -154,6 +190,9 @@ def _owner(
             parse.take(following)
         return Figure(parse.pick(lead, "number").field), lead  # older than
     adjacent = bool(parse.options(previous, *kinds)) and (previous.kind == "column" or op is None)
+    adjacent = adjacent and not (
+        previous.optional and previous.options[0].score < 0.5 and parse.is_column(following, "number")
+    )
     unit = (
         following.has(*_UNITS)
         or following.optional
@@ -164,7 +203,7 @@ def _owner(
         and following.kind != "cue"
         and not (adjacent and (unit or number.currency or parse.after(number).word == "in"))
     ):
-        return _figure(parse, following), following
+        return _figure(parse, following, number), following
     if adjacent:
         if (
             unit
@@ -173,7 +212,7 @@ def _owner(
             and (following.has(*_UNITS) or previous.options[0].field in {o.field for o in following.options})
         ):
             parse.take(following)
-        return _figure(parse, previous), previous
+        return _figure(parse, previous, number), previous
     counted = op and not (number.currency or number.percent)
     if counted and (
         (names_rows(following) and not following.optional and not defaults.is_unpivoted(parse.entry))
@@ -182,12 +221,16 @@ def _owner(
     ):
         parse.take(*([following] if names_rows(following) or following.word.startswith("time") else []))
         return Figure(stat="count"), number
-    if counted and following.kind == "value" and following.word.endswith("s"):  # "4 or more breakdowns"
+    if counted and following.kind == "value" and following.plural:  # "4 or more breakdowns"
         return Figure(stat="count"), number
     if counted and parse.is_column(following, "text"):
         return Figure(parse.pick(following, "text").field, "distinct"), number
+    timed = [m for m in parse.free("column") if op and following.has(*_UNITS) and _is_in(parse, m, following)]
+    if timed:  # "9 days or more to process"
+        parse.take(following)
+        return _figure(parse, timed[0]), timed[0]
     if (op is None and not (number.currency or number.percent)) or (
-        following.has(*_UNITS) and following.word.endswith("s")
+        following.has(*_UNITS) and following.plural
     ):
         return None, number
     earlier = [
@@ -209,11 +252,24 @@ def _owner(
     names = [name for name in defaults.number_fields(parse.entry) if _fits(parse, name, number)]
     if op is None and len(names) != 1:
         return None, number
+    if parse.items[0].has("again") and not earlier:
+        return Figure(label="as before"), number  # "what about over 90"
+    ages = [name for name in names if "age" in defaults.meanings(parse.entry, name)]
+    if ages and parse.before(lead, "who", *BE).has("people", "who") and (number.number or 0) < 100:
+        return Figure(ages[0]), number
     return Figure(
         names[0]
         if len(names) == 1
         else defaults.main_figure(parse.entry, parse.request, bool(number.currency))
     ), number
+
+
+def _is_in(parse: Parse, mention: Mention, unit: Mention) -> bool:
+    return any(
+        is_unit(stem(unit.word), own[0])
+        for name, own, _ in named_fields(parse.entry)
+        if name == mention.options[0].field
+    )
 
 
 def _fits(parse: Parse, name: str, number: Mention) -> bool:
@@ -249,10 +305,15 @@ def _with_column(parse: Parse, cue: Mention) -> None:
     kind = "number" if cue.kind == "cue" else "date"
     op = _operator(cue) or (">" if cue.word == "after" else "<")
     left = parse.before(cue, "not", also=is_filler)
-    right = parse.after(cue, also=lambda m: m.word in ("overall", "company", "at", "or", "own"))
+    right = parse.after(
+        cue, also=lambda m: m.word in ("overall", "company", "at", "or", "own", "they", "it", *BE)
+    )
     inclusive = parse.before(cue).word == "or" and parse.before(cue, "or").word in ("at", "on")
     left = parse.before(parse.before(cue, "or"), also=is_filler) if inclusive else left
     if cue in parse.used or right is EDGE:
+        return
+    if cue.word == "under" and left.options and left.loose and left.options[0].score < 0.7:
+        parse.take(cue, left)  # "deducted under PAYE"
         return
     if parse.is_cue(right, "mean") and kind == "number":
         owner = next((m for m in (parse.after(right), left) if parse.is_column(m, "number")), EDGE)
@@ -269,6 +330,7 @@ def _with_column(parse: Parse, cue: Mention) -> None:
         and not parse.cued("yes_no")
         and "budget" not in defaults.meanings(parse.entry, right.options[0].field)
         and not defaults.adds_up(parse.entry, right.options[0].field)
+        and not any(parse.is_column(m, "number") and m is not right and not m.optional for m in parse.items)
     ):
         other = parse.pick(right, kind).field  # "below its reorder level"
         parse.take(cue)
@@ -277,9 +339,9 @@ def _with_column(parse: Parse, cue: Mention) -> None:
             Filter(column=defaults.main_figure(parse.entry, parse.request), op=op, values=[bracketed(other)]),
             cue,
         )
-    elif all(
-        m.kind in ("column", "table") and parse.options(m, kind) for m in (left, right)
-    ) and not parse.cued("yes_no"):
+    elif all(m.kind in ("column", "table") and parse.options(m, kind) for m in (left, right)) and not (
+        parse.cued("yes_no") or (kind == "number" and _is_total_against_limit(parse, right))
+    ):
         negation = negation_before(parse, cue)
         column, other = parse.pick(left, kind).field, parse.pick(right, kind).field
         parse.take(cue, negation)

@@ -1,63 +1,22 @@
 """What "how many" counts: rows, different values, or the units in a column."""
 
+from typing import NoReturn
+
 from geda.catalog import concepts
+from geda.catalog.catalog import Entry
 from geda.catalog.fields import is_identifier
-from geda.catalog.words import name_words, phrase
+from geda.catalog.words import name_words, phrase, root
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of
+from geda.planning.builtin.passes.measurable import is_code, is_figure, is_money, likelier
 from geda.planning.builtin.request import Figure
-from geda_functions import Unanswerable
+from geda_functions import Ambiguous, Group, Unanswerable
+from geda_functions.engine import wording
 
-STATS = ("count", "mean", "median", "std", "range", "percentile", "quartile", "sum")
-
-
-def is_figure(parse: Parse, mention: Mention) -> bool:
-    if mention.kind == "table":
-        counted = parse.before(mention).has("which") or parse.cued("common", "rare")
-        return any(option.score >= 0.5 for option in parse.options(mention, "number")) and not counted
-    if parse.cued("common", "rare") and parse.is_column(mention, "text"):
-        return False
-    following = parse.after(mention)
-    modifier = (
-        mention.loose
-        and following.kind == "column"
-        and following.start == mention.end
-        and not parse.is_column(following, "number")
-        and mention.options[0].score < 0.75
-    )
-    identifier = is_code(parse, mention.options[0].field)
-    text_first = parse.kind_of(mention.options[0]) != "number" and (
-        parse.before(mention).has("which", "distinct") or not parse.is_column(mention, "number")
-    )
-    measured = parse.is_column(mention, "number") or (
-        bool(parse.options(mention, "number")) and parse.before(mention).has(*STATS)
-    )
-    return (
-        measured
-        and not modifier
-        and not identifier
-        and not (text_first and not parse.before(mention).has(*STATS))
-    )
-
-
-def is_code(parse: Parse, name: str) -> bool:
-    field = parse.dataset.fields.get(name)
-    return field is not None and (field.identifier or name.casefold() in ("year", "week"))
-
-
-def likelier(parse: Parse, name: str) -> bool:
-    """Of two columns that tie, "how many" means the units and "how much" the money."""
-    field = parse.dataset.fields.get(name)
-    if field is None or not field.additive:
-        return False
-    if any(m.has("count") for m in parse.items):
-        return not field.currency
-    return bool(defaults.meanings(parse.entry, name) & {"sales", "actual"}) and all(
-        m.optional for m in parse.free("column") if any(o.field == name for o in m.options)
-    )
+_PERIODS = ("day", "week", "month", "quarter", "year")
 
 
 def counted_things(parse: Parse) -> list[Mention]:
@@ -65,7 +24,8 @@ def counted_things(parse: Parse) -> list[Mention]:
 
     def counts(cue: Mention) -> bool:
         thing = _thing_after(parse, cue)
-        if parse.options(thing, "number") or (
+        measured = is_figure(parse, thing) if thing.kind == "table" else parse.options(thing, "number")
+        if measured or (
             cue.has("sum")
             and (
                 cue.word != "total"
@@ -75,7 +35,7 @@ def counted_things(parse: Parse) -> list[Mention]:
             )
         ):
             return False
-        plural = thing.word.endswith("s") or thing.has("people")
+        plural = thing.plural or thing.has("people")
         following = parse.after(thing)
         return (
             plural
@@ -100,6 +60,7 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
             and following.start == m.end
             and not following.optional
             and not following.word.endswith("ed")
+            and not (m.plural and following.loose)
         )
         return (
             m.kind in ("value", "period")
@@ -121,7 +82,7 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     if (
         partitive
         and thing.kind in ("column", "table")
-        and thing.word.endswith("s")
+        and thing.plural
         and (
             thing.kind == "table"
             or "sales" in concepts.header_concepts(thing.text)
@@ -135,7 +96,8 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
     if not cue.has("most", "least"):
         parse.take(cue, *distinct)
-    if distinct and thing.has("rows"):
+    unnamed = thing.kind in ("word", "cue") and not thing.has("people", *_PERIODS)
+    if (distinct and unnamed) or (thing.word == "individual" and parse.after(thing).kind != "table"):
         raise Unanswerable("Name the column whose different values I should count.")
     if (
         thing.has("people")
@@ -152,6 +114,15 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         and not distinct
         and (parse.is_column(thing, "number") and not is_code(parse, thing.options[0].field))
     ) and not (cue.word in ("count", "frequency") and not parse.request.groups):
+        if (
+            thing.optional
+            and thing.options[0].field not in entry.stack.fields
+            and thing.options[0].score < 0.5
+        ):
+            parse.take(thing)
+            return Figure(stat="count")  # items, which only hint at a quantity in another table
+        if thing.loose and is_money(parse, parse.options(thing, "number")[0].field) and thing.plural:
+            return _count_of_money(parse, thing)
         parse.change(thing, optional=False)
         return None  # "how many units" is their sum
     if (
@@ -160,7 +131,11 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         and not parse.is_column(thing, "number", "text")
     ):
         thing = parse.change(thing, kind="cue", options=())
-    verb = thing.word.endswith("ed") or (thing.optional and not thing.word.endswith("s"))
+    verb = thing.word.endswith("ed") or (thing.optional and not thing.plural)
+    sold = any(m.word in ("sell", "sold") for m in parse.items) and not distinct
+    if sold and thing.word in ("items", "units", "pieces") and (units := _units(parse)):
+        parse.take(thing)
+        return Figure(units)
     if (
         thing.kind == "column"
         and thing not in parse.used
@@ -171,10 +146,14 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
             cue.word in ("count", "frequency")
             and not parse.request.groups
             and not distinct
-            and not thing.word.endswith("s")
+            and not thing.plural
         ):
             return Figure(stat="count")  # "count of origin": the column is the breakdown
         name = parse.pick(thing).field
+        alike = thing.loose and set(phrase(thing.text)).isdisjoint(name_words(name))
+        alike = alike and not concepts.header_concepts(thing.text) & defaults.meanings(entry, name)
+        if (alike and not distinct and not is_identifier(name)) or Group(column=name) in parse.request.groups:
+            return Figure(stat="count")  # payments, which only look like Payee
         if (
             thing.loose
             and not distinct
@@ -208,14 +187,14 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
             parse.request.cues.add("count_groups")
             return None
         parse.take(thing)
-        return (
-            None if any(is_figure(parse, m) for m in parse.free("column")) else _unknown_count(parse, thing)
-        )
+        measured = any(is_figure(parse, m) for m in parse.free("column"))
+        return None if measured and parse.items[0].word != "on" else _unknown_count(parse, thing)
     if thing.kind == "table":
         if sums := [o for o in parse.options(thing, "number") if likelier(parse, o.field) and o.score > 0.55]:
             parse.change(thing, kind="column", options=tuple(sums), optional=False)
             return None  # "how many books" where a column counts them
-        ids = [o.field for o in thing.options if is_identifier(o.field) and o.field in entry.stack.fields]
+        named = [o.field for o in thing.options if o.score > 0.6]
+        ids = [name for name in named if is_identifier(name) and name in entry.stack.fields]
         if ids and not entry.stack.is_unique(ids[0]):
             parse.take(thing)
             return Figure(ids[0], "distinct", phrase=thing.word)
@@ -223,6 +202,8 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     others = [
         m for m in parse.free("column") if is_figure(parse, m) and defaults.adds_up(entry, m.options[0].field)
     ]
+    if _counts_goods(parse, cue, thing) and (units := _units(parse)):
+        return Figure(units)
     if others and not parse.request.thresholds and _counts_units(parse, cue, thing, others[0], people):
         parse.change(others[0], optional=False)
         parse.take(*([thing] if names_rows(thing) else []))
@@ -234,29 +215,97 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     if (
         one_row and parse.after(cue, "of").kind == "value" and not parse.cued("yes_no")
     ):  # "how many X-100" is no count of rows
-        units = [
+        stocks = [
             name
             for name in defaults.number_fields(entry)
             if defaults.meanings(entry, name) & {"quantity", "stock"}
         ]
-        if len(units) != 1:
+        if len(stocks) != 1:
             raise Unanswerable(f"Say what to count; {entry.name} has one row for that.")
         parse.take(*others)
-        return Figure(units[0])
+        return Figure(stocks[0])
     if names_rows(thing):
         parse.take(thing)
-    if not thing.has("rows") and (column := defaults.counter(entry)):
+    if not thing.has("rows") and (column := defaults.counter(entry, thing.kind != "table" or people)):
         return Figure(column, "sum")
+    label = parse.dataset.label
+    if people and label and _is_payroll(entry, label):
+        return Figure(label, "distinct")
     if people and not lists_people(entry):
         persons = [
             name
             for name, f in parse.dataset.fields.items()
             if f.kind == "text" and defaults.meanings(entry, name) & {"employee", "seller", "customer"}
         ]
+        crowds = [
+            n for n in defaults.number_fields(entry) if "like attendance" in defaults.meanings(entry, n)
+        ]
+        crowds = [name for name in crowds if parse.dataset.fields[name].additive]
+        if len(crowds) == 1:
+            return Figure(crowds[0])
         if len(persons) == 1:
             return Figure(persons[0], "distinct")
         parse.request.note(f"Took each row of {entry.name} to be one person.")
     return Figure(stat="count")
+
+
+def _is_payroll(entry: Entry, label: str) -> bool:
+    """It has each person every month."""
+    staff = lists_people(entry) and "employee" in defaults.meanings(entry, label)
+    return staff and entry.stack.sample(label).duplicated().mean() > 0.3
+
+
+def _count_of_money(parse: Parse, thing: Mention) -> Figure:
+    """Joiners are no Joining Fee, and tickets no Ticket Revenue: money is never counted."""
+    entry, asked = parse.entry, parse.options(thing, "number")[0].field
+    dated = parse.options(thing, "date")
+    parse.take(thing)
+    if dated:
+        return Figure(stat="count")
+    units = [name for name in defaults.number_fields(entry) if _is_quantity(parse, name)]
+    rows = bool(set(phrase(thing.text)) & entry.index.name_words) or not set(phrase(thing.text)) < set(
+        name_words(asked)
+    )
+    if rows or not units:
+        return Figure(stat="count")
+    return Figure(units[0]) if len(units) == 1 else _ask_which(units)
+
+
+def _ask_which(names: list[str]) -> NoReturn:
+    raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names)
+
+
+def _counts_goods(parse: Parse, cue: Mention, thing: Mention) -> bool:
+    """In "how many chairs did we make", the rows are not chairs but say how many there were."""
+    named = parse.after(cue, "of", "more", "fewer")
+    if named.kind != "value" or cue.has("most", "least") or parse.request.thresholds or parse.cued("yes_no"):
+        return False
+    stack, column = parse.entry.stack, named.options[0].field
+    goods = bool(defaults.meanings(parse.entry, column) & {"product", "material"})
+    noun = thing.plural and (names_rows(thing) or thing.kind == "column")
+    return goods and not noun and column in stack.fields and not stack.is_unique(column)
+
+
+def _units(parse: Parse) -> str | None:
+    """The column of quantities that the prompt points to, or the only one."""
+    entry = parse.entry
+    names = [name for name in defaults.number_fields(entry) if _is_quantity(parse, name)]
+    for mention in parse.free("column", "table"):
+        own = [o.field for o in mention.options if o.field in names]
+        own = [name for name in own if root(mention.word) in map(root, name_words(name))] or own
+        if len(own) == 1:
+            parse.take(mention)
+            return own[0]
+    if any(is_figure(parse, m) and not m.optional for m in parse.free("column")) or not names:
+        return None
+    return names[0] if len(names) == 1 else _ask_which(names)
+
+
+def _is_quantity(parse: Parse, name: str) -> bool:
+    field = parse.dataset.fields[name]
+    meanings = defaults.meanings(parse.entry, name)
+    counted = bool(meanings & {"quantity", "like attendance"}) or "unit" in name_words(name)
+    return counted and field.additive and not field.currency
 
 
 def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, people: bool) -> bool:

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+from geda.catalog.amounts import money_columns
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.counting import STATS, count, counted_things, is_figure, likelier
+from geda.planning.builtin.passes.counting import count, counted_things
+from geda.planning.builtin.passes.measurable import STATS, is_figure, likelier
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
+from geda_functions.engine.expressions import bracketed
 
 
 def stat_of(mention: Mention) -> Stat:
@@ -26,11 +29,17 @@ def read_figures(parse: Parse) -> None:
         if cue not in parse.used and (figure := count(parse, cue)):
             found.append((cue.start, figure))
     columns = [m for m in parse.free("column", "table") if is_figure(parse, m)]
-    strong = [m for m in columns if not m.optional and m.kind == "column"]
+    strong = [m for m in columns if (not m.optional and m.kind == "column") or _is_measured(parse, m)]
     ranked_by_count = any(figure.stat in ("count", "distinct") for _, figure in found)
-    weak = [] if strong or ranked_by_count else [m for m in columns if m.kind == "table"][:1] or columns[:1]
+    nouns = [m for m in columns if m.kind == "table" and not _is_the_row(parse, m, columns)]
+    weak = (
+        []
+        if strong or ranked_by_count or parse.cued("by_count")
+        else nouns[:1] or [m for m in columns if m.kind == "column"][:1]
+    )
     stats: list[Mention] = []
     for mention in strong or weak:
+        mention = _in_money(parse, mention)
         option = parse.pick(mention, "number", prefer=lambda o: likelier(parse, o.field))
         own = _stats_before(parse, mention)
         stats = own or (
@@ -38,7 +47,11 @@ def read_figures(parse: Parse) -> None:
         )
         parse.take(*own)
         figure = Figure(
-            option.field, per=option.per, label=option.label, phrase=mention.word, implied=mention.optional
+            option.field,
+            per=option.per,
+            label=option.label,
+            phrase=mention.word,
+            implied=mention.optional and not mention.has("amount"),
         )
         found += [(mention.start, _with_stat(parse, figure, stat)) for stat in stats] or [
             (mention.start, figure)
@@ -50,12 +63,39 @@ def read_figures(parse: Parse) -> None:
         if not figures and any(map(names_rows, parse.free())):
             figures = [Figure(stat="count")]
         figures = [_over(parse, figure, over) for figure in figures or [Figure()]]
+    if len(figures) == 1 and figures[0].of and not figures[0].per and (unsigned := parse.cued("absolute")):
+        figures = [replace(figures[0], of=f"ABS({bracketed(figures[0].of)})")]
+        parse.take(*unsigned)
     if request.spend("per_row"):
         figures = [replace(figure, stat=figure.stat or "mean") for figure in figures]
     named = {figure.of for figure in figures if figure.stat}
     request.figures = list(
         {(f.of, f.stat, f.per, f.n): f for f in figures if f.stat or f.of not in named}.values()
     )
+
+
+def _in_money(parse: Parse, mention: Mention) -> Mention:
+    """The variance in dollars is Variance Value, and not Variance (units)."""
+    amounts = money_columns(parse.entry.stack)
+    priced = tuple(o for o in mention.options if o.field in amounts and o.score >= 0.55)
+    wanted = parse.request.currency and priced and priced[0] is not mention.options[0]
+    return parse.change(mention, options=priced) if wanted else mention
+
+
+def _is_the_row(parse: Parse, noun: Mention, columns: list[Mention]) -> bool:
+    """ "The owner of invoice 17" asks for no amount."""
+    following = parse.after(noun, "no", "number", "#")
+    asked = any(m.kind == "column" and m.start < noun.start and m not in columns for m in parse.free())
+    return asked and following.kind == "value" and not parse.cued("much", *STATS)
+
+
+def _is_measured(parse: Parse, mention: Mention) -> bool:
+    """An everyday word is meant as its column in "total baked and total wasted"."""
+    following = parse.after(mention)
+    alone = following.kind not in ("column", "table") and not following.has("amount", "count", "rows")
+    stated = parse.before(mention).word in ("total", "average") and not mention.plural
+    drawn = parse.after(mention, "on").word in ("x", "y")
+    return (drawn or (stated and alone)) and mention.options[0].score > 0.55
 
 
 def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:
@@ -171,7 +211,6 @@ def _over(parse: Parse, figure: Figure, over: Group) -> Figure:
         else None
     )
     rows = figure.of is None and (
-        counting
-        or (any(names_rows(m) and m.word.endswith("s") for m in parse.free()) and not parse.cued("amount"))
+        counting or (any(names_rows(m) and m.plural for m in parse.free()) and not parse.cued("amount"))
     )
     return replace(figure, over=over, stat=stat, label="Count" if rows else figure.label)

@@ -2,8 +2,12 @@
 
 import re
 
+from geda.catalog.abbreviations import written_out
+from geda.catalog.words import root, stem
 from geda.language.mentions import Mention
-from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler
+from geda.planning.builtin.parse import BE, EDGE, NotUnderstood, Parse, is_filler
+from geda.planning.builtin.passes.breakdowns import is_already_per
+from geda.planning.builtin.passes.tests import has_blanks
 from geda_functions import Ambiguous, Filter, Unanswerable
 from geda_functions.arguments import Operator
 from geda_functions.engine import periods
@@ -33,6 +37,14 @@ def read_periods(parse: Parse) -> None:
         valued = parse.is_column(previous, "number") and (parse.dataset.time is None or previous.has("year"))
         if mention.text.isdigit() and (valued or _between_amounts(parse, mention)):
             parse.change(mention, kind="number", number=float(mention.text), cues=frozenset(), period=None)
+    for cue in parse.cued("weekend", "workdays"):
+        days = periods.WEEKDAYS[5:] if cue.has("weekend") else periods.WEEKDAYS[:5]
+        parse.places[len(parse.request.filters)] = cue
+        parse.request.filters.append(Filter(column=_column(parse, cue), op="during", values=list(days)))
+        parse.request.cues.add("either")
+        parse.take(cue)
+        if parse.cued("weekend", "workdays"):
+            raise NotUnderstood("Ask for weekends and for weekdays one at a time, or by day of the week.")
     for mention in parse.free("period"):
         if mention not in parse.used:
             _one(parse, mention)
@@ -45,23 +57,26 @@ def _earlier(parse: Parse) -> None:
     """
     for mention in [m for m in parse.free("period") if m.has("earlier")]:
         unit = next(unit for unit in ("year", "quarter", "month") if unit in mention.word)
+        steps = 1 if mention.word.endswith("after") or mention.word.startswith("following") else -1
         named = [m.period for m in parse.free("period") if not m.has("earlier") and m.period]
         if named:
-            parse.change(mention, period=shifted(named[0], unit))
+            parse.change(mention, period=shifted(named[0], unit, steps))
         else:
-            parse.request.cues.add(f"{unit}_before")
+            parse.request.cues.add(f"{unit}_{'before' if steps < 0 else 'after'}")
 
 
-def shifted(text: str, unit: str) -> str:
-    """The same period a year, a quarter or a month earlier."""
+def shifted(text: str, unit: str, steps: int = -1) -> str:
+    """The same period a year, a quarter or a month earlier, or later."""
     if ".." in text:
-        return "..".join(part and shifted(part, unit) for part in text.split(".."))
+        return "..".join(part and shifted(part, unit, steps) for part in text.split(".."))
     period = periods.parse(text)
     if unit == "year" and not period.yearless:
-        return re.sub("[0-9]{4}", lambda year: str(int(year[0]) - 1), text, count=1)
-    if period.grain != unit or (period.yearless and period.first.month == 1):
-        raise Unanswerable(f"I cannot tell which {unit} comes before {periods.spoken(text)}; name it.")
-    start, _ = periods.month_span(period.first.year, period.first.month - periods.MONTHS_IN[unit], 1)
+        return re.sub("[0-9]{4}", lambda year: str(int(year[0]) + steps), text, count=1)
+    month = period.first.month + steps * periods.MONTHS_IN[unit]
+    if period.grain != unit or (period.yearless and not 1 <= month <= 12):
+        side = "before" if steps < 0 else "after"
+        raise Unanswerable(f"I cannot tell which {unit} comes {side} {periods.spoken(text)}; name it.")
+    start, _ = periods.month_span(period.first.year, month, 1)
     part = (
         f"Q{start.month // 3 + 1}"
         if unit == "quarter"
@@ -86,7 +101,9 @@ def _one(parse: Parse, mention: Mention) -> None:
     text, column = _text(mention), _column(parse, mention)
     lead = parse.before(mention, "end", "of")
     following = next((m for m in parse.free("period") if m.start > mention.start), EDGE)
-    stepped = bool(request.chart) or any(m.has(*_STEPS) and not m.has("whole_year") for m in parse.items)
+    stepped = bool(request.chart) or any(
+        m.has(*_STEPS) and not m.has("whole_year") and not is_already_per(parse, m) for m in parse.items
+    )
     adjoining = text.isdigit() and following.period == str(int(text) + 1)
     stepped = stepped and not (adjoining and parse.cued("period_on_period"))
     contrasted = (parse.cued(*CHANGES, "period_on_period") and not stepped) or (
@@ -156,6 +173,8 @@ def _column(parse: Parse, mention: Mention) -> str:
         and previous.word in ("year", "month", "quarter", "calendar year", "full year")
     ) and not parse.before(previous).has("by", "which", "high", "low"):
         parse.take(previous)
+    if parse.is_column(previous, "year") and mention.text.isdigit() and previous.loose:
+        return parse.pick(previous, "year").field  # "built before 2010"
     for near in (previous, parse.after(mention)):
         if (
             near.kind == "column"
@@ -165,7 +184,7 @@ def _column(parse: Parse, mention: Mention) -> str:
             asked = parse.before(near).has("which", "by", "earliest", "latest")
             if not asked:
                 return parse.pick(near, "date").field
-    for basis in [m for m in parse.free("column") if parse.is_column(m, "date") and "date" in m.word]:
+    for basis in [m for m in parse.free("column") if parse.is_column(m, "date") and _says_date(parse, m)]:
         lead = parse.before(basis)
         if lead.has("by") or lead.word in ("using", "("):  # "in March, going by delivery date"
             column = parse.pick(basis, "date").field
@@ -178,10 +197,28 @@ def _column(parse: Parse, mention: Mention) -> str:
     verbs = [m for m in parse.free("column") if m.word.endswith("ed") and parse.options(m, "date")]
     if verbs:
         return parse.pick(verbs[0], "date").field
-    dated = [item.column for item in parse.request.filters]
+    if hinted := _date_of_a_verb(parse, mention):
+        return hinted
+    dated = [item.column for item in parse.request.filters if item.column in parse.dataset.fields]
     if not dated and parse.dataset.time is None:
         raise Unanswerable(f"{parse.entry.name} has no dates, so I cannot pick out {mention.text}.")
     return dated[-1] if dated else parse.dataset.time or ""
+
+
+def _says_date(parse: Parse, mention: Mention) -> bool:
+    return "date" in mention.word or parse.after(mention).word == "date"
+
+
+def _date_of_a_verb(parse: Parse, mention: Mention) -> str | None:
+    """Cancel Date, for "cancelled in 2024", also where Cancelled is a status."""
+    verb = parse.before(mention, "in", "on", "during", "between", "since", "after", "before")
+    dates = [name for name, field in parse.dataset.fields.items() if field.kind == "date" and not field.link]
+    named = [name for name in dates if root(stem(verb.word)) in map(root, written_out(name)[0])]
+    if len(named) != 1 or not verb.word.endswith(("ed", "paid", "sent")):
+        return None
+    if verb.kind == "value" and not has_blanks(parse, parse.dataset.fields[named[0]]):
+        parse.take(verb)  # everyone has applied, whatever stage they are at now
+    return named[0]
 
 
 def _year_to_date(parse: Parse) -> None:

@@ -20,6 +20,13 @@ def read_presentation(parse: Parse) -> None:
             parse.take(mention, numbers[0], *[m for m in [parse.before(mention)] if m.has("count")])
     _currency(parse)
     _adding_to_a_table(parse)
+    for mention in parse.cued("versus"):  # "claimed against cost centre 110" compares nothing
+        earlier, later = parse.before(mention), parse.after(mention)
+        coded = (
+            later.kind == "column" and parse.after(later).kind == "value" and parse.is_column(later, "text")
+        )
+        if mention.word == "against" and earlier.word.endswith("ed") and (coded or later.kind == "value"):
+            parse.take(mention)
     for mention in parse.cued("sheet"):  # "in the Budget sheet" asks for no new one
         previous = parse.before(mention)
         adding = (
@@ -37,7 +44,7 @@ def read_presentation(parse: Parse) -> None:
             previous.kind in ("value", "period")
             or (previous.kind == "table" and not previous.optional)
             or not adding
-            or (parse.cued("column") and not previous.has("add"))
+            or (parse.cued("column", "beside") and not previous.has("add"))
         ):
             parse.take(mention)
     for mention in parse.cued("column"):
@@ -74,6 +81,7 @@ def _adding_to_a_table(parse: Parse) -> None:
     joined = [
         m for m in parse.free("column") if getattr(parse.dataset.fields.get(m.options[0].field), "link", None)
     ]
+    places += [m for m in parse.items if m.has("rows") and parse.before(m).has("beside")]
     new_sheet = any(parse.before(m).has("add") for m in parse.cued("sheet"))
     if verbs and places and joined and not new_sheet and not parse.request.chart:
         parse.request.cues.add("column")

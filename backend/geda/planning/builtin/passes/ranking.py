@@ -66,6 +66,7 @@ def read_limits(parse: Parse) -> None:
                 and previous.word not in ("with", "and", "between", "have", "has", "had")
                 and (ranked or previous.has("list"))
             )
+            or (previous.has("list", "again") and len(parse.items) <= 4 and not following.word.isalpha())
         ):
             request.limit = int(number.number or 1)
         else:
@@ -101,6 +102,7 @@ def read_ranking(parse: Parse) -> None:
         if not found:
             request.sort = stated or request.sort or "descending"  # type: ignore[assignment]
         request.cues |= {"alphabetical"} if "alphabet" in mention.word or mention.word == "a to z" else set()
+        request.cues |= {"by_count"} if "common" in mention.word else set()
         request.cues |= {"sort"} if mention.word.startswith("rank") else set()
         parse.take(mention)
     for cue in parse.cued("closest"):
@@ -155,18 +157,25 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     if cue.has("common", "rare") and not named:
         request.figures = [Figure(stat="count")]
         request.cues.add("common")
-    elif parse.options(cue, "number") and not named:  # the cheapest, the oldest
+    elif parse.options(cue, "number") and (
+        not named or _is_beside_the_point(parse, cue, named[0])
+    ):  # the cheapest, the oldest
         request.sort = (
             "descending" if cue.has("high") and not (cue.has("low") and "short" in cue.word) else "ascending"
         )
         stat = request.figures[0].stat if request.figures else None
-        request.figures = [Figure(parse.pick(cue, "number").field, stat, phrase=cue.word)]
+        main = parse.entry.index.main_amount
+        option = parse.pick(cue, "number", prefer=lambda o: o.field == main)
+        request.figures = [Figure(option.field, stat, phrase=cue.word)]
     elif cue.has("earliest", "latest") or (
         cue.word in ("longest", "youngest", "longest serving") and not request.figures
     ):
         _by_date(parse, cue)
     elif cue.has("most", "least") and not request.figures:
         request.cues.add("most")
+        if parse.before(cue).kind == "table" and parse.before(cue).word.endswith("ed"):  # "borrowed the most"
+            request.figures = [Figure(stat="count")]
+            parse.take(parse.before(cue))
     elif (
         cue.word in ("best", "top", "worst")
         and request.figures
@@ -181,6 +190,12 @@ def _superlative(parse: Parse, cue: Mention) -> None:
         )
     elif cue.word in ("busiest", "quietest") and not request.figures:
         request.figures = [Figure(stat="count")]
+
+
+def _is_beside_the_point(parse: Parse, cue: Mention, figure: Figure) -> bool:
+    """The hottest is about temperature, whatever else the prompt's words may name."""
+    field = parse.dataset.fields.get(figure.of or "")
+    return bool(field and field.link) and figure.of not in {option.field for option in cue.options}
 
 
 def _described(parse: Parse, figure: Figure) -> str:

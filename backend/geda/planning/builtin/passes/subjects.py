@@ -1,15 +1,11 @@
 """What is asked for: the columns that no other pass took, or the rows themselves."""
 
 from geda.language.mentions import Mention
-from geda.language.reading import lists_people
-from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import EDGE, NotUnderstood, Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of, step_of
-from geda_functions import Ambiguous, Group
-from geda_functions.engine import wording
-
-_PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
-_PLACES = {"location", "store", "region", "country"}
+from geda.planning.builtin.passes.question_words import by_question_word, implied_column
+from geda.planning.builtin.request import Figure
+from geda_functions import Group
 
 
 def read_subjects(parse: Parse) -> None:
@@ -23,10 +19,12 @@ def read_subjects(parse: Parse) -> None:
         m
         for m in parse.free("table")
         if any(
-            o.score > 0.75 and parse.kind_of(o) == "text" and not _unique(parse, o.field) for o in m.options
+            o.score > 0.75 and parse.kind_of(o) == "text" and not parse.is_unique(o.field) for o in m.options
         )
         and _is_asked(parse, m)
     ]
+    if request.part and not request.figures and any(_is_plural_after_of(parse, m) for m in named):
+        request.cues.add("by_count")
     for mention in [m for m in named if m.kind == "column" and m.word.endswith("ed") and parse.cued("who")]:
         if persons := tuple(
             option for option in mention.options if parse.kind_of(option) == "text"
@@ -70,7 +68,7 @@ def read_subjects(parse: Parse) -> None:
             parse.before(mention)
         ).kind not in ("column", "table"):
             request.cues.add("anaphor")
-        if mention.word.endswith("s") and not mention.word.endswith(("ss", "us", "'s", "’s")):
+        if mention.plural:
             request.cues.add("plural")
         request.subjects.append(group_of(parse, mention))
     parse.take(*named)
@@ -78,10 +76,12 @@ def read_subjects(parse: Parse) -> None:
         m
         for m in parse.free()
         if names_rows(m)
-        and (not m.optional or _is_asked(parse, m) or (request.has("share") and m.word.endswith("s")))
+        and (not m.optional or _is_asked(parse, m) or (request.has("share") and m.plural))
         and not _is_modifier(parse, m)
     ]
     request.rows = bool(nouns)
+    if nouns and not request.figures and _names_an_amount(parse, nouns[0]):
+        request.figures, request.rows = [Figure()], False
     if any(m.word in ("he", "she", "his", "her", "him") for m in parse.items) and not any(
         m.kind == "value" or m.has("who") for m in parse.items
     ):
@@ -92,7 +92,7 @@ def read_subjects(parse: Parse) -> None:
         if m.kind == "table"
     ):
         request.cues.add("anaphor")
-    if nouns and (nouns[0].word.endswith("s") or nouns[0].word == "people") and not request.subjects:
+    if nouns and (nouns[0].plural or nouns[0].word == "people") and not request.subjects:
         request.cues.add("plural")
     if any(m.has("rows") and m.kind == "cue" for m in nouns):
         request.cues.add("whole_rows")
@@ -110,7 +110,7 @@ def read_subjects(parse: Parse) -> None:
     if (
         request.subjects == [Group(column=label or "")]
         and label
-        and _unique(parse, label)
+        and parse.is_unique(label)
         and not any(_is_asked(parse, m) for m in strong)
         and not request.has("superlative")
         and not parse.cued("list")
@@ -119,12 +119,26 @@ def read_subjects(parse: Parse) -> None:
     coded = [s for s in request.subjects if s.column == label and parse.dataset.fields[s.column].identifier]
     if coded and parse.items[0].has("who"):  # "who" is never a claim's number
         request.subjects.remove(coded[0])
+    if not request.subjects and not request.figures:
+        request.subjects = [Group(column=name) for name in implied_column(parse)]
     if not request.subjects:
-        _by_question_word(parse)
+        by_question_word(parse)
 
 
-def _unique(parse: Parse, name: str) -> bool:
-    return name in parse.entry.stack.fields and parse.entry.stack.is_unique(name)
+def _names_an_amount(parse: Parse, noun: Mention) -> bool:
+    """Invoices are counted or listed; what "we invoiced", "did Sales claim" or "all the milk" is added up."""
+    words = [m.word for m in parse.items[: parse.items.index(noun)]]
+    verb = words[-1:] == ["we"] or (words[:2] == ["what", "did"] and not noun.plural)
+    mass = words[-3:] == ["of", "all", "the"] and not noun.plural
+    return (
+        noun.kind == "table" and (verb or mass or noun.word == "billings") and not parse.cued("who", "when")
+    )
+
+
+def _is_plural_after_of(parse: Parse, mention: Mention) -> bool:
+    """A share "of applicants" is one of rows."""
+    lead = parse.before(mention, "of", "all", also=lambda m: m.kind in ("value", "period"))
+    return mention.plural and lead.has("share", "percent") and parse.is_column(mention, "text")
 
 
 def _is_asked(parse: Parse, mention: Mention) -> bool:
@@ -150,6 +164,10 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     """False for a noun that only makes the sentence: "how long do patients wait", "from Enterprise
     accounts".
     """
+    if mention.loose and mention.word.endswith("ed") and not _is_asked(parse, mention):
+        return False
+    if parse.before(mention).word == "all" and parse.before(parse.before(mention)).has("sum"):
+        return False
     previous = parse.before(
         mention,
         "of",
@@ -183,7 +201,7 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
         field.identifier
         or field.name in labels
         or (
-            mention.word.endswith("s")
+            mention.plural
             and mention.kind == "column"
             and not parse.request.has("superlative")
             and previous.word in ("to", "from", "at", "do", "did", "with", "on")
@@ -246,7 +264,7 @@ def _is_modifier(parse: Parse, mention: Mention) -> bool:
         and (following.kind == "column" or following.has("amount"))
         and not following.optional
     )
-    verb = following.word.endswith("ed") or mention.word.endswith("s") or parse.before(mention).has("which")
+    verb = following.word.endswith("ed") or mention.plural or parse.before(mention).has("which")
     same_kind = (
         following.kind != "column" or not following.options or parse.kind_of(following.options[0]) != "number"
     )
@@ -255,71 +273,3 @@ def _is_modifier(parse: Parse, mention: Mention) -> bool:
         and (mention.kind != "column" or mention.loose)
         and (not verb or (same_kind and following not in parse.used and not following.word.endswith("ed")))
     )
-
-
-def _by_question_word(parse: Parse) -> None:
-    request, entry, label = parse.request, parse.entry, parse.dataset.label
-    asking = [
-        m
-        for m in parse.cued("who", "when", "where")
-        if (m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start))
-        or parse.before(m, "me", "know", "and").word in (",", ".", ":", "tell", "show")
-    ]
-    if not asking:
-        return
-    fixed = {
-        item.column
-        for item in request.filters
-        if item.op == "=" and len(item.values) == 1 and not item.negate
-    }
-    if asking[0].has("when") and parse.dataset.time and not request.has("by_date"):
-        request.subjects.append(Group(column=parse.dataset.time))
-    elif (
-        asking[0].has("who")
-        and lists_people(entry)
-        and label
-        and label not in fixed
-        and not parse.dataset.fields[label].identifier
-    ):
-        request.rows = True
-    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
-        wanted = _PERSONS if asking[0].has("who") else _PLACES
-        texts = [
-            name for name, field in parse.dataset.fields.items() if field.kind == "text" and name not in fixed
-        ]
-        names = [
-            name
-            for name in texts
-            if defaults.meanings(entry, name) & wanted and "identifier" not in defaults.meanings(entry, name)
-        ]
-        staff = [
-            join.names.get(join.other.stack.dataset.label or "")
-            for join in entry.joins
-            if lists_people(join.other)
-        ]
-        names = (
-            [name for name in names if name in entry.stack.fields]
-            or [name for name in staff if name in texts and name and asking[0].has("who")]
-            or names
-        )
-        if len(names) > 1:
-            raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
-        if not names and asking[0].has("who") and label and not _unique(parse, label) and label not in fixed:
-            names = [label]
-        if names:
-            request.subjects.append(Group(column=names[0]))
-            request.rows = False
-        if (
-            not names
-            and fixed
-            and not (
-                request.has("superlative")
-                or request.thresholds
-                or request.figures
-                or len(request.filters) > 1
-            )
-        ):
-            raise NotUnderstood(
-                f"{entry.name} has no column that says {asking[0].word}; name the column you want."
-            )
-        request.rows = request.rows or not names

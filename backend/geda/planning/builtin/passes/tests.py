@@ -6,6 +6,7 @@ from geda.catalog.words import phrase
 from geda.language.mentions import Mention
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda_functions import Filter
+from geda_functions.dataset import Field
 
 _YES = {("yes",), ("y",), ("true",), ("ja",), ("oui",), ("x",)}
 _NO = {("no",), ("n",), ("false",), ("nein",), ("non",)}
@@ -23,7 +24,7 @@ def read_tests(parse: Parse) -> None:
         compared = parse.after(mention).word in ("after", "before") or parse.cued(
             "when", "earliest", "latest"
         )
-        if not compared and field.load().isna().any():  # "cancelled", where there is a cancellation date
+        if not compared and has_blanks(parse, field):  # "cancelled", where there is a cancellation date
             add_filter(parse, Filter(column=field.name, op="blank", negate=True), mention)
             parse.take(
                 *([] if any(m.has("month", "year", "quarter", "week") for m in parse.items) else [mention])
@@ -33,7 +34,7 @@ def read_tests(parse: Parse) -> None:
     ]:
         article = parse.items[parse.items.index(mention) - 1]
         held = parse.dataset.fields.get(mention.options[0].field)
-        having = article.word in ("a", "an", "any") and parse.before(mention).word in (
+        having = article.word in ("a", "an", "any", "some") and parse.before(mention, "any", "some").word in (
             "has",
             "have",
             "had",
@@ -43,7 +44,9 @@ def read_tests(parse: Parse) -> None:
             "got",
             "received",
         )
-        bare = parse.after(mention).kind == "word" and parse.after(mention).word not in (
+        bare = (
+            parse.after(mention).kind == "word" or parse.after(mention).word == "against"
+        ) and parse.after(mention).word not in (
             "of",
             "is",
             "between",
@@ -52,12 +55,18 @@ def read_tests(parse: Parse) -> None:
         if (
             having and held and (bare or parse.after(mention).kind == "period")
         ):  # "orders with a voucher code"
+            parse.take(*[m for m in [parse.after(mention)] if m.word == "against"])
             if held.kind == "number" and (held.load() == 0).any():
                 add_filter(parse, Filter(column=parse.pick(mention).field, op=">", values=[0]), mention)
-            elif held.load().isna().any():
+            elif has_blanks(parse, held):
                 add_filter(parse, Filter(column=parse.pick(mention).field, op="blank", negate=True), mention)
     for mention in [m for m in parse.free("column") if m.has("opposite")]:  # unassigned, undelivered
         add_filter(parse, Filter(column=parse.pick(mention).field, op="blank"), mention)
+
+
+def has_blanks(parse: Parse, field: Field) -> bool:
+    blank, totals = field.load().isna().to_numpy(), parse.dataset.is_total
+    return bool((blank if totals is None else blank & ~totals).any())
 
 
 def add_filter(parse: Parse, condition: Filter, first: Mention) -> None:
@@ -83,7 +92,7 @@ def negation_before(parse: Parse, mention: Mention) -> Mention:
             (is_filler(m) and m.word != "")
             or (m.optional and m.kind != "value")
             or (m in parse.used and m.has("contains"))
-            or m.word in ("yet", "any", "by")
+            or m.word in ("yet", "any", "by", "anything", "everything", "those")
         )
 
     previous = parse.before(mention, also=passed)
@@ -270,7 +279,8 @@ def _blanks(parse: Parse) -> None:
             following = parse.change(
                 following, kind="column", options=tuple(parse.options(following, "number"))
             )
-        owner = following if following.kind == "column" else previous if cue.has("blank", "filled") else EDGE
+        trailing = cue.has("blank", "filled") or cue.word == "zero"
+        owner = following if following.kind == "column" else previous if trailing else EDGE
         if (
             owner.kind != "column"
             or owner in parse.used

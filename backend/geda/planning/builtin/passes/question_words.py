@@ -1,0 +1,164 @@
+"""The column that who, when, where or why asks for, where the prompt names none."""
+
+from geda.catalog.words import name_words, root
+from geda.language.reading import lists_people
+from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import NotUnderstood, Parse, names_rows
+from geda.planning.builtin.request import Figure
+from geda_functions import Ambiguous, Group
+from geda_functions.engine import wording
+
+_PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
+_BUYING = {
+    "bought",
+    "ordered",
+    "paid",
+    "purchased",
+    "spent",
+    "owed",
+    "owes",
+    "booked",
+    "donated",
+    "billed",
+    "invoiced",
+}
+_WORKING = {
+    "sold",
+    "took",
+    "did",
+    "made",
+    "drove",
+    "taught",
+    "wrote",
+    "won",
+    "saw",
+    "written",
+    "ran",
+    "owns",
+    "runs",
+}
+_KINDS = ("class", "type", "category", "group", "segment", "tier")
+_PLACES = {"location", "store", "region", "country"}
+
+
+def implied_column(parse: Parse) -> list[str]:
+    """Why asks for the reason; "the names of" and "invoice numbers" for what the rows are called."""
+    entry, label, words = parse.entry, parse.dataset.label, [m.word for m in parse.items]
+    if words[0] == "why":
+        reasons = [name for name in entry.stack.fields if "like reason" in defaults.meanings(entry, name)]
+        if not reasons and not parse.request.function:
+            raise NotUnderstood(f"{entry.name} has no column that says why.")
+        return reasons[:1]
+    if parse.request.groups or parse.cued("sheet"):
+        return []
+    codes = [m for m in parse.items if m.kind == "table" and m.word.endswith((" numbers", " nos", " ids"))]
+    named = label and words[:2] == ["names", "of"] and not parse.dataset.fields[label].identifier
+    return [m.options[0].field for m in codes[:1] if m.options] or ([label] if label and named else [])
+
+
+def _dates_meant(parse: Parse) -> list[str]:
+    """Of one row with several dates, all are shown unless the prompt's verb picks one."""
+    time, fields = parse.dataset.time or "", parse.entry.stack.fields
+    one_row = any(item.op == "=" and parse.is_unique(item.column) for item in parse.request.filters)
+    dates = [name for name in parse.entry.stack.columns if fields[name].kind == "date"]
+    return dates if one_row and 1 < len(dates) <= 4 and not parse.request.figures else [time]
+
+
+def _doer(parse: Parse, fixed: set[str]) -> str | None:
+    """Who baked it is the Baker; who logged or closed it, the one column of staff."""
+    label, words = parse.dataset.label, [m.word for m in parse.items]
+    if (lists_people(parse.entry) and label and not parse.dataset.fields[label].identifier) or _BUYING & set(
+        words
+    ):
+        return None
+    verbs = {root(word) for word in words if word.endswith("ed")}
+    texts = [name for name, field in parse.dataset.fields.items() if field.kind == "text"]
+    named = [name for name in texts if name.endswith(("er", "or")) and root(name_words(name)[-1]) in verbs]
+    names = [name for name in named or defaults.person_columns(parse.entry) if name not in fixed]
+    return names[0] if len(names) == 1 and (verbs or _WORKING & set(words)) else None
+
+
+def _is_verb_of(parse: Parse, figure: Figure, doer: str) -> bool:
+    ranked = parse.request.has("superlative") or bool(parse.request.thresholds)
+    return not ranked and figure.stat is None and root(figure.phrase) == root(name_words(doer)[-1])
+
+
+def by_question_word(parse: Parse) -> None:
+    request, entry, label = parse.request, parse.entry, parse.dataset.label
+    asking = [
+        m
+        for m in parse.cued("who", "when", "where")
+        if (m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start))
+        or parse.before(m, "me", "know", "and").word in (",", ".", ":", "tell", "show")
+    ]
+    if not asking:
+        return
+    fixed = {
+        item.column
+        for item in request.filters
+        if item.op == "=" and len(item.values) == 1 and not item.negate
+    }
+    if (
+        asking[0].has("who")
+        and any(len(item.values) > 1 for item in request.filters)
+        and parse.cued("more", "less")
+    ):
+        return  # "who sold more, A or B?"
+    if asking[0].has("when") and parse.dataset.time and not request.has("by_date"):
+        request.subjects += [Group(column=name) for name in _dates_meant(parse)]
+    elif asking[0].has("who") and (doer := _doer(parse, fixed)):
+        request.subjects.append(Group(column=doer))
+        request.figures = [figure for figure in request.figures if not _is_verb_of(parse, figure, doer)]
+        request.rows = False
+    elif (
+        asking[0].has("who")
+        and lists_people(entry)
+        and label
+        and label not in fixed
+        and not parse.dataset.fields[label].identifier
+    ):
+        request.rows = parse.is_unique(label)
+        request.subjects += [] if request.rows else [Group(column=label)]
+    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
+        wanted = _PERSONS if asking[0].has("who") else _PLACES
+        texts = [
+            name for name, field in parse.dataset.fields.items() if field.kind == "text" and name not in fixed
+        ]
+        names = [
+            name
+            for name in texts
+            if defaults.meanings(entry, name) & wanted and "identifier" not in defaults.meanings(entry, name)
+        ]
+        staff = [
+            join.names.get(join.other.stack.dataset.label or "")
+            for join in entry.joins
+            if lists_people(join.other)
+        ]
+        names = (
+            [name for name in names if name in entry.stack.fields]
+            or [name for name in staff if name in texts and name and asking[0].has("who")]
+            or names
+        )
+        names = [name for name in names if name_words(name)[-1] not in _KINDS] or names
+        if len(names) > 1:
+            raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
+        if not names and asking[0].has("who") and label and not parse.is_unique(label) and label not in fixed:
+            names = [label]
+        if names:
+            request.cues.add("guessed_subject")
+            request.subjects.append(Group(column=names[0]))
+            request.rows = False
+        if (
+            not names
+            and fixed
+            and not (
+                request.has("superlative")
+                or request.thresholds
+                or request.figures
+                or len(request.filters) > 1
+            )
+        ):
+            raise NotUnderstood(
+                f"{entry.name} has no column that says {asking[0].word}; name the column you want."
+            )
+        request.rows = request.rows or not names
