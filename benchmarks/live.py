@@ -1,5 +1,6 @@
 """Open workbooks: the real add-in and office.js in Chromium, over the tests' stand-in for Excel."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,7 @@ from typing import Any
 
 from benchmarks import data
 from benchmarks.measuring import Effort, Figure, agrees, check, medians, ratio, spoken, timed
+from benchmarks.process import Served
 from tests.harness import fixtures
 
 _CELL_SECONDS = 0.005
@@ -91,4 +93,6 @@ def _excel() -> Iterator[Any]:
 
         folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         port = use(fixtures.calc_port, SimpleNamespace(mktemp=lambda _: folder))
-        yield use(fixtures.excel, use(fixtures.browser), port, use(fixtures.backend))
+        # In a process of its own, as for users, and not taking turns with the harness's Python.
+        backend = stack.enter_context(Served(dict(os.environ), folder / "geda.log", https=True))
+        yield use(fixtures.excel, use(fixtures.browser), port, backend)

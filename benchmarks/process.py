@@ -13,17 +13,10 @@ import psutil
 
 
 class Served:
-    def __init__(self, environment: dict[str, str], log: Path, *paths: Path) -> None:
+    def __init__(self, environment: dict[str, str], log: Path, *paths: Path, https: bool = False) -> None:
         self.token = environment.get("GEDA_TOKEN") or secrets.token_urlsafe()
-        command = [
-            "-c",
-            "from geda.cli import main; main()",
-            "serve",
-            "--http",
-            "--no-browser",
-            "--port",
-            "0",
-        ]
+        command = ["-c", "from geda.cli import main; main()", "serve", "--no-browser", "--port", "0"]
+        command += [] if https else ["--http"]
         with log.open("wb") as output:
             self.process = psutil.Popen(
                 [sys.executable, *command, *map(str, paths)],
@@ -33,12 +26,14 @@ class Served:
                 stderr=output,
                 start_new_session=True,  # Ctrl+C is for whoever started it
             )
-        while not (address := re.search(r"http://\w[\w.]*:\d+(?=/)", log.read_text("utf-8", "replace"))):
+        while not (address := re.search(r"https?://\w[\w.]*:\d+(?=/)", log.read_text("utf-8", "replace"))):
             assert self.process.poll() is None, log.read_text("utf-8", "replace")
             time.sleep(0.05)
         self.url = address[0]
         headers = {"Authorization": f"Bearer {self.token}"}
-        self.client = httpx.Client(base_url=self.url, headers=headers, trust_env=False, timeout=120)
+        self.client = httpx.Client(
+            base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=120
+        )
         self.client.get("/health")  # it listens before it answers
 
     def post(self, path: str, **body: Any) -> httpx.Response:
@@ -55,9 +50,12 @@ class Served:
             self.process.kill()
         self.process.wait()
 
+    def stop(self) -> None:
+        self.kill()
+        self.client.close()
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.kill()
-        self.client.close()
+        self.stop()

@@ -1,5 +1,7 @@
 """Answering with the built-in planner."""
 
+import pandas as pd
+
 from geda.answers import Answer
 from geda.assistant.conversation import OpenQuestion
 from geda.assistant.turn import Turn
@@ -54,9 +56,14 @@ def builtin_answer(turn: Turn, found: list[Candidate]) -> Answer:
 def _names_given(candidate: Candidate, outcome: Outcome) -> Filter | None:
     """The few things that a question of which or who picked out."""
     request, table = candidate.request, outcome.result.table
+    fields, value = candidate.reading.entry.dataset.fields, outcome.result.value
+    # After "which client sent order 17?", "their" is the client's. After a name, it is still that name's.
+    coded = request and any(getattr(fields.get(item.column), "identifier", False) for item in request.filters)
+    if request and coded and table is None and len(request.subjects) == 1 and isinstance(value, str):
+        table = pd.DataFrame({request.subjects[0].column: [value]})
     if request is None or request.groups or table is None or not 0 < len(table) <= 50:
         return None
-    field = candidate.reading.entry.dataset.fields.get(table.columns[0])
+    field = fields.get(table.columns[0])
     picked = field is not None and field.kind == "text" and (request.subjects or request.rows)
     return (
         Filter(column=field.name, values=list(table[field.name].dropna().unique()))

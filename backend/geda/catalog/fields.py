@@ -17,7 +17,7 @@ from geda_functions.dataset import NO_YEAR, Field, Grain, Kind, Loader
 from geda_functions.levels import adds_up
 
 PERIOD = "Period"
-_PER = re.compile(r"(?i)^\w{3,}/[a-z]{2}|\(/[0-9]+\)")
+_PER = re.compile(r"(?i)^\w{3,}/(?!wk|week|mo|mth|day|yr|year)[a-z]{2}|\(/[0-9]+\)")
 
 
 def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | None]) -> Field:

@@ -19,7 +19,7 @@ _LONGEST_VALUE = 16  # words
 Hit = tuple[str, str]  # a field and one of its values
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spelling:
     """One way to name a field."""
 
@@ -31,6 +31,13 @@ class Spelling:
     @cached_property
     def run_together(self) -> str:
         return stem("".join(WORD.findall(self.text)).casefold())
+
+    @cached_property
+    def divisor_start(self) -> int:
+        """Where the unit of a rate begins: the Seat of Cost/Seat."""
+        above, slash, _ = self.text.partition("/")
+        rate = slash and len(above) > 2 and above[-1] != " " and len(self.words) == len(phrase(above)) + 1
+        return len(self.words) - bool(rate)
 
     @cached_property
     def dotted(self) -> frozenset[str]:
@@ -173,6 +180,8 @@ class Index:
                     found | self._implied(name, word, found)
                     for word, found in zip(words, concepts.concepts_of(words), strict=True)
                 ]
+                if stack.fields[name].kind != "number" and len(words) > 1:  # wages are no Pay Method
+                    meanings = [found - {"salary"} for found in meanings]
                 spellings.append(Spelling(words, tuple(meanings), bare, unit))
         return spellings
 

@@ -19,12 +19,23 @@ _TELLING = listed(
 _ASKING = ("which", "who", "when", "much", "count", "list")
 _WANTING = ("wants", "want", "needs", "need", "asking", "asked", "asks")
 _FOR_THE = (["for", "the"], ["for", "my"], ["for", "our"])
-_OCCASIONS = ("meeting", "report", "review", "list", "pack", "deck", "presentation", "audit")
+_OCCASIONS = (
+    "meeting",
+    "report",
+    "review",
+    "list",
+    "pack",
+    "deck",
+    "presentation",
+    "audit",
+    "claim",
+    "return",
+)
 _SPEAKER = ("i", "my", "me", "we", "our", "quick", "question")
 
 
 def without_asides(mentions: list[Mention]) -> list[Mention]:
-    mentions = _without_terms_being_defined(_without_purpose(_without_lead_in(mentions)))
+    mentions = _without_terms_being_defined(_without_lead_in(_without_purpose(mentions)))
     sentences = _sentences(mentions)
     asking = [n for n, sentence in enumerate(sentences) if _names_data(sentence)]
     if not asking:
@@ -33,7 +44,9 @@ def without_asides(mentions: list[Mention]) -> list[Mention]:
     for n, sentence in enumerate(sentences):
         words = [mention for mention in sentence if mention.word not in _ENDS]
         no_results = n > asking[0] and [m.word for m in words[:2]] == ["if", "there"]
-        aside = (n < asking[0] and _opens(words)) or (n > asking[-1] and _closes(words))
+        aside = (n < asking[0] and (_opens(words) or sentence[-1].word == "!")) or (
+            n > asking[-1] and _closes(words)
+        )
         kept += list(map(_silenced, sentence)) if no_results or (aside and not _tells(words)) else sentence
     return kept
 
@@ -118,8 +131,15 @@ def _question_start(mentions: Clause) -> int:
         following = mentions[at + 1]
         if mention.word in (".", "!", ":", ";", ",", "-") and following.has(*_ASKING):
             told = mention.word in (".", "!") and len(story) > 3 and following.has("count", "much", "which")
-            if stated or purpose or told or (unexplained and len(story) > 4 and following.has("which")):
+            if (
+                stated
+                or purpose
+                or told
+                or (unexplained and len(story) > 4 and following.has("which", "who"))
+            ):
                 return at + 1
+        elif mention.word == "so" and following.word in ("i", "we") and stated:
+            return at + 1
         elif purpose and mention.word in ("i", "we") and following.word in _WANTING:
             return at
     return 0
@@ -131,7 +151,7 @@ def _without_purpose(mentions: Clause) -> Clause:
     dropped: Clause = []
     wanting = next((at for at, word in enumerate(words[:5]) if word in _WANTING), None)
     if wanting and words[0] not in ("how", "which", "who", "what") and words[wanting - 1] not in ("i", "we"):
-        kinds = ("unknown", "column", "table", *(["value"] if "all" in words else []))
+        kinds = ("unknown", "column", "table", *(["value"] if {"all", "every", "each"} & set(words) else []))
         dropped += [m for m in mentions[:wanting] if m.kind in kinds]
     for at, mention in enumerate(mentions[:-2]):
         if mention.has("chart", "bar", "line", "pie", "sheet") and words[at + 1 : at + 3] in _FOR_THE:
@@ -141,6 +161,8 @@ def _without_purpose(mentions: Clause) -> Clause:
         if words[at : at + 2] in _FOR_THE:
             end = next((n for n, word in enumerate(words[at + 2 : at + 5]) if word in _OCCASIONS), 0)
             dropped += [m for m in mentions[at + 2 : at + 2 + end] if m.kind == "unknown"]
+        if words[at : at + 3] in (["i", "need", "it"], ["i", "need", "this"]) and words[at - 1] == ",":
+            dropped += mentions[at:]
     return [_silenced(m) if m in dropped else m for m in mentions]
 
 

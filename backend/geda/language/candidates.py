@@ -8,7 +8,8 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words, phrase, root, spans
 from geda.language import vocabulary
-from geda.language.columns import Match, is_slip, named_fields
+from geda.language.columns import Match, named_fields
+from geda.language.likeness import is_slip
 from geda.language.mentions import Mention, Option
 from geda.language.prompt import Prompt
 from geda.language.tokens import tokenize
@@ -103,8 +104,14 @@ def _literals(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
         covered = year and any(
             (one.first_year or 0) <= int(mention.text) <= (one.last_year or 0) for one in dates
         )
-        if not (year and compared and not covered):
+        if not (year and compared and not covered) and not _is_a_weight(mention, entry):
             yield mention
+
+
+def _is_a_weight(mention: Mention, entry: Entry) -> bool:
+    """Pounds, where a column is in lb."""
+    pounds = mention.kind == "currency" and mention.word.startswith("pound")
+    return pounds and any("lb" in own[0].unit for own in entry.index.spellings.values())
 
 
 def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
@@ -227,6 +234,7 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             named = beside and "sum" not in prompt.cues[start, end]  # "total PO value" is no row's label
             sure = capitals or named or prompt.stems[start - 1 : start] in (["in"], ["for"])
             sure = sure or _listed_with_another(prompt, spanned, start, end)
+            sure = sure and not (typed.casefold() == "total" and "column" in prompt.stems)
         else:
             sure = (
                 beside
@@ -272,6 +280,8 @@ def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             for prefix in ("un", "in", "non")
             if word.startswith(prefix) and len(word) > len(prefix) + 3
         ]
+        if word == "outstanding" and "balance" in entry.index.meanings:
+            continue
         for words in map(phrase, [*bare, *vocabulary.OPPOSITES.get(word, ())]):
             columns = [
                 Option(name, 0.85 - penalty)
@@ -290,6 +300,10 @@ def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
                     ),
                     cues=frozenset({"opposite"}),
                 )
+
+
+def _is_grouped_by(prompt: Prompt, at: int) -> bool:
+    return prompt.stems[at - 1 : at] == ["by"] or prompt.tokens[at].word == "run"
 
 
 def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
@@ -317,7 +331,7 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             or any(is_slip(stem, word) for word in own)
             or (prompt.words.meanings[at] & meanings) - concepts.MONEY
         ):
-            yield replace(prompt.mention("table", at, at + 1, 4.97), optional=False)
+            yield replace(prompt.mention("table", at, at + 1, 4.97), loose=stem not in own)
         elif (
             stem in entry.index.name_words
             and prompt.tokens[at].word != stem
@@ -341,7 +355,15 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
             measured and (prompt.words.meanings[at] | {stem}) & {entry.stack.kind}
         ):
             yield replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
+        elif (
+            stem in vocabulary.WORK
+            and entry.dataset.time in entry.stack.columns
+            and not _is_grouped_by(prompt, at)
+        ):
+            yield prompt.mention("table", at, at + 1, 1.4)
         for join in entry.joins:
+            if prompt.words.meanings[at] & concepts.header_concepts(join.other.name) - concepts.MONEY:
+                yield prompt.mention("word", at, at + 1, 1.2)  # cars, of the related Vehicles
             label = join.names.get(join.other.stack.dataset.label or "")
             if (
                 label

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from rapidfuzz.distance import OSA
-
 from geda.catalog import concepts
-from geda.catalog.abbreviations import is_contraction, stands_for
 from geda.catalog.catalog import Entry
 from geda.catalog.index import Spelling
-from geda.catalog.words import listed, phrase, root, spans, stem
+from geda.catalog.words import listed, phrase, spans, stem
 from geda.language import vocabulary
+from geda.language.likeness import HINT, Sense, is_unit, weights_of
 from geda.language.mentions import Option
 from geda.language.tokens import Token
 
@@ -29,9 +27,7 @@ _NAMING = {
     "tag": 0.2,
     "description": 0.15,
 }  # what leaving it out costs
-_DOUBLED = re.compile(r"(.)\1")
 JOINED = 0.06  # a dataset's own column beats a related table's
-HINT = 0.5
 _TERMS = [(term, dict.fromkeys(map(phrase, listed(term["names"])), True)) for term in concepts.TERMS]
 
 
@@ -50,6 +46,10 @@ class Words:
         """From each token on: one, two and three of them as a single word."""
         texts = [token.text.casefold() for token in self.tokens]
         return [list(map(stem, accumulate(texts[start : start + 3]))) for start in range(len(texts))]
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        return list(map(Sense, (token.stem for token in self.tokens), self.meanings, self.hints, self.plain))
 
     @classmethod
     def of(cls, tokens: Sequence[Token]) -> "Words":
@@ -88,22 +88,6 @@ class Match:
     covered: frozenset[int] = frozenset()  # which of the name's words
 
 
-def is_slip(typed: str, meant: str) -> bool:
-    if (
-        typed in vocabulary.KNOWN
-        or len(typed) < 4
-        or len(meant) < 4
-        or typed[0] != meant[0]
-        or not typed.isalpha()
-    ):
-        return False
-    if max(len(typed), len(meant)) < 6 and len(typed) == len(meant) and sorted(typed) != sorted(meant):
-        return False  # among short words, another letter is usually another word
-    if _DOUBLED.sub(r"\1", typed) == _DOUBLED.sub(r"\1", meant):
-        return True
-    return OSA.distance(typed, meant) <= (2 if len(meant) >= 9 and typed[-1] == meant[-1] else 1)
-
-
 def named_fields(entry: Entry) -> Iterator[tuple[str, list[Spelling], float]]:
     for name, spellings in entry.index.spellings.items():
         if name not in entry.stack.hidden:
@@ -135,45 +119,15 @@ def find_columns(words: Words, entry: Entry) -> Iterator[Match]:
             # A mere hint such as "brought in" does not reach an amount in a related table.
             far = penalty and entry.dataset.fields[name].additive and entry.dataset.fields[name].currency
             for match in found:
-                per = any(token.word == "per" for token in words.tokens[match.start : match.end])
-                if not (far and match.optional and match.option.score < HINT) and not (per and named):
+                per = named and any(token.word == "per" for token in words.tokens[match.start : match.end])
+                if not (far and match.optional and match.option.score < HINT) and not per:
                     yield match
     yield from _terms(words, entry)
 
 
-def _weight(words: Words, at: int, spelling: Spelling, n: int) -> float:
-    token, word = words.tokens[at], spelling.words[n]
-    if token.stem == word:
-        return 1
-    phrasal = words.meanings[at] & spelling.meanings[n] & {"sales", "cost"}
-    if (token.stem in vocabulary.STOP or word in vocabulary.STOP) and not phrasal:
-        return 0.8 if {token.stem, word} == {"no", "number"} else 0
-    if stands_for(token.stem, word):
-        return 0.95
-    if words.meanings[at] & spelling.meanings[n]:
-        return 0.8
-    if is_slip(token.stem, word):
-        return 0.78
-    named = not words.plain[at] or "add" in vocabulary.CUES.get((token.stem,), ())  # export, generate
-    if named and token.stem != "rate" and len(word) > 3 and root(token.stem) == root(word):
-        return 0.7
-    if word[0] == token.stem[0] and not words.plain[at] and _is_short_for(token.stem, word, spelling):
-        return 0.7
-    return HINT if words.hints[at] & spelling.meanings[n] else 0
-
-
-def _is_short_for(typed: str, word: str, spelling: Spelling) -> bool:
-    """Whether a header's word is the typed one cut short (Lact, Meds) or with letters left out (Cntr)."""
-    if word in vocabulary.KNOWN or not word.isalpha():
-        return False
-    cut = 3 <= len(word) <= len(typed) - 2 and typed.startswith(word)
-    alone = len(spelling.words) == 1 and not (len(word) == 3 and spelling.text.endswith("s"))
-    return (cut and not alone) or is_contraction(word, typed, word in spelling.dotted)
-
-
 def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
     tokens, size = words.tokens, len(spelling.words)
-    weights = [[_weight(words, at, spelling, n) for n in range(size)] for at in range(len(tokens))]
+    weights = [weights_of(sense, spelling) for sense in words.senses]
     yield from _abbreviations(words, name, spelling, penalty)
     for start in range(len(tokens)):
         for end, together in enumerate(words.run_together[start], start + 1):  # Sub-Category, UnitPrice
@@ -211,14 +165,6 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
     for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
         if is_unit(tokens[at].stem, spelling):
             yield Match(at, at + 1, Option(name, 0.4 - penalty), False, False, True)
-
-
-def is_unit(word: str, spelling: Spelling) -> bool:
-    if not spelling.unit or word in vocabulary.STOP or word in _BRIDGES or not word.isalpha():
-        return False
-    return word in spelling.unit or any(
-        word in group and not group.isdisjoint(spelling.unit) for group in vocabulary.UNITS
-    )
 
 
 def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
@@ -269,7 +215,7 @@ def _scored(
         and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2])
     ):
         return None  # "incidents with no …" is not Incident No
-    if typed[0] == "per" and spelling.words[0] != "per":
+    if typed[0] in ("per", "by") and spelling.words[0] != typed[0]:
         return None
     if (
         typed[0] in ("no", "number")
@@ -302,7 +248,12 @@ def _scored(
         answers or words.tokens[used[0]].text.isupper()
     ):
         return None
+    planned = any("budget" in spelling.meanings[n] for n in content if n not in found)
+    if planned and len(used) > 1:
+        return None  # "fees in 2024" is not 2024 Fee Target
     quality = sum(found.values()) / len(found)
+    if not whole and min(found) >= spelling.divisor_start:
+        quality = min(quality, HINT)  # pounds are not Price/lb
     if len(missing) == 1 and missing[0] in _NAMING:
         coverage = 1 - _NAMING[missing[0]]
     else:  # the last word of a name says what the thing is

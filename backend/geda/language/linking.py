@@ -8,7 +8,8 @@ from geda.catalog.catalog import Entry
 from geda.language import vocabulary
 from geda.language.asides import without_asides
 from geda.language.candidates import candidates
-from geda.language.columns import find_columns, is_slip
+from geda.language.columns import find_columns
+from geda.language.likeness import is_slip
 from geda.language.mentions import Mention, Option
 from geda.language.neighbours import by_neighbours, joined_up
 from geda.language.prompt import Prompt
@@ -70,6 +71,13 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
                 option.score > 0.7
                 for option in find_loose_values(prompt.text, prompt.words, at, at + 1, entry)
             )
+        if (
+            holder
+            and holder.kind == "column"
+            and stem in vocabulary.MARKING
+            and holder.options[0].score < 0.6
+        ):
+            proper = True  # "lose" is the status Lost before it is the column Lost Reason
         if (holder and not proper) or grammar[at] or not stem.isalnum():
             continue
         stretches = [

@@ -181,6 +181,8 @@ def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
     if (
         field
         and field.kind == "number"
+        and previous.options[0].score > 0.55
+        and not (previous.loose and field.additive)
         and mention.kind == "unknown"
         and mention.word.removesuffix("s") in ("reading", "score", "rating", "measurement", "mark", "result")
     ):

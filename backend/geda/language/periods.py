@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from geda.language import vocabulary
+from geda.language.likeness import is_slip
 from geda.language.mentions import Mention, Option
 from geda.language.tokens import Token
 from geda.tables.dates import month_number
@@ -125,6 +126,13 @@ class _Scanner:
     def _month(self, at: int) -> int | None:
         word = self.word(at)
         month = month_number(word) if word.isalpha() and len(word) >= 3 else None
+        if month is None and len(word) > 5:
+            slips = (
+                n
+                for n, name in enumerate(periods.MONTHS, 1)
+                if len(name) > 6 and is_slip(word, name.casefold())
+            )
+            return next(slips, None)
         if month and word == "may":
             return 5 if self.word(at + 1) not in ("i", "we", "be", "have") else None
         english = month and periods.MONTHS[month - 1].casefold().startswith(word)

@@ -12,8 +12,16 @@ _TOKEN = re.compile(
 )
 _NEGATED = re.compile(r"(?i)\b(did|does|do|is|are|was|were|has|have|had|could|would)n['’]?t\b")
 
-_EITHER_WAY = re.compile(r"(?i)(,|\(|\bwhether) ?\w+ or not\b\)?")  # "all fees, paid or not"
-_FALLING_DUE = re.compile(r"(?i)\b(falls?|falling|fell) due\b")
+_SPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in {
+        r"(,|\(|\bwhether) ?\w+ or not\b\)?": "",  # "all fees, paid or not"
+        r"\b(falls?|falling|fell) due\b": "due",
+        r", (most|highest|biggest|largest) (?!common|recent)\w+ first\b": ", descending",
+        r"\b(cubic met(re|er)s?|m3)\b": "m³",
+        r"\b(square met(re|er)s?|m2)\b": "m²",
+    }.items()
+]
 
 
 @dataclass(frozen=True)
@@ -26,14 +34,14 @@ class Token:
 
 
 def spelled_out(prompt: str) -> str:
-    prompt = _EITHER_WAY.sub("", _FALLING_DUE.sub("due", prompt))
+    for pattern, plain in _SPELLINGS:
+        prompt = pattern.sub(plain, prompt)
     return (
         _NEGATED.sub(r"\1 not", prompt)
         .replace("v/s", "vs")
         .replace("i.e.", "meaning")
         .replace(" ie ", " meaning ")
         .replace("yes/no", "values")
-        .replace(" m3", " m³")
         .replace("out of stock", "zero stock")
         .replace("w/o", "without")
         .replace(" w/ ", " with ")

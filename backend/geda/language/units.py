@@ -7,7 +7,8 @@ from geda.catalog.catalog import Entry
 from geda.catalog.index import Spelling
 from geda.catalog.words import stem
 from geda.language import vocabulary
-from geda.language.columns import is_unit, named_fields
+from geda.language.columns import named_fields
+from geda.language.likeness import is_unit
 from geda.language.mentions import Mention, Option
 
 

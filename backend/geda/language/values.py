@@ -11,7 +11,8 @@ from geda.catalog.catalog import Entry
 from geda.catalog.index import Hit, Index
 from geda.catalog.words import Phrase, phrase, root, spans
 from geda.language import vocabulary
-from geda.language.columns import JOINED, Match, Words, is_slip
+from geda.language.columns import JOINED, Match, Words
+from geda.language.likeness import is_slip
 from geda.language.mentions import Option
 from geda.language.tokens import Token
 
@@ -121,6 +122,7 @@ def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: En
                 longest = (8 if named or len(typed) > 1 else 3) if tuple(spelled) == typed else len(typed) + 1
                 # A verb that only resembles one word of a longer value is about something else.
                 stretched = len(typed) == 1 and typed[0].endswith("ed") and tuple(spelled) != typed
+                stretched = stretched or (len(typed) == 1 and len(typed[0]) < 3 and not named)
                 if whole or (_holds(value, spelled) and len(value) <= longest and not stretched):
                     score = (0.85 if whole else 0.6) - 0.1 * (tuple(spelled) != typed)
                     found += [(hit, score) for hit in index.values[value]]

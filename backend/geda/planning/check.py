@@ -144,6 +144,7 @@ def _check_nothing_dropped(plan: Plan, arguments: list[BaseModel], reading: Read
             return (
                 len(named) < len(fields)
                 or in_a_name
+                or (mention.loose and mention.plural and '"stat": "count"' in everything)
                 or any(name.casefold() in everything for name in (*named, mention.word))
             )
         if mention.kind == "currency":

@@ -93,7 +93,8 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
         raise Unanswerable(
             f"{entry.name} has no column of figures; it has {wording.listing(entry.stack.columns, most=12)}."
         )
-    if users := entry.users if request.has("money", "superlative", "sum") else []:
+    summed = request.has("money", "superlative", "sum") or (request.has("much") and request.has("by_us"))
+    if users := entry.users if summed else []:
         raise NotUnderstood(f"Name the figure that you want, from {entry.name} or {users[0].name}.")
     sums = [name for name in names if fields[name].additive]
     if money or request.has("money", "much"):

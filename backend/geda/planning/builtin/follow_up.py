@@ -95,6 +95,13 @@ def _points_back(reading: Reading, start: int, new: Request) -> bool:
     last_word = all(not m.word.isalnum() for m in reading.mentions if m.start > start)
     if last_word and word in ("that", "it", "this") and not new.filters:
         return True  # "how many orders was that", "who is the manager on it"
+    if (
+        word == "they"
+        and earlier
+        and earlier[0].has("count", "much")
+        and earlier[-1].word in ("did", "do", "have")
+    ):
+        return not any(m.kind == "value" for m in earlier) and len(earlier) < 5
     named = any(m.kind in ("column", "table", "value") or m.has("people", "rows") for m in earlier)
     return new.has("anaphor") or (
         not named

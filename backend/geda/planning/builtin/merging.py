@@ -1,10 +1,9 @@
 """A follow-up changes the request before it and keeps the rest."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 from geda.catalog.catalog import Entry
-from geda.planning.builtin import analysis_follow_up
+from geda.planning.builtin import analysis_follow_up, defaults
 from geda.planning.builtin.follow_up import asks_about_the_last_row
 from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.passes.periods import shifted
@@ -35,6 +34,8 @@ def counting_units(entry: Entry, last: Request, new: Request) -> Request:
     field = entry.dataset.fields.get(before.of or "")
     summed = field is not None and field.additive and not field.currency and before.stat in (None, "sum")
     counting = [figure.stat for figure in new.figures] == ["count"] and not new.rows
+    if field and not field.currency and new.has("money") and new.figures == [Figure()]:
+        return replace(new, figures=[Figure(defaults.main_figure(entry, new))])  # "how much money is that?"
     return replace(new, figures=[before]) if summed and counting and new.has("that") else new
 
 
@@ -72,7 +73,7 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
             )
         figure = replace(last.figures[0], stat=stats[0], over=last.groups[0] if stats[0] != "sum" else None)
         return replace(
-            deepcopy(last),
+            last.copy(),
             figures=[figure],
             groups=[],
             chart=None,
@@ -81,7 +82,7 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
             sort=None,
             limit=None,
         )
-    request = deepcopy(last)
+    request = last.copy()
     request.dataset, request.notes = new.dataset, list(new.notes)
     request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})
     unit = next((u for u in ("year", "quarter", "month") if new.has(f"{u}_before", f"{u}_after")), None)

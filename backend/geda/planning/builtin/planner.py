@@ -1,7 +1,6 @@
 """The built-in planner: read the prompt on each likely dataset, and take a clear winner."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,7 +24,7 @@ _WEIGHTY = {
     "median", "std", "range", "percentile", "quartile", "contains", "starts", "ends", "closest",
     "threshold", "mean_of_count", "versus", "correlation", "relation", "minus", "divide", "same", "convert",
     "else", "distribution", "breakdown", "of_top", "of_any", "column", "sheet", "since", "selection",
-    "remaining", "absolute", "weighted", "time_of_day", "weekday", "week", "month", "quarter",
+    "what_if", "remaining", "absolute", "weighted", "time_of_day", "weekday", "week", "month", "quarter",
 }  # fmt: skip
 
 
@@ -81,7 +80,7 @@ def _candidate(
             request = merging.merged(last, request, instead="instead" in reading.prompt.casefold())
         elif request.has("anaphor") or (last is None and _leans_on_nothing(reading)):
             raise Ambiguous("Which one do you mean? Name it and ask again.")
-        return Candidate(reading, request, _plan(reading, deepcopy(request)), follows=follows)
+        return Candidate(reading, request, _plan(reading, request.copy()), follows=follows)
     except (Ambiguous, Unanswerable) as failure:
         return Candidate(reading, request, failure=failure, follows=follows)
 

@@ -1,6 +1,7 @@
 """What a prompt asks for, before it is put as function calls. A follow-up changes the one before."""
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from geda.planning.library import Function
@@ -72,6 +73,13 @@ class Request:
     function: str | None = None  # the analysis, or the team's function, that the prompt asks for by name
     team: Function | None = None
     arguments: dict[str, Any] = field(default_factory=dict)  # what only that function understands
+
+    def copy(self) -> "Request":
+        """Its lists and sets are its own. What they hold never changes."""
+        own: dict[str, Any] = {
+            name: copy(value) for name, value in vars(self).items() if isinstance(value, list | set | dict)
+        }
+        return replace(self, **own)
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)

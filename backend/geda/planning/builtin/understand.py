@@ -113,6 +113,9 @@ def _mark_word_order(parse: Parse) -> None:
         "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
         or not {"that", "it"}.isdisjoint(words[1:]),
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
+        "just_one": words[:3] in (["who", "is", "the"], ["who", "was", "the"]),
+        "by_us": "we" in words,
+        "what_if": "would" in words and "if" in words and not any(m.kind == "number" for m in parse.items),
         "either": "or" in words,
         "money": not _MONEY.isdisjoint(words) or any(m.currency for m in parse.items),
         "each": "each" in words or "respectively" in words,

@@ -1,5 +1,7 @@
 """Two periods, two categories, two columns, or budget against actual."""
 
+import re
+
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words
 from geda.planning.builtin import defaults
@@ -309,4 +311,11 @@ def _budget_sides(entry: Entry, request: Request) -> Sides | None:
         request.cues.add("remainder")
     link = fields[budget].link
     sides = [Measure(of=fields[budget].linked_name or budget), Measure(of=actuals[0])]
-    return sides, list(request.filters), link.dataset if link else None
+    where, year = list(request.filters), re.search(r"\b20[0-9]{2}\b", budget)
+    if link and year and (time := entry.dataset.time):  # a budget for one year, in a table without dates
+        own = Filter(column=time, op="during", values=[year[0]])
+        sides[1], where = (
+            sides[1].model_copy(update={"where": [own]}),
+            [item for item in where if item != own],
+        )
+    return sides, where, link.dataset if link else None

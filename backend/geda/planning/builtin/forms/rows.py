@@ -190,6 +190,14 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
         raise NotUnderstood(
             f"I could not tell what you want to know about {wording.scope(where)}; name the column."
         )
+    if (
+        request.has("just_one")
+        and subjects
+        and not where
+        and not request.has("plural", "distinct", "list_word")
+        and entry.dataset.fields[subjects[0]].load().nunique() > 1
+    ):
+        raise Ambiguous(f"{subjects[0]} of what? Name it and ask again.")
     distinct = bool(columns) and (not figures or request.has("distinct")) and not request.has("rows_first")
     where += [item for item in defaults.implied_filters(entry, request, [], []) if item.op == "=" and figures]
     return [

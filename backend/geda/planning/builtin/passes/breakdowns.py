@@ -193,6 +193,10 @@ def _after_by(parse: Parse, cue: Mention) -> None:
     if agent and parse.after(target, "in", "from", "of").kind == "value" and target.plural:
         parse.take(cue, target)  # "given by donors in Leeds"
         return
+    narrowed = parse.after(cue).kind == "value"
+    if cue.word == "across" and (narrowed or (target.plural and names_rows(target))):
+        parse.take(cue)  # "the average across forklift placements"
+        return
     if target.word == "all":  # "across all regions" is one figure
         parse.take(cue)
         return

@@ -14,7 +14,7 @@ _DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 
 
 def read_calculations(parse: Parse) -> None:
-    for read in (_parts_of_a_figure, _date_parts, _durations, _percent_changes, _pairs, _chains):
+    for read in (_parts_of_a_figure, _date_parts, _durations, _rates, _percent_changes, _pairs, _chains):
         read(parse)
 
 
@@ -140,6 +140,22 @@ def _durations(parse: Parse) -> None:
     )
 
 
+def _rates(parse: Parse) -> None:
+    """For a new column: "labour cost at €38 an hour"."""
+    for rate in [m for m in parse.free("number") if m.currency and parse.before(m).word == "at"]:
+        unit = parse.after(rate, "per")
+        counted = [o for o in parse.options(unit, "number") if defaults.adds_up(parse.entry, o.field)]
+        if parse.cued("column") and len(counted) == 1:
+            name = parse.span(parse.cued("column")[0], rate)[1:-2]
+            parse.take(*name)
+            label = " ".join(m.text for m in name if m.word not in ("for", "with", "the")).capitalize()
+            parse.merge(
+                rate,
+                unit,
+                Option(f"{bracketed(counted[0].field)} * {rate.number:.15g}", 1, label=label or None),
+            )
+
+
 def _percent_changes(parse: Parse) -> None:
     """The salary after a 3% raise, the price cut by 10%, 5% of the amount."""
     for number in [m for m in parse.free("number") if m.percent]:
@@ -217,7 +233,17 @@ def _pairs(parse: Parse) -> None:
                 and is_few(parse, below.options[0].field)
                 and not defaults.adds_up(parse.entry, above.options[0].field if above.options else None)
             )
+            earned = parse.entry.index.main_amount
+            alone = not any(m.options and m is not below and parse.options(m, "number") for m in parse.items)
             if (
+                cue.word == "per"
+                and sums
+                and alone
+                and earned
+                and parse.before(cue).word in ("get", "make", "pay")
+            ):
+                parse.merge(cue, below, Option(bracketed(earned), 1, per=_expression(parse, below, "number")))
+            elif (
                 sums
                 and not averaged
                 and parse.options(above, "number")

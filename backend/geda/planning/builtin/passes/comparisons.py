@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from geda.catalog.words import stem
-from geda.language.columns import is_unit, named_fields
+from geda.language.columns import named_fields
+from geda.language.likeness import is_unit
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.figures import stat_of
-from geda.planning.builtin.passes.measurable import STATS
+from geda.planning.builtin.passes.measurable import STATS, is_code, is_money
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda.planning.builtin.request import Figure, Threshold
@@ -160,6 +161,7 @@ def _with_number(parse: Parse, number: Mention) -> None:
         also=lambda m: is_filler(m) or m.kind in ("value", "period"),
     )
     of_rows = names_rows(noun) and not noun.optional and not defaults.is_unpivoted(parse.entry)
+    of_rows = of_rows and not noun.word.endswith("ed")
     op = _OPPOSITE[op or "="] if negation is not EDGE else op or "="
     request.thresholds.append(Threshold(figure, op, values[0], number.percent, of_rows))
     while (
@@ -185,6 +187,10 @@ def _owner(
         op and parse.after(number).has("over_budget", "under_budget", "growth")
     ):
         return Figure(label="change"), lead
+    codes = [o.field for o in previous.options if parse.kind_of(o) == "number" and is_code(parse, o.field)]
+    if op is None and codes and previous.kind == "column" and previous not in parse.used:
+        parse.take(previous)
+        return Figure(codes[0]), previous  # account 6400
     if lead is not number and parse.options(lead, "number") and not parse.is_column(previous, "number"):
         if following.has(*_UNITS):
             parse.take(following)
@@ -229,6 +235,14 @@ def _owner(
     if timed:  # "9 days or more to process"
         parse.take(following)
         return _figure(parse, timed[0]), timed[0]
+    in_unit = [
+        n
+        for n in defaults.number_fields(parse.entry)
+        if is_unit(stem(following.word or "?"), parse.entry.index.spellings[n][0])
+    ]
+    if op and following.has(*_UNITS) and len(in_unit) == 1:  # "took more than 14 days"
+        parse.take(following)
+        return Figure(in_unit[0]), number
     if (op is None and not (number.currency or number.percent)) or (
         following.has(*_UNITS) and following.plural
     ):
@@ -330,6 +344,7 @@ def _with_column(parse: Parse, cue: Mention) -> None:
         and not parse.cued("yes_no")
         and "budget" not in defaults.meanings(parse.entry, right.options[0].field)
         and not defaults.adds_up(parse.entry, right.options[0].field)
+        and not is_money(parse, right.options[0].field)
         and not any(parse.is_column(m, "number") and m is not right and not m.optional for m in parse.items)
     ):
         other = parse.pick(right, kind).field  # "below its reorder level"

@@ -6,6 +6,7 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.fields import is_identifier
 from geda.catalog.words import name_words, phrase, root
+from geda.language.likeness import is_unit
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
@@ -97,7 +98,9 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     if not cue.has("most", "least"):
         parse.take(cue, *distinct)
     unnamed = thing.kind in ("word", "cue") and not thing.has("people", *_PERIODS)
-    if (distinct and unnamed) or (thing.word == "individual" and parse.after(thing).kind != "table"):
+    if (distinct and unnamed) or (
+        thing.word == "individual" and not _is_the_tables_noun(parse, parse.after(thing))
+    ):
         raise Unanswerable("Name the column whose different values I should count.")
     if (
         thing.has("people")
@@ -187,6 +190,8 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
             parse.request.cues.add("count_groups")
             return None
         parse.take(thing)
+        if parse.cued("mean", "median") and (length := _column_in(parse, thing)):
+            return Figure(length)  # "how many weeks does one last on average"
         measured = any(is_figure(parse, m) for m in parse.free("column"))
         return None if measured and parse.items[0].word != "on" else _unknown_count(parse, thing)
     if thing.kind == "table":
@@ -247,6 +252,12 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
             return Figure(persons[0], "distinct")
         parse.request.note(f"Took each row of {entry.name} to be one person.")
     return Figure(stat="count")
+
+
+def _is_the_tables_noun(parse: Parse, noun: Mention) -> bool:
+    return noun.kind == "table" and (
+        bool(noun.options) or phrase(noun.text)[0] in name_words(parse.entry.name)
+    )
 
 
 def _is_payroll(entry: Entry, label: str) -> bool:
@@ -320,6 +331,12 @@ def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, p
         or "stock" in defaults.meanings(parse.entry, o.field)
         for o in column.options
     )
+
+
+def _column_in(parse: Parse, unit: Mention) -> str | None:
+    spellings = parse.entry.index.spellings
+    names = [n for n in defaults.number_fields(parse.entry) if is_unit(phrase(unit.text)[0], spellings[n][0])]
+    return names[0] if len(names) == 1 else None
 
 
 def _unknown_count(parse: Parse, thing: Mention) -> Figure:

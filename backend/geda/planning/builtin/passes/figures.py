@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from geda.catalog import concepts
 from geda.catalog.amounts import money_columns
+from geda.catalog.words import phrase
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.counting import count, counted_things
 from geda.planning.builtin.passes.measurable import STATS, is_figure, likelier
+from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
@@ -83,7 +86,9 @@ def _in_money(parse: Parse, mention: Mention) -> Mention:
 
 
 def _is_the_row(parse: Parse, noun: Mention, columns: list[Mention]) -> bool:
-    """ "The owner of invoice 17" asks for no amount."""
+    """Neither "the owner of invoice 17" nor "the share of quotes won" is about amounts."""
+    if parse.request.has("share") and noun.plural and parse.before(noun, "all").word in ("of", "out of"):
+        return not set(phrase(noun.text)) & concepts.HEADER_WORDS["money_rows"]
     following = parse.after(noun, "no", "number", "#")
     asked = any(m.kind == "column" and m.start < noun.start and m not in columns for m in parse.free())
     return asked and following.kind == "value" and not parse.cued("much", *STATS)
@@ -194,6 +199,12 @@ def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
         raise Unanswerable(
             f"{parse.entry.name} has no column that tells which is {parse.cued('specific')[0].word}."
         )
+    if (
+        not figures
+        and any("numbers" in (*m.word.split(), parse.after(m).word) for m in parse.free("table"))
+        and parse.cued(*CHANGES)
+    ):
+        figures = [Figure(stat="count")]  # "how much did visitor numbers change"
     if not figures and (
         parse.cued("much") or [m for m in parse.cued("amount") if m.word not in ("values", "numbers")]
     ):

@@ -111,7 +111,9 @@ def _name_among(parse: Parse, mentions: list[Mention]) -> list[Mention]:
             or defined
             or (
                 m.kind == "cue"
-                and m.has("difference", "amount", "ratio", "percent", "rate", "share", "change", "growth")
+                and m.has(
+                    "rise", "difference", "amount", "ratio", "percent", "rate", "share", "change", "growth"
+                )
             )
         )
 

@@ -34,11 +34,12 @@ _WORKING = {
     "saw",
     "written",
     "ran",
+    "driving",
     "owns",
     "runs",
 }
 _KINDS = ("class", "type", "category", "group", "segment", "tier")
-_PLACES = {"location", "store", "region", "country"}
+_PLACES = {"like destination", "location", "store", "region", "country"}
 
 
 def implied_column(parse: Parse) -> list[str]:
@@ -75,7 +76,11 @@ def _doer(parse: Parse, fixed: set[str]) -> str | None:
     texts = [name for name, field in parse.dataset.fields.items() if field.kind == "text"]
     named = [name for name in texts if name.endswith(("er", "or")) and root(name_words(name)[-1]) in verbs]
     names = [name for name in named or defaults.person_columns(parse.entry) if name not in fixed]
-    return names[0] if len(names) == 1 and (verbs or _WORKING & set(words)) else None
+    names = [name for name in names if name_words(name) != ("paid", "by")]  # card or cash
+    own = all(name in parse.entry.stack.fields for name in names)
+    others = any(defaults.meanings(parse.entry, name) & {"customer", "supplier"} for name in texts)
+    acted = verbs or _WORKING & set(words) or (parse.request.has("superlative") and own and not others)
+    return names[0] if len(names) == 1 and acted and "we" not in words else None
 
 
 def _is_verb_of(parse: Parse, figure: Figure, doer: str) -> bool:

@@ -164,7 +164,8 @@ def _superlative(parse: Parse, cue: Mention) -> None:
             "descending" if cue.has("high") and not (cue.has("low") and "short" in cue.word) else "ascending"
         )
         stat = request.figures[0].stat if request.figures else None
-        main = parse.entry.index.main_amount
+        priced = any(not defaults.adds_up(parse.entry, option.field) for option in cue.options)
+        main = None if priced else parse.entry.index.main_amount
         option = parse.pick(cue, "number", prefer=lambda o: o.field == main)
         request.figures = [Figure(option.field, stat, phrase=cue.word)]
     elif cue.has("earliest", "latest") or (
@@ -240,10 +241,10 @@ def _by_date(parse: Parse, cue: Mention) -> None:
     in_sheet_order = cue.word in ("first", "last") and request.limit is not None and not dates
     if column and not in_sheet_order and parse.entry.stack.parts and column not in parse.entry.stack.facts:
         asked = bool(dates) and "date" in (*dates[0].word.split(), parse.after(dates[0]).word)
-        when = bool(parse.cued("when"))
+        when = bool(parse.cued("when")) or parse.items[0].word == "date"
         request.figures = [
             Figure(column, implied=not (asked or when)),
-            *(f for f in request.figures if not (f.implied and (asked or when))),
+            *(f for f in request.figures if not (when and f.stat is None) and not (f.implied and asked)),
         ]
         request.figures[1:] = [replace(f, implied=False) for f in request.figures[1:]]
     else:

@@ -64,13 +64,13 @@ def read_subjects(parse: Parse) -> None:
     for mention in sorted(strong or hinted[:1] or dated[:1], key=lambda m: m.start):
         if mention.word.endswith("ed") and parse.options(mention, "date") and not parse.cued("when"):
             continue
-        if parse.before(mention).word in ("that", "this") and parse.before(
-            parse.before(mention)
-        ).kind not in ("column", "table"):
+        if _is_pointed_at(parse, mention):
             request.cues.add("anaphor")
         if mention.plural:
             request.cues.add("plural")
         request.subjects.append(group_of(parse, mention))
+    if any(_is_pointed_at(parse, m) and parse.is_column(m, "text") and not m.loose for m in named):
+        request.cues.add("anaphor")
     parse.take(*named)
     nouns = [
         m
@@ -123,6 +123,15 @@ def read_subjects(parse: Parse) -> None:
         request.subjects = [Group(column=name) for name in implied_column(parse)]
     if not request.subjects:
         by_question_word(parse)
+
+
+def _is_pointed_at(parse: Parse, mention: Mention) -> bool:
+    """ "That client", but not the second half of "orders that clients placed"."""
+    pointer = parse.before(mention)
+    relative = parse.before(pointer).kind in ("column", "table") and not parse.before(pointer).word.endswith(
+        "ed"
+    )
+    return pointer.word in ("that", "this") and not relative and not mention.word.endswith("ed")
 
 
 def _names_an_amount(parse: Parse, noun: Mention) -> bool:
@@ -207,6 +216,11 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
             and previous.word in ("to", "from", "at", "do", "did", "with", "on")
         )
     )
+    narrowed = (
+        parse.after(mention).word in ("that", "who") or parse.after(mention, "in", "from").kind == "value"
+    )
+    if previous.word == "with" and mention.plural and narrowed and parse.request.figures:
+        return False  # "bookings with operators that ..."
     paired = previous.word in ("and", ",", "with") or parse.after(mention).word in ("and", ",")
     ranked = (
         (parse.request.has("superlative", "share") and not parse.request.part)

@@ -131,6 +131,14 @@ def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]
             if named & set(join.names.values())
             for name in join.names.values()
         }
+        ranked = (
+            near.plural
+            and parse.request.limit
+            and near.options
+            and near.options[0].field not in {o.field for o in options}
+        )
+        if ranked:  # "the three largest expense accounts" are accounts, not account types
+            continue
         if (own := [option for option in options if option.field in named]) and not (
             asked and parse.after(near) is not mention
         ):
