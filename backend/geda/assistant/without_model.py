@@ -5,6 +5,7 @@ import pandas as pd
 from geda.answers import Answer
 from geda.assistant.conversation import OpenQuestion
 from geda.assistant.turn import Turn
+from geda.planning.builtin.doubt import is_doubtful
 from geda.planning.builtin.parse import Reworded
 from geda.planning.builtin.planner import Candidate, plan
 from geda.planning.builtin.request import Request
@@ -47,6 +48,10 @@ def builtin_answer(turn: Turn, found: list[Candidate]) -> Answer:
         )
     assert candidate.plan
     answer = turn.answer(candidate.plan, outcome)
+    reading = answer.reading.partition("; from ")[0]
+    if is_doubtful(candidate, answer) and (phrase := f"reading: {reading}") not in turn.choices:
+        question = f"I had to guess at some of that. Do you mean: {reading}? If not, name the columns."
+        return declined(turn, Ambiguous(question, ["Yes"], phrase), None)
     if candidate.request:
         candidate.request.found = _names_given(candidate, outcome)
     turn.conversation.request, turn.conversation.question = candidate.request, None

@@ -27,6 +27,7 @@ class Spelling:
     meanings: tuple[frozenset[str], ...]  # the concepts of each word
     text: str  # as written
     unit: Phrase  # what stands in brackets after the name
+    is_rate: bool = False  # as in (£/t), which makes it no column of tonnes
 
     @cached_property
     def run_together(self) -> str:
@@ -182,7 +183,7 @@ class Index:
                 ]
                 if stack.fields[name].kind != "number" and len(words) > 1:  # wages are no Pay Method
                     meanings = [found - {"salary"} for found in meanings]
-                spellings.append(Spelling(words, tuple(meanings), bare, unit))
+                spellings.append(Spelling(words, tuple(meanings), bare, unit, "/" in text.removeprefix(bare)))
         return spellings
 
     def _sheet_nouns(self) -> list[str]:

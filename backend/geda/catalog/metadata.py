@@ -165,7 +165,8 @@ def _kind_of_headers(headers: list[str]) -> str | None:
     """A column that counts staff makes no list of staff, nor one of material costs a list of costs."""
     meanings = [concepts.header_concepts(header) for header in headers]
     earning = any(
-        own & {"sales", "price"} or "invoic" in h.casefold() for h, own in zip(headers, meanings, strict=True)
+        own & {"sales", "price", "like fee"} or "invoic" in h.casefold()
+        for h, own in zip(headers, meanings, strict=True)
     )
     telling = [
         header

@@ -217,8 +217,12 @@ class Stack:
             coded = is_identifier(name) or values.head(20).str.contains("[0-9]{2}").all()
             wordy = values.head(20).str.len().mean() > 45 or "description" in concepts.header_concepts(name)
             naming = bool({"name", "title"} & set(name_words(name)))
-            return float(values.nunique() / len(values)) * (
-                0.5 if wordy else 0.8 if coded else 1.1 if naming else 1
+            rows = min(_SAMPLE, len(self.parts[0].table.frame))
+            sparse = len(values) < rows / 2
+            return (
+                float(values.nunique() / (rows if sparse else len(values)))
+                * (0.3 if sparse else 1)
+                * (0.5 if wordy else 0.8 if coded else 1.1 if naming else 1)
             )
 
         texts = [name for name in self.columns if self.fields[name].kind == "text"]

@@ -104,8 +104,19 @@ def _literals(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
         covered = year and any(
             (one.first_year or 0) <= int(mention.text) <= (one.last_year or 0) for one in dates
         )
-        if not (year and compared and not covered) and not _is_a_weight(mention, entry):
+        if (
+            not (year and compared and not covered)
+            and not _is_a_weight(mention, entry)
+            and not _is_a_name(mention, entry)
+        ):
             yield mention
+
+
+def _is_a_name(mention: Mention, entry: Entry) -> bool:
+    """Mei is May in Dutch, unless somebody in the table is called so."""
+    month = mention.kind == "period" and mention.text.istitle() and mention.word.isalpha()
+    foreign = month and not (mention.period or "").casefold().startswith(mention.word)
+    return foreign and mention.word in entry.index.containing
 
 
 def _is_a_weight(mention: Mention, entry: Entry) -> bool:
@@ -233,8 +244,9 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
         ):
             named = beside and "sum" not in prompt.cues[start, end]  # "total PO value" is no row's label
             sure = capitals or named or prompt.stems[start - 1 : start] in (["in"], ["for"])
-            sure = sure or _listed_with_another(prompt, spanned, start, end)
-            sure = sure and not (typed.casefold() == "total" and "column" in prompt.stems)
+            totalling = "sum" in prompt.cues[start, end]
+            sure = sure or (not totalling and _listed_with_another(prompt, spanned, start, end))
+            sure = sure and not (totalling and "column" in prompt.stems)
         else:
             sure = (
                 beside
@@ -257,7 +269,8 @@ def _listed_with_another(
     """Day is a value in "day and night shifts"."""
     fields = {match.option.field for match in spanned[start, end]}
     return any(
-        prompt.stems[min(end, last) : max(start, first)] in (["and"], ["or"], ["vs"], ["versus"])
+        prompt.stems[min(end, last) : max(start, first)][-1:] in (["and"], ["or"], ["vs"], ["versus"])
+        and max(start, first) - min(end, last) <= 2
         and any(match.option.field in fields for match in others)
         for (first, last), others in spanned.items()
     )
@@ -313,7 +326,8 @@ def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
     own = set(name_words(entry.name))
     others = {word for name in entry.siblings for word in name_words(name)}
     elsewhere = entry.users if len(entry.siblings) < 6 else []
-    measures_elsewhere = {w for user in elsewhere for w in user.index.column_words} - entry.index.column_words
+    theirs = {word for user in elsewhere for word in (*user.index.column_words, *name_words(user.name))}
+    measures_elsewhere = theirs - entry.index.column_words
     measured = any(field.additive for field in entry.stack.fields.values())
     meanings = frozenset().union(*concepts.concepts_of(sorted(own)))
     for at, stem in enumerate(prompt.stems):

@@ -164,7 +164,8 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
                 yield match
     for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
         if is_unit(tokens[at].stem, spelling):
-            yield Match(at, at + 1, Option(name, 0.4 - penalty), False, False, True)
+            score = 0.25 if spelling.is_rate or any("budget" in own for own in spelling.meanings) else 0.4
+            yield Match(at, at + 1, Option(name, score - penalty), False, False, True)
 
 
 def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
@@ -215,7 +216,7 @@ def _scored(
         and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2])
     ):
         return None  # "incidents with no …" is not Incident No
-    if typed[0] in ("per", "by") and spelling.words[0] != typed[0]:
+    if typed[0] in ("per", "by", "%") and spelling.words[0] != typed[0]:
         return None
     if (
         typed[0] in ("no", "number")
@@ -251,7 +252,7 @@ def _scored(
     planned = any("budget" in spelling.meanings[n] for n in content if n not in found)
     if planned and len(used) > 1:
         return None  # "fees in 2024" is not 2024 Fee Target
-    quality = sum(found.values()) / len(found)
+    quality = sum(found.values()) / len(found) * (0.7 if planned else 1)
     if not whole and min(found) >= spelling.divisor_start:
         quality = min(quality, HINT)  # pounds are not Price/lb
     if len(missing) == 1 and missing[0] in _NAMING:

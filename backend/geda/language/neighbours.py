@@ -29,6 +29,11 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
     ):
         return replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
     following = next((m for m in later[:3] if m.kind != "word" or m.word not in ("of", "the", "(")), None)
+    ranked = any(
+        m.has("high", "low", "most", "least", "not", "none", "any", "gt", "ge") for m in (*earlier, *later)
+    )
+    if mention.kind == "cue" and mention.word == "single" and not ranked:
+        return replace(mention, kind="unknown", cues=frozenset())  # as against married, or double
     part = mention.word == "share" and bool(later) and later[0].word == "of"
     if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
         return replace(mention, kind="cue", options=())
@@ -136,8 +141,8 @@ def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | N
 
 def _is_an_owner(mention: Mention, later: list[Mention], entry: Entry) -> bool:
     """The vendor in "vendor's state" or "vendor state", where State comes from the list of vendors."""
-    following = later[0] if later and later[0].kind == "column" and later[0].start == mention.end else None
-    if following is None or mention.plural:
+    following = next((m for m in later[:2] if m.word != "s"), None)
+    if following is None or following.kind != "column" or mention.plural:
         return False
     owned = entry.dataset.fields.get(following.options[0].field)
     return bool(owned and owned.link and owned.kind == "text" and owned.link.key == mention.options[0].field)
@@ -184,11 +189,14 @@ def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
         and previous.options[0].score > 0.55
         and not (previous.loose and field.additive)
         and mention.kind == "unknown"
-        and mention.word.removesuffix("s") in ("reading", "score", "rating", "measurement", "mark", "result")
+        and mention.word.removesuffix("s")
+        in ("reading", "score", "rating", "measurement", "mark", "result", "usage")
     ):
         return True
-    meanings = concepts.header_concepts(mention.text) & {"cost", "amount", "sales", "like fee"}
+    meanings = concepts.header_concepts(mention.text) & {"cost", "amount", "sales", "like fee", "price"}
     own = concepts.header_concepts(field.name) & {"cost", "sales", "profit"} if field else frozenset()
+    if "price" in meanings and (mention.kind != "unknown" or own):
+        return False
     fits = (
         field is not None
         and field.currency is not None

@@ -103,7 +103,7 @@ def _fit(mentions: Sequence[Mention], entry: Entry) -> float:
         elif mention.kind in ("column", "value"):
             score += best * (0.6 if mention.optional else 1) * (1 + 0.6 * (size - 1))
         elif mention.kind == "table":
-            named = 0.9 if mention.loose and mention.rank > 4.96 else 1.0
+            named = 0.94 if mention.loose and mention.rank > 4.96 else 1.0
             score += max(best * 0.6, named if not mention.optional else 0.7 if mention.rank > 3 else 0.45)
         elif mention.kind == "period":
             score += _period_fit(mention, entry)

@@ -19,6 +19,9 @@ from geda_functions.dataset import NO_YEAR
 from geda_functions.engine import expressions, periods, wording
 from geda_functions.rows import Rows
 
+# The ends of notes on what was assumed.
+TAKEN, AVERAGED = "as the figure meant.", "is averaged where there are several rows."
+
 
 def meanings(entry: Entry, name: str) -> frozenset[str]:
     spellings = entry.index.spellings.get(name)
@@ -56,7 +59,8 @@ def is_roster(entry: Entry) -> bool:
     if entry.stack.kind != "staff" or label is None:
         return entry.stack.kind == "staff"
     numbered = entry.dataset.fields[label].identifier and "employee" not in meanings(entry, label)
-    return entry.stack.is_unique(label) and not (numbered and "salary" not in entry.index.meanings)
+    events = numbered and len(name_words(label)) > 1  # Shift Ref, but not a bare ID
+    return entry.stack.is_unique(label) and not events
 
 
 def person_columns(entry: Entry) -> list[str]:
@@ -68,7 +72,11 @@ def person_columns(entry: Entry) -> list[str]:
         return last in concepts.HEADER_WORDS["doers"] or bool(meanings(entry, name) & {"employee", "seller"})
 
     fields = entry.dataset.fields
-    found = [name for name, f in fields.items() if f.kind == "text" and not f.identifier and names_doer(name)]
+    found = [
+        name
+        for name, f in fields.items()
+        if f.kind == "text" and not f.identifier and names_doer(name) and name_words(name) != ("paid", "by")
+    ]
     return [name for name in found if name in entry.stack.fields] or found
 
 
@@ -116,7 +124,7 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
     ):
         if len(found) == 1:
             if len(names) > 1:
-                request.note(f"Took {found[0]} as the figure meant.")
+                request.note(f"Took {found[0]} {TAKEN}")
             return found[0]
     names = sums if (money or request.has("money")) and len(sums) > 1 else names
     raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names[:12])
@@ -130,9 +138,7 @@ def measure(entry: Entry, request: Request, figure: Figure) -> Measure:
     )
     stat = figure.stat or ("sum" if figure.per or adds_up(entry, of) else "mean")
     if figure.stat is None and stat == "mean":
-        request.note(
-            f"{figure.label or wording.unbracketed(of or '')} is averaged where there are several rows."
-        )
+        request.note(f"{figure.label or wording.unbracketed(of or '')} {AVERAGED}")
     per = figure.per
     if per and stat not in ("sum", "mean"):  # the highest or median ratio is that of a single row
         of, per = f"{expressions.bracketed(of or '')} / {expressions.bracketed(per)}", None

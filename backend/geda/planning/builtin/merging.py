@@ -9,6 +9,7 @@ from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.passes.periods import shifted
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Filter, Group
+from geda_functions.arguments import Stat
 from geda_functions.engine import periods
 
 _ONE_OFF = {
@@ -82,6 +83,15 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
             sort=None,
             limit=None,
         )
+    if (
+        instead
+        and new.has("superlative")
+        and last.groups
+        and [f.stat for f in last.figures] == ["mean"]
+        and not (new.figures or new.subjects or new.limit)
+    ):
+        stat: Stat = "max" if new.sort == "descending" else "min"  # "the max instead"
+        return replace(last.copy(), figures=[replace(last.figures[0], stat=stat)], notes=[])
     request = last.copy()
     request.dataset, request.notes = new.dataset, list(new.notes)
     request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})

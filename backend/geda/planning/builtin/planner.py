@@ -1,7 +1,7 @@
 """The built-in planner: read the prompt on each likely dataset, and take a clear winner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from geda.language.mentions import Reading
@@ -78,6 +78,8 @@ def _candidate(
                 )
             request = merging.counting_units(reading.entry, last, request)
             request = merging.merged(last, request, instead="instead" in reading.prompt.casefold())
+            if not asked_back and reading.mentions[0].word == "and" and _asks_the_same(request, last):
+                raise NotUnderstood("I could not tell what to change in the last question; ask it in full.")
         elif request.has("anaphor") or (last is None and _leans_on_nothing(reading)):
             raise Ambiguous("Which one do you mean? Name it and ask again.")
         return Candidate(reading, request, _plan(reading, request.copy()), follows=follows)
@@ -85,12 +87,16 @@ def _candidate(
         return Candidate(reading, request, failure=failure, follows=follows)
 
 
+def _asks_the_same(request: Request, last: Request) -> bool:
+    return request.cues <= last.cues and replace(request, cues=last.cues, notes=last.notes) == last
+
+
 def _leans_on_nothing(reading: Reading) -> bool:
     """ "How many of them", where the question before found no answer."""
     at = next((n for n, m in enumerate(reading.mentions) if m.word in ("of them", "of those")), None)
-    earlier = reading.mentions[:at]
-    return at is not None and not any(
-        m.kind in ("column", "table", "value") or m.has("people") for m in earlier
+    earlier, words = reading.mentions[:at], [m.word for m in reading.mentions if m.word.isalpha()]
+    return words[-2:] in (["for", "those"], ["on", "those"]) or (
+        at is not None and not any(m.kind in ("column", "table", "value") or m.has("people") for m in earlier)
     )
 
 
@@ -110,7 +116,12 @@ def _unanswered(reading: Reading, last: Call) -> str | None:
         return None
     fields, columns = reading.entry.dataset.fields, last.arguments.get("columns")
     totalled = last.function == "aggregate" and not last.arguments.get("groups")
-    amounts = columns and all(name in fields and fields[name].currency for name in columns)
+    figures = [fields[name] for name in columns or () if name in fields and fields[name].kind == "number"]
+    amounts = (
+        columns
+        and len(figures) == len(columns)
+        and all(f.currency or (first == "who" and f.additive) for f in figures)
+    )
     named = reading.mentions[1].kind == "column" and second and amounts and first == "which"
     return first if (totalled or amounts) and not named and last.arguments["data"] != PREVIOUS else None
 

@@ -128,7 +128,8 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
 
 def _may_mean_the_figure(entry: Entry, request: Request) -> bool:
     """ "The largest payment" is more its amount than its number, so both are given."""
-    coded = entry.dataset.fields[entry.dataset.label or ""].identifier
+    label = entry.dataset.label or ""
+    coded = entry.dataset.fields[label].identifier or (request.has("single") and not is_unique(entry, label))
     picking = request.has("which_first", "who", "plural", "by_date") or request.subjects or request.limit
     return coded and not picking and request.has("superlative")
 

@@ -34,7 +34,7 @@ def row_label(entry: Entry) -> Group | None:
 def things(entry: Entry, request: Request) -> list[Group]:
     """What the answer has one row for, beside the breakdowns."""
     label = row_label(entry)
-    by_row = request.spend("each_row") or (
+    by_row = (request.spend("each_row") and not request.groups) or (
         (request.rows or request.has("which_one"))
         and request.has("superlative", "sort")
         and not request.subjects
@@ -139,7 +139,7 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
             figure.stat for figure in figures
         ):
             measures = [m.model_copy(update={"stat": "sum"}) if m.stat == "mean" else m for m in measures]
-            request.notes = [note for note in request.notes if "is averaged" not in note]
+            request.notes = [note for note in request.notes if defaults.AVERAGED not in note]
         measures = [
             m.model_copy(update={"show_as": display, "where": request.part, "n": n or m.n}) for m in measures
         ]

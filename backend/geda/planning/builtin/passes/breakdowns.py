@@ -1,5 +1,7 @@
 """By what to break a figure down: columns, periods, colours and panels."""
 
+from geda.catalog import concepts
+from geda.catalog.abbreviations import written_out
 from geda.catalog.fields import is_identifier
 from geda.catalog.words import phrase
 from geda.language.mentions import Mention
@@ -349,8 +351,11 @@ def is_already_per(parse: Parse, adjective: Mention) -> bool:
     """The daily yield is the column Day Yield, and no breakdown by day."""
     column, step = parse.after(adjective), step_of(adjective)
     names = (step, {"day": "daily", "week": "weekly", "month": "monthly", "year": "annual"}.get(step or ""))
-    named = column.kind == "column" and column.loose and adjective.word.endswith("ly")
-    return named and phrase(column.options[0].field)[0] in names
+    if column.kind != "column" or not adjective.word.endswith("ly") or not parse.is_column(column, "number"):
+        return False
+    header = column.options[0].field
+    bracket = written_out(header.removeprefix(concepts.without_unit(header)))[0]
+    return (column.loose and phrase(header)[0] in names) or step in bracket
 
 
 def _one_year(parse: Parse) -> bool:

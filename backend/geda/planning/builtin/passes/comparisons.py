@@ -196,6 +196,14 @@ def _owner(
             parse.take(following)
         return Figure(parse.pick(lead, "number").field), lead  # older than
     adjacent = bool(parse.options(previous, *kinds)) and (previous.kind == "column" or op is None)
+    if (
+        adjacent
+        and previous.optional
+        and number.currency
+        and not _fits(parse, previous.options[0].field, number)
+    ):
+        parse.take(previous)  # "bought over £20k" is no quantity
+        adjacent = False
     adjacent = adjacent and not (
         previous.optional and previous.options[0].score < 0.5 and parse.is_column(following, "number")
     )
@@ -240,7 +248,9 @@ def _owner(
         for n in defaults.number_fields(parse.entry)
         if is_unit(stem(following.word or "?"), parse.entry.index.spellings[n][0])
     ]
-    if op and following.has(*_UNITS) and len(in_unit) == 1:  # "took more than 14 days"
+    if (
+        op and (following.has(*_UNITS) or following.kind == "word") and len(in_unit) == 1
+    ):  # "took more than 14 days"
         parse.take(following)
         return Figure(in_unit[0]), number
     if (op is None and not (number.currency or number.percent)) or (
@@ -254,6 +264,7 @@ def _owner(
         and m.kind == "column"
         and m.options
         and parse.kind_of(m.options[0]) == "number"
+        and not (op and is_code(parse, m.options[0].field))
     ]
     fitting = [m for m in earlier if _fits(parse, m.options[0].field, number)]
     if fitting and (op or not number.percent):
@@ -320,7 +331,7 @@ def _with_column(parse: Parse, cue: Mention) -> None:
     op = _operator(cue) or (">" if cue.word == "after" else "<")
     left = parse.before(cue, "not", also=is_filler)
     right = parse.after(
-        cue, also=lambda m: m.word in ("overall", "company", "at", "or", "own", "they", "it", *BE)
+        cue, also=lambda m: m.word in ("overall", "company", "at", "or", "own", "they", "it", "we", *BE)
     )
     inclusive = parse.before(cue).word == "or" and parse.before(cue, "or").word in ("at", "on")
     left = parse.before(parse.before(cue, "or"), also=is_filler) if inclusive else left

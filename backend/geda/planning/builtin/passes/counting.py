@@ -120,7 +120,7 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         if (
             thing.optional
             and thing.options[0].field not in entry.stack.fields
-            and thing.options[0].score < 0.5
+            and thing.word in ("items", "things")
         ):
             parse.take(thing)
             return Figure(stat="count")  # items, which only hint at a quantity in another table
@@ -136,7 +136,10 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         thing = parse.change(thing, kind="cue", options=())
     verb = thing.word.endswith("ed") or (thing.optional and not thing.plural)
     sold = any(m.word in ("sell", "sold") for m in parse.items) and not distinct
-    if sold and thing.word in ("items", "units", "pieces") and (units := _units(parse)):
+    goods = thing.word in ("items", "units", "pieces") or (
+        parse.request.groups and parse.is_column(thing, "text") and thing.plural
+    )
+    if sold and goods and (units := _units(parse)):
         parse.take(thing)
         return Figure(units)
     if (
@@ -155,7 +158,12 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         name = parse.pick(thing).field
         alike = thing.loose and set(phrase(thing.text)).isdisjoint(name_words(name))
         alike = alike and not concepts.header_concepts(thing.text) & defaults.meanings(entry, name)
-        if (alike and not distinct and not is_identifier(name)) or Group(column=name) in parse.request.groups:
+        fixed = thing.loose and any(m.kind == "value" and m.options[0].field == name for m in parse.items)
+        if (
+            (alike and not distinct and not is_identifier(name))
+            or fixed
+            or Group(column=name) in parse.request.groups
+        ):
             return Figure(stat="count")  # payments, which only look like Payee
         if (
             thing.loose
@@ -315,7 +323,9 @@ def _units(parse: Parse) -> str | None:
 def _is_quantity(parse: Parse, name: str) -> bool:
     field = parse.dataset.fields[name]
     meanings = defaults.meanings(parse.entry, name)
-    counted = bool(meanings & {"quantity", "like attendance"}) or "unit" in name_words(name)
+    counted = bool(meanings & {"quantity", "like attendance"}) or not {"unit", "qty"}.isdisjoint(
+        name_words(name)
+    )
     return counted and field.additive and not field.currency
 
 

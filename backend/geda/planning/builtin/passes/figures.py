@@ -100,7 +100,8 @@ def _is_measured(parse: Parse, mention: Mention) -> bool:
     alone = following.kind not in ("column", "table") and not following.has("amount", "count", "rows")
     stated = parse.before(mention).word in ("total", "average") and not mention.plural
     drawn = parse.after(mention, "on").word in ("x", "y")
-    return (drawn or (stated and alone)) and mention.options[0].score > 0.55
+    totalled = parse.before(mention).word == "total" and alone and mention.options[0].score == 0.4  # a unit
+    return totalled or ((drawn or (stated and alone)) and mention.options[0].score > 0.55)
 
 
 def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:
@@ -171,7 +172,9 @@ def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
         dates = [m for m in parse.free("column") if parse.is_column(m, "date")]
         if cue.has("sum"):
             parse.request.cues.add("sum")
-        if open_ones and (not cue.has("sum") or _may_be_totalled(parse, figures[open_ones[0]])):
+        if open_ones and (
+            not cue.has("sum") or cue.word == "sum" or _may_be_totalled(parse, figures[open_ones[0]])
+        ):
             figures = [
                 _with_stat(parse, figure, cue) if n in open_ones else figure
                 for n, figure in enumerate(figures)

@@ -42,7 +42,11 @@ def _is_its_amount(parse: Parse, option: Option) -> bool:
     """Invoices may mean Invoice Total, but returns do not mean Return Postage."""
     own = defaults.meanings(parse.entry, option.field)
     whole = option.score > 0.7 or bool(own & {"amount", "sales", "cost", "quantity", "balance"})
-    return option.score >= 0.5 and (whole or not _is_an_extra(parse, option.field))
+    return (
+        option.score >= 0.5
+        and not is_code(parse, option.field)
+        and (whole or not _is_an_extra(parse, option.field))
+    )
 
 
 def _is_an_extra(parse: Parse, name: str) -> bool:

@@ -179,6 +179,11 @@ def _column(parse: Parse, mention: Mention) -> str:
         if (
             near.kind == "column"
             and parse.options(near, "date")
+            and (
+                near.word.endswith(("ed", "paid", "sent"))
+                or not parse.is_column(near, "number")
+                or parse.is_column(near, "date")
+            )
             and not near.has("day", "month", "year", "quarter")
         ):
             asked = parse.before(near).has("which", "by", "earliest", "latest")

@@ -48,7 +48,8 @@ def read_presentation(parse: Parse) -> None:
         ):
             parse.take(mention)
     for mention in parse.cued("column"):
-        if not parse.cued("add", "flag", "convert") or request.chart or parse.cued("pivot"):
+        wanted = [m.word for m in parse.items[:3]] in (["i", "want", "a"], ["i", "want", "an"])
+        if not (wanted or parse.cued("add", "flag", "convert")) or request.chart or parse.cued("pivot"):
             parse.take(mention)
     for mention in parse.free("column", "table"):  # nor does "the sales file" ask for sales
         following = parse.after(mention, also=lambda m: m.kind in ("period", "value"))

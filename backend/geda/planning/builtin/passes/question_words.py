@@ -4,6 +4,7 @@ from geda.catalog.words import name_words, root
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import NotUnderstood, Parse, names_rows
+from geda.planning.builtin.passes.tests import yes_and_no
 from geda.planning.builtin.request import Figure
 from geda_functions import Ambiguous, Group
 from geda_functions.engine import wording
@@ -34,6 +35,7 @@ _WORKING = {
     "saw",
     "written",
     "ran",
+    "led",
     "driving",
     "owns",
     "runs",
@@ -76,7 +78,6 @@ def _doer(parse: Parse, fixed: set[str]) -> str | None:
     texts = [name for name, field in parse.dataset.fields.items() if field.kind == "text"]
     named = [name for name in texts if name.endswith(("er", "or")) and root(name_words(name)[-1]) in verbs]
     names = [name for name in named or defaults.person_columns(parse.entry) if name not in fixed]
-    names = [name for name in names if name_words(name) != ("paid", "by")]  # card or cash
     own = all(name in parse.entry.stack.fields for name in names)
     others = any(defaults.meanings(parse.entry, name) & {"customer", "supplier"} for name in texts)
     acted = verbs or _WORKING & set(words) or (parse.request.has("superlative") and own and not others)
@@ -127,7 +128,9 @@ def by_question_word(parse: Parse) -> None:
     elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
         wanted = _PERSONS if asking[0].has("who") else _PLACES
         texts = [
-            name for name, field in parse.dataset.fields.items() if field.kind == "text" and name not in fixed
+            name
+            for name, field in parse.dataset.fields.items()
+            if field.kind == "text" and name not in fixed and not yes_and_no(parse, name)
         ]
         names = [
             name

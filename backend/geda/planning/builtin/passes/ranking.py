@@ -227,7 +227,7 @@ def _by_date(parse: Parse, cue: Mention) -> None:
     by_age = cue.word in ("oldest", "youngest")
     if by_age and not births and (cue.word == "youngest" or parse.entry.stack.kind == "staff"):
         raise Unanswerable(f"{parse.entry.name} has no age or date of birth.")
-    if cue.word == "longest" and parse.entry.stack.kind != "staff":
+    if cue.word == "longest" and not defaults.is_roster(parse.entry):
         raise Unanswerable(f"{parse.entry.name} has no column that says how long.")
     column = (
         parse.pick(dates[0], "date").field

@@ -59,7 +59,12 @@ def read_subjects(parse: Parse) -> None:
         or (len(strong) == 1 and not request.figures and not parse.cued("only", "again"))
     ]
     strong = [m for m in strong if m.word not in ("name", "names") or len(strong) == 1]
-    hinted = [m for m in named if m.optional and parse.is_column(m, "text") and parse.cued("who", "where")]
+    if request.has("by_date") and parse.items[0].word in ("date", "when"):
+        strong = []
+    if request.contrast or (request.has("either") and parse.cued("more", "less")):
+        strong = [m for m in strong if not m.optional]  # "which brought in more, A or B?"
+    hinted = [m for m in named if m.optional and parse.is_column(m, "text")]
+    hinted = [m for m in hinted if parse.cued("who", "where") or (m.start == 0 and not request.figures)]
     dated = [m for m in named if parse.options(m, "date") and parse.cued("when")]
     for mention in sorted(strong or hinted[:1] or dated[:1], key=lambda m: m.start):
         if mention.word.endswith("ed") and parse.options(mention, "date") and not parse.cued("when"):
@@ -147,7 +152,7 @@ def _names_an_amount(parse: Parse, noun: Mention) -> bool:
 def _is_plural_after_of(parse: Parse, mention: Mention) -> bool:
     """A share "of applicants" is one of rows."""
     lead = parse.before(mention, "of", "all", also=lambda m: m.kind in ("value", "period"))
-    return mention.plural and lead.has("share", "percent") and parse.is_column(mention, "text")
+    return mention.plural and lead.has("share", "percent") and parse.is_column(mention, "text", "date")
 
 
 def _is_asked(parse: Parse, mention: Mention) -> bool:
@@ -196,6 +201,8 @@ def _is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
             or parse.request.has("superlative")
             or bool(parse.request.thresholds)
         )
+    if parse.items[0].has("much") and mention.plural and previous.word in ("from", "to", "on"):
+        return False
     if previous.word == "any":
         parse.request.cues |= {"of_any"} if any(figure.over for figure in parse.request.figures) else set()
         return False

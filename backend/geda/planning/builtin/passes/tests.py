@@ -161,6 +161,12 @@ def yes_and_no(parse: Parse, name: str) -> tuple[str | bool, str | bool | None] 
     return (yes[0], no[0] if no else None) if yes and len(yes) + len(no) == len(values) else None
 
 
+def _is_passive(parse: Parse, by: Mention) -> bool:
+    """ "Were covered by a first aider" is no breakdown."""
+    verb = parse.before(by)
+    return verb.word in BE or (verb.kind == "word" and parse.before(verb).word in BE)
+
+
 def _flags(parse: Parse) -> None:
     """Naming a yes-or-no column means the rows that say yes: smokers, not active."""
     for mention in parse.free("column"):
@@ -181,7 +187,7 @@ def _flags(parse: Parse) -> None:
             or (previous.word == "and" and parse.cued("pivot", "by"))
             or (
                 previous.has("by", "common", "colour")
-                and not (previous.word == "by" and parse.before(previous).word in BE)
+                and not (previous.word == "by" and _is_passive(parse, previous))
             )
             or following.word in ("status", "statuses", "values")
         ):

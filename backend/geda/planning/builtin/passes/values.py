@@ -132,8 +132,7 @@ def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]
             for name in join.names.values()
         }
         ranked = (
-            near.plural
-            and parse.request.limit
+            parse.before(mention).has("high", "low")
             and near.options
             and near.options[0].field not in {o.field for o in options}
         )

@@ -1,0 +1,104 @@
+"""Headers and prompts as people write them, against figures worked out by hand."""
+
+from datetime import date
+
+import pytest
+
+from geda.assistant import Assistant, Conversation
+from geda.hosts.files import FileHost
+from geda.settings import Settings
+
+HEADER = [
+    "Inv No",
+    "Inv Dt",
+    "Cust",
+    "Fitter",
+    "Cntr Type",
+    "Wait (sec)",
+    "Load (t)",
+    "Labour (EUR)",
+    "Parts (EUR)",
+    "Inv Total (EUR)",
+    "Paid (EUR)",
+    "Pmt Status",
+]
+INVOICES = [
+    HEADER,
+    ["N-1", date(2024, 3, 1), "Aker", "Ida", "Dry", 60, 1.5, 100, 20, 120, 120, "Settled"],
+    ["N-2", date(2024, 3, 2), "Berg", "Ola", "Tank", 150, 2.0, 200, 50, 250, 100, "Open"],
+    ["N-3", date(2024, 3, 3), "Aker", "Ida", "Dry", 300, 0.5, 300, 0, 300, 0, "Open"],
+    ["N-4", date(2024, 4, 4), "Cole", "Ola", "Dry", 30, 4.0, 50, 30, 80, 80, "Settled"],
+    ["N-5", date(2024, 4, 5), "Berg", "Ida", "Tank", 90, 1.0, 400, 100, 500, 500, "Settled"],
+    ["N-6", date(2024, 4, 8), "Aker", "Ola", "Dry", 10, 3.0, 10, 5, 15, 15, "Settled"],
+    ["N-7", date(2024, 4, 9), "Cole", "Ida", "Dry", 20, 2.0, 20, 15, 35, 35, "Settled"],
+    ["Total", None, None, None, None, None, None, 1080, 220, 1300, 850, None],
+]
+CUSTOMERS = [
+    ["Cust", "County", "Credit Limit (EUR)"],
+    ["Aker", "Fife", 9000],
+    ["Berg", "Kent", 500],
+    ["Cole", "Kent", 2000],
+]
+
+
+@pytest.fixture
+def invoices(book):
+    return book("Billing.xlsx", Invoices=INVOICES, Customers=CUSTOMERS)
+
+
+@pytest.mark.parametrize(
+    ("prompts", "value"),
+    [
+        ("payment status of N-2", "Open"),
+        ("how many different container types are there", 2),
+        ("how much did we bill altogether?", 1300),
+        ("how much are we still owed?", 450),
+        ("how many invoices had a wait of more than 2 minutes", 2),
+        ("total load in kg", 14_000),
+        ("total labour at weekends", 500),
+        ("which customer is our biggest, in euros?", "Berg"),
+        ("what share of invoices are open?", 2 / 7),
+        ("I'm doing the VAT return - what is the total labour for Ida?", 820),
+        ("Berg is on the phone about a dispute. How many invoices do they have?", 2),
+        ("labour in March 2024 >> and the month after?", 480),
+        ("how many invoices are open? >> and how many are not?", 5),
+        ("which invoice has the most parts? >> who was the customer?", "Berg"),
+    ],
+)
+def test_one_figure(invoices, ask, prompts, value):
+    answer = ask(invoices, *prompts.split(" >> "))
+    assert answer.value == (pytest.approx(value) if isinstance(value, float) else value), answer.text
+
+
+def test_the_word_total_does_not_pick_the_total_row(invoices, ask):
+    answer = ask(invoices, "total labour and total parts by fitter")
+    assert answer.table.rows == [["Ida", 820, 135], ["Ola", 260, 85]]
+
+
+def test_a_related_tables_column_is_the_only_breakdown(invoices, ask):
+    assert ask(invoices, "labour by the customer's county").table.rows == [["Fife", 410], ["Kent", 670]]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "why was N-2 not settled?",
+        "what time of day is busiest?",
+        "how many of them are open?",
+        "how many invoices did we refund?",
+        "what would labour be if we changed the rate?",
+    ],
+)
+def test_what_the_data_cannot_say_is_declined(invoices, ask, prompt):
+    assert ask(invoices, prompt).status in ("clarify", "unanswerable")
+
+
+def test_several_guesses_are_put_to_the_user_once(book):
+    rows = [["Name", "Commute (km)", "Pay"], ["Ida", 12, 3], ["Ola", 30, 5]]
+    assistant = Assistant(Settings(), [FileHost([book("Rider Log.xlsx", Log=rows)])])
+    prompt, conversation = "total km recorded for the rider", Conversation()
+    question = assistant.ask(prompt, conversation)
+    assert (question.status, question.options) == ("clarify", ["Yes"]), question.text
+    assert "Sum of Commute" in question.text
+    assert assistant.ask("yes", conversation).value == 42
+    assert assistant.ask(prompt).value == 42
