@@ -26,6 +26,10 @@ def main_amount(stack: Stack) -> str | None:
     names = money_columns(stack)
     totals = [name for name in names if "total" in written_out(name)[0]]
     billed = [name for name in names if _BILLED.intersection(written_out(name)[0])]
+    charged = [name for name in names if "cost" not in concepts.header_concepts(name)]
+    billed = billed or [
+        name for name in charged if len(charged) == 1 and "like fee" in concepts.header_concepts(name)
+    ]
     found = names if len(names) < 2 else totals or _sums_of_others(stack, names[:_MOST_COLUMNS]) or billed
     return found[0] if len(found) == 1 else None
 

@@ -174,7 +174,7 @@ class Index:
             headers += [title for title in titles if 0 < len(title.split()) <= 6]
         for text in dict.fromkeys([name, *headers, *standard]):
             bare = concepts.without_unit(text)
-            unit = phrase(text.removeprefix(bare))
+            unit = phrase(text.removeprefix(bare).replace("m2", "m²").replace("m3", "m³"))
             unit += tuple(word for word in written_out(" ".join(unit))[0] if word not in unit)
             for words in dict.fromkeys([written_out(bare)[0], name_words(bare), *written_out(bare)]):
                 meanings = [

@@ -86,13 +86,17 @@ def joined_fields(stack: Stack, key: Field, other: Stack, other_name: str, other
                 cells=None,
                 readings={name: across(load) for name, load in field.readings.items()},
                 link=link,
-                per_use=bool(
-                    concepts.header_concepts(field.name)
-                    & {"like fee", "price", "unit_cost", "cost", "duration", "hours", "weight"}
-                ),
+                per_use=_is_due_each_time(field.name),
                 linked_name=field.name,
                 conflicts=cache(partial(conflicts, field)),
             )
+
+
+def _is_due_each_time(name: str) -> bool:
+    """A course's Fee is, for each enrolment; a project's Fee Budget is not."""
+    meanings = concepts.header_concepts(name)
+    due = meanings & {"like fee", "price", "unit_cost", "cost", "duration", "hours", "weight"}
+    return bool(due) and "budget" not in meanings and "limit" not in name_words(name)
 
 
 def _keys(stack: Stack) -> list[str]:

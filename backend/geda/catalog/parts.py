@@ -191,5 +191,6 @@ def subject_name(parts: Sequence[Part]) -> str | None:
         if 0 < len(words) <= 3 and not {"by", "per", "to", "year", "ended", "as"} & set(
             map(str.casefold, words)
         ):
-            return " ".join(words)
+            named = [word for word in words if not (word.isupper() and places.currency_in(word))]
+            return " ".join(named or words)
     return None

@@ -160,7 +160,7 @@ def _without_purpose(mentions: Clause) -> Clause:
             dropped += [m for m in rest[:end] if m.kind == "unknown" and not m.text.istitle()]
         if words[at : at + 2] in _FOR_THE:
             end = next((n for n, word in enumerate(words[at + 2 : at + 5]) if word in _OCCASIONS), 0)
-            dropped += [m for m in mentions[at + 2 : at + 2 + end] if m.kind == "unknown"]
+            dropped += [m for m in mentions[at + 2 : at + 2 + end] if m.kind in ("unknown", "column")]
         if words[at : at + 3] in (["i", "need", "it"], ["i", "need", "this"]) and words[at - 1] == ",":
             dropped += mentions[at:]
     return [_silenced(m) if m in dropped else m for m in mentions]

@@ -55,6 +55,7 @@ _LIGHT = {
     "all_time",
     "blank",
     "used_up",
+    "running",
     "filler",
 }
 
@@ -246,7 +247,12 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             sure = capitals or named or prompt.stems[start - 1 : start] in (["in"], ["for"])
             totalling = "sum" in prompt.cues[start, end]
             sure = sure or (not totalling and _listed_with_another(prompt, spanned, start, end))
-            sure = sure and not (totalling and "column" in prompt.stems)
+            sure = sure and not (
+                totalling and ("column" in prompt.stems or not prompt.stems[start - 1].isalnum())
+            )
+            sure = (sure and (capitals or "that" not in prompt.cues[start, end])) or (
+                typed.casefold() == "members" and "member" not in entry.index.name_words
+            )
         else:
             sure = (
                 beside

@@ -227,6 +227,8 @@ def _scored(
         return None  # "number of orders" and "no orders" are not Order No
     if whole and spelling.words[0] in ("on", "in", "off", "no", "not", "non") and 0 not in found:
         whole, missing = False, [spelling.words[0]]  # time is not On Time
+    if whole and spelling.words[-1] == "via" and len(spelling.words) - 1 not in found:
+        whole, missing = False, ["via"]  # nights booked are not Booked Via
     if typed[0] in vocabulary.STOP and typed[0] != spelling.words[0] and typed[0] not in ("yes", "no"):
         return None
     exact = whole and all(weight == 1 for weight in found.values())

@@ -78,6 +78,8 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
             and holder.options[0].score < 0.6
         ):
             proper = True  # "lose" is the status Lost before it is the column Lost Reason
+        if holder and holder.kind == "word" and stem in vocabulary.MARKING and stem.endswith("ed"):
+            proper = True
         if (holder and not proper) or grammar[at] or not stem.isalnum():
             continue
         stretches = [

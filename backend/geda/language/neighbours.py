@@ -53,6 +53,8 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
         return replace(mention, kind="word")
     if mention.kind == "cue" and mention.plural and (noun := _as_verb(mention, entry)):
         return noun  # exports
+    if mention.kind == "unknown" and previous and _describes_the_figure(mention, previous, entry):
+        return replace(mention, kind="word", rank=1)
     if mention.kind == "unknown" and previous and _is_the_setting(mention, earlier):
         return replace(mention, kind="word")
     if mention.kind == "column" and mention.loose and following and following.word == "us":
@@ -109,6 +111,18 @@ def _as_verb(mention: Mention, entry: Entry) -> Mention | None:
     return None
 
 
+def _describes_the_figure(verb: Mention, previous: Mention, entry: Entry) -> bool:
+    """The "washed" of "weight washed", but not the "refunded" of "amount refunded"."""
+    field = entry.dataset.fields.get(previous.options[0].field) if previous.kind == "column" else None
+    measured = field is not None and field.kind == "number" and not field.currency
+    return (
+        measured
+        and verb.word.endswith("ed")
+        and verb.word not in vocabulary.MARKING
+        and verb.word[:2] not in ("re", "un")
+    )
+
+
 def _is_the_setting(mention: Mention, earlier: list[Mention]) -> bool:
     """The farm in "the whole farm", or the desk in "the airport desk"."""
     word, previous = stem(mention.word), earlier[-1]
@@ -127,7 +141,7 @@ def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | N
         and mention.end - mention.start == 1
         and previous
         and previous.kind != "cue"
-        and previous.word not in vocabulary.STOP
+        and previous.word not in (*vocabulary.STOP, "hourly")
     ):
         return True
     if mention.has("percent") and mention.loose and following and following.has(*_CHANGES):
@@ -187,7 +201,7 @@ def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
         field
         and field.kind == "number"
         and previous.options[0].score > 0.55
-        and not (previous.loose and field.additive)
+        and not (previous.loose and field.additive and mention.word.startswith(("rating", "score")))
         and mention.kind == "unknown"
         and mention.word.removesuffix("s")
         in ("reading", "score", "rating", "measurement", "mark", "result", "usage")

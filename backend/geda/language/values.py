@@ -151,7 +151,7 @@ def _respelled(token: Token, index: Index) -> str:
             and (len(root(word)) > 3 or root(word) in (other, word, word[:-1]))
             and not word.endswith(("ee", "er", "or"))  # a trustee is no trust
             and other != f"{word}e"
-            and (word,) not in concepts.SYNONYMS
+            and ((word,) not in concepts.SYNONYMS or word in vocabulary.MARKING)
         )
     ]
     return fits[0] if fits else ""

@@ -120,7 +120,11 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
         [name for name in sums if name == entry.index.main_amount],
         [name for name in sums if "amount" in meanings(entry, name)],
         [name for name in sums if set(map(root, name_words(name))) == set(map(root, name_words(entry.name)))],
-        [name for name in sums if fields[name].currency or meanings(entry, name) & concepts.MONEY],
+        [
+            name
+            for name in sums
+            if fields[name].currency or meanings(entry, name) & concepts.MONEY - {"balance"}
+        ],
     ):
         if len(found) == 1:
             if len(names) > 1:

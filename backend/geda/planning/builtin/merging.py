@@ -84,14 +84,23 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
             limit=None,
         )
     if (
-        instead
+        (instead or not last.groups)
         and new.has("superlative")
-        and last.groups
+        and not (last.subjects or new.filters or new.has("which", "who"))
         and [f.stat for f in last.figures] == ["mean"]
         and not (new.figures or new.subjects or new.limit)
     ):
         stat: Stat = "max" if new.sort == "descending" else "min"  # "the max instead"
         return replace(last.copy(), figures=[replace(last.figures[0], stat=stat)], notes=[])
+    part = [item for item in last.filters if item.op != "during"][-1:]
+    if (
+        new.has("share")
+        and new.has("that")
+        and part
+        and not (new.part or last.part or last.groups or new.groups)
+    ):
+        kept = [item for item in last.filters if item not in part]  # "what is that as a share of all?"
+        return replace(last.copy(), filters=kept, part=part, cues={"share"}, notes=[])
     request = last.copy()
     request.dataset, request.notes = new.dataset, list(new.notes)
     request.cues = (request.cues - _ONE_OFF) | (new.cues - {"anaphor"})
@@ -139,7 +148,12 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         request.subjects = [Group(column=last.figures[0].of)] if last.figures[0].of else []
         request.figures, request.rows = [], not request.subjects
         request.cues |= {"plural", "list"}
-    elif new.has("only") and new.filters and not new.has("which", "who", "list") and last.figures:
+    elif (
+        (new.has("only") or all(item.negate for item in new.filters))
+        and new.filters
+        and not new.has("which", "who", "list")
+        and last.figures
+    ):
         pass  # the clients in "just for council clients" are not asked for
     elif new.subjects or (new.rows and not new.figures and new.has("which", "who", "list")):
         if last.has("chart"):

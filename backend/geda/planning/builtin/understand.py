@@ -114,6 +114,10 @@ def _mark_word_order(parse: Parse) -> None:
         or not {"that", "it"}.isdisjoint(words[1:]),
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
         "just_one": words[:3] in (["who", "is", "the"], ["who", "was", "the"]),
+        "same": any(
+            m.word == "the same" and parse.after(m).has("day", "week", "month") and m.start > 2
+            for m in parse.items
+        ),
         "by_us": "we" in words,
         "what_if": "would" in words and "if" in words and not any(m.kind == "number" for m in parse.items),
         "either": "or" in words,

@@ -171,7 +171,8 @@ def _after_by(parse: Parse, cue: Mention) -> None:
         few = m.has("count") and parse.is_column(nearby, "number") and is_few(parse, nearby.options[0].field)
         return (
             m.has("by", "distinct", "single", "ascending", "absorbed")
-            or m.word in ("of", "which", "type", "value", "field")
+            or m.word in ("of", "which")
+            or (m.word in ("type", "value", "field") and (m.kind != "column" or nearby.kind == "column"))
             or few
             or modifier
             or (m in parse.used and m.kind == "value")
@@ -212,6 +213,9 @@ def _after_by(parse: Parse, cue: Mention) -> None:
             or parse.cued("count")
             or request.has("share")
         )
+        if cue.word == "per" and _is_already_a_divisor(parse, target):
+            parse.take(target)
+            break
         if (
             parse.is_column(target, "number")
             and not step_of(target)
@@ -273,6 +277,12 @@ def _after_by(parse: Parse, cue: Mention) -> None:
     request.cues |= cue.cues & {"pivot"}
     if found or not cue.has("breakdown"):
         parse.take(cue)
+
+
+def _is_already_a_divisor(parse: Parse, mention: Mention) -> bool:
+    """In "per night (price / nights)", the brackets say it again."""
+    divisors = {m.options[0].per for m in parse.items if m.options}
+    return bool(mention.options) and f"[{mention.options[0].field}]" in divisors
 
 
 def _is_entity(parse: Parse, mention: Mention) -> bool:

@@ -14,7 +14,16 @@ _DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 
 
 def read_calculations(parse: Parse) -> None:
-    for read in (_parts_of_a_figure, _date_parts, _durations, _rates, _percent_changes, _pairs, _chains):
+    for read in (
+        _parts_of_a_figure,
+        _date_parts,
+        _durations,
+        _rates,
+        _combined,
+        _percent_changes,
+        _pairs,
+        _chains,
+    ):
         read(parse)
 
 
@@ -140,6 +149,17 @@ def _durations(parse: Parse) -> None:
     )
 
 
+def _combined(parse: Parse) -> None:
+    """Duty and VAT combined."""
+    for cue in [m for m in parse.cued("sum") if m.word in ("combined", "together")]:
+        second = parse.before(cue, "added")
+        first = parse.before(parse.before(second))
+        if parse.before(second).word == "and" and _is_a_sum(parse, first) and _is_a_sum(parse, second):
+            parse.merge(
+                first, second, Option(f"{_expression(parse, first)} + {_expression(parse, second)}", 1)
+            )
+
+
 def _rates(parse: Parse) -> None:
     """For a new column: "labour cost at €38 an hour"."""
     for rate in [m for m in parse.free("number") if m.currency and parse.before(m).word == "at"]:
@@ -220,10 +240,16 @@ def _pairs(parse: Parse) -> None:
             parse.merge(cue, second, Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1))
         elif cue.word == "per" or (parse.is_cue(cue, "percent", "share") and parse.before(cue).word == "as"):
             above = parse.before(
-                cue, "as", also=lambda m: is_filler(m) or (m.has("amount") and m.kind == "cue")
+                cue, "as", also=lambda m: is_filler(m) or (m.has("amount", "list") and m.kind == "cue")
             )
             below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
             below = parse.after(below, "we") if below.word == "what" else below
+            if (
+                below.optional
+                and parse.after(below).word == "of"
+                and parse.is_column(parse.after(below, "of"), "number")
+            ):
+                below = parse.after(below, "of")  # "per litre of output"
             figures = parse.options(below, "number") if parse.is_column(below, "number") else []
             sums = bool(figures) and defaults.adds_up(parse.entry, figures[0].field)
             counted = parse.before(above, "of").has("count") or (names_rows(above) and above.kind != "table")

@@ -9,7 +9,7 @@ from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.figures import stat_of
-from geda.planning.builtin.passes.measurable import STATS, is_code, is_money
+from geda.planning.builtin.passes.measurable import STATS, columns_counting, is_code, is_money
 from geda.planning.builtin.passes.periods import CHANGES
 from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda.planning.builtin.request import Figure, Threshold
@@ -142,6 +142,9 @@ def _with_number(parse: Parse, number: Mention) -> None:
         values.append(_scaled(parse, figure, other))
         parse.take(last := other)
     plain = figure.of is not None and figure.stat is None and figure.per is None
+    first = (
+        lead if parse.before(lead).word == "or" and first.start < lead.start else first
+    )  # "under 5 or over 9"
     alternative = (
         parse.before(min(first, lead, key=lambda m: m.start), "with", "have", "has").word == "or"
         or parse.after(last if following is not first else first).word == "or"
@@ -215,6 +218,7 @@ def _owner(
     if (
         parse.options(following, "number")
         and following.kind != "cue"
+        and (following.kind != "table" or bool(columns_counting(parse, following)) or bool(number.currency))
         and not (adjacent and (unit or number.currency or parse.after(number).word == "in"))
     ):
         return _figure(parse, following, number), following

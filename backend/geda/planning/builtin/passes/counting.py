@@ -12,7 +12,7 @@ from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of
-from geda.planning.builtin.passes.measurable import is_code, is_figure, is_money, likelier
+from geda.planning.builtin.passes.measurable import columns_counting, is_code, is_figure, is_money, likelier
 from geda.planning.builtin.request import Figure
 from geda_functions import Ambiguous, Group, Unanswerable
 from geda_functions.engine import wording
@@ -203,7 +203,7 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         measured = any(is_figure(parse, m) for m in parse.free("column"))
         return None if measured and parse.items[0].word != "on" else _unknown_count(parse, thing)
     if thing.kind == "table":
-        if sums := [o for o in parse.options(thing, "number") if likelier(parse, o.field) and o.score > 0.55]:
+        if sums := [o for o in columns_counting(parse, thing) if likelier(parse, o.field)]:
             parse.change(thing, kind="column", options=tuple(sums), optional=False)
             return None  # "how many books" where a column counts them
         named = [o.field for o in thing.options if o.score > 0.6]

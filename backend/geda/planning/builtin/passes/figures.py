@@ -6,6 +6,7 @@ from geda.catalog import concepts
 from geda.catalog.amounts import money_columns
 from geda.catalog.words import phrase
 from geda.language.mentions import Mention
+from geda.language.vocabulary import SIZES
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import JOINERS, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.counting import count, counted_things
@@ -100,8 +101,8 @@ def _is_measured(parse: Parse, mention: Mention) -> bool:
     alone = following.kind not in ("column", "table") and not following.has("amount", "count", "rows")
     stated = parse.before(mention).word in ("total", "average") and not mention.plural
     drawn = parse.after(mention, "on").word in ("x", "y")
-    totalled = parse.before(mention).word == "total" and alone and mention.options[0].score == 0.4  # a unit
-    return totalled or ((drawn or (stated and alone)) and mention.options[0].score > 0.55)
+    totalled = parse.before(mention).word == "total" and alone and phrase(mention.text)[0] in SIZES  # a unit
+    return totalled or drawn or (stated and alone and mention.options[0].score > 0.55)
 
 
 def _stats_before(parse: Parse, mention: Mention) -> list[Mention]:

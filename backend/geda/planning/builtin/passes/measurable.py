@@ -1,6 +1,7 @@
 """Whether a mention names a figure, and which of two that tie."""
 
 from geda.catalog.amounts import money_columns
+from geda.catalog.words import name_words, phrase
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import Parse
@@ -51,6 +52,15 @@ def _is_its_amount(parse: Parse, option: Option) -> bool:
 
 def _is_an_extra(parse: Parse, name: str) -> bool:
     return is_money(parse, name) and len(money_columns(parse.entry.stack)) > 1
+
+
+def columns_counting(parse: Parse, noun: Mention) -> list[Option]:
+    """Those that count the table's own noun: Books Lent, but not Hours Billed for invoices."""
+    own = set(phrase(noun.text)) <= set(name_words(parse.entry.name))
+    sums = [o for o in parse.options(noun, "number") if o.score > 0.55 and not is_money(parse, o.field)]
+    return [
+        o for o in sums if not own or o.score > 0.85 or set(phrase(noun.text)) <= set(name_words(o.field))
+    ]
 
 
 def is_code(parse: Parse, name: str) -> bool:

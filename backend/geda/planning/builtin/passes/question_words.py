@@ -125,7 +125,7 @@ def by_question_word(parse: Parse) -> None:
     ):
         request.rows = parse.is_unique(label)
         request.subjects += [] if request.rows else [Group(column=label)]
-    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures):
+    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures or request.has("common")):
         wanted = _PERSONS if asking[0].has("who") else _PLACES
         texts = [
             name
@@ -148,6 +148,24 @@ def by_question_word(parse: Parse) -> None:
             or names
         )
         names = [name for name in names if name_words(name)[-1] not in _KINDS] or names
+        if (
+            names
+            and asking[0].has("who")
+            and _BUYING.isdisjoint(m.word for m in parse.items)
+            and not (request.figures or request.has("superlative"))
+        ):
+            names = list(
+                dict.fromkeys(
+                    [
+                        *names,
+                        *(
+                            n
+                            for n in defaults.person_columns(entry)
+                            if n in texts and n in entry.stack.fields
+                        ),
+                    ]
+                )
+            )
         if len(names) > 1:
             raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
         if not names and asking[0].has("who") and label and not parse.is_unique(label) and label not in fixed:

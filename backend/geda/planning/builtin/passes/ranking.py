@@ -157,8 +157,10 @@ def _superlative(parse: Parse, cue: Mention) -> None:
     if cue.has("common", "rare") and not named:
         request.figures = [Figure(stat="count")]
         request.cues.add("common")
-    elif parse.options(cue, "number") and (
-        not named or _is_beside_the_point(parse, cue, named[0])
+    elif (
+        parse.options(cue, "number")
+        and cue.word != "last"
+        and (not named or _is_beside_the_point(parse, cue, named[0]))
     ):  # the cheapest, the oldest
         request.sort = (
             "descending" if cue.has("high") and not (cue.has("low") and "short" in cue.word) else "ascending"

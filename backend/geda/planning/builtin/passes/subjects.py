@@ -1,6 +1,8 @@
 """What is asked for: the columns that no other pass took, or the rows themselves."""
 
 from geda.language.mentions import Mention
+from geda.language.reading import lists_people
+from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import EDGE, NotUnderstood, Parse, names_rows
 from geda.planning.builtin.passes.breakdowns import group_of, step_of
 from geda.planning.builtin.passes.question_words import by_question_word, implied_column
@@ -85,6 +87,8 @@ def read_subjects(parse: Parse) -> None:
         and not _is_modifier(parse, m)
     ]
     request.rows = bool(nouns)
+    if nouns and nouns[0].word in ("staff", "employee", "member") and parse.items[0].word == "which":
+        _need_people(parse)
     if nouns and not request.figures and _names_an_amount(parse, nouns[0]):
         request.figures, request.rows = [Figure()], False
     if any(m.word in ("he", "she", "his", "her", "him") for m in parse.items) and not any(
@@ -130,13 +134,23 @@ def read_subjects(parse: Parse) -> None:
         by_question_word(parse)
 
 
+def _need_people(parse: Parse) -> None:
+    entry = parse.entry
+    if not (parse.request.subjects or lists_people(entry) or "member" in entry.index.name_words):
+        names = defaults.person_columns(entry)
+        if len(names) != 1:
+            raise NotUnderstood(f"{entry.name} has no one column of staff; name the column that you want.")
+        parse.request.subjects, parse.request.rows = [Group(column=names[0])], False
+
+
 def _is_pointed_at(parse: Parse, mention: Mention) -> bool:
     """ "That client", but not the second half of "orders that clients placed"."""
     pointer = parse.before(mention)
     relative = parse.before(pointer).kind in ("column", "table") and not parse.before(pointer).word.endswith(
         "ed"
     )
-    return pointer.word in ("that", "this") and not relative and not mention.word.endswith("ed")
+    other = pointer.word == "other" and not mention.plural and not parse.request.filters
+    return other or (pointer.word in ("that", "this") and not relative and not mention.word.endswith("ed"))
 
 
 def _names_an_amount(parse: Parse, noun: Mention) -> bool:

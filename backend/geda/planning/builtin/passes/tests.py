@@ -42,6 +42,8 @@ def read_tests(parse: Parse) -> None:
             "used",
             "use",
             "got",
+            "take",
+            "took",
             "received",
         )
         bare = (
@@ -183,6 +185,7 @@ def _flags(parse: Parse) -> None:
             not answers
             or valued
             or asked
+            or mention.options[0].score <= 0.5
             or following.has("pivot")
             or (previous.word == "and" and parse.cued("pivot", "by"))
             or (
