@@ -60,6 +60,8 @@ def invoices(book):
         ("what share of invoices are open?", 2 / 7),
         ("I'm doing the VAT return - what is the total labour for Ida?", 820),
         ("Berg is on the phone about a dispute. How many invoices do they have?", 2),
+        ("I'm closing the books for March. What is the total labour?", 600),
+        ("I'm looking at invoices with parts over 40. What is the total labour?", 600),
         ("labour in March 2024 >> and the month after?", 480),
         ("how many invoices are open? >> and how many are not?", 5),
         ("which invoice has the most parts? >> who was the customer?", "Berg"),
@@ -75,6 +77,12 @@ def test_the_word_total_does_not_pick_the_total_row(invoices, ask):
     assert answer.table.rows == [["Ida", 820, 135], ["Ola", 260, 85]]
 
 
+def test_a_column_in_a_lead_in_is_passed_over_with_a_note(invoices, ask):
+    answer = ask(invoices, "I have to order parts today. What is the total labour?")
+    assert answer.value == 1080
+    assert "Took 'parts' before the question as background." in answer.notes
+
+
 def test_a_related_tables_column_is_the_only_breakdown(invoices, ask):
     assert ask(invoices, "labour by the customer's county").table.rows == [["Fife", 410], ["Kent", 670]]
 
@@ -85,6 +93,7 @@ def test_a_related_tables_column_is_the_only_breakdown(invoices, ask):
         "why was N-2 not settled?",
         "what time of day is busiest?",
         "how many of them are open?",
+        "I'm looking at wholesale. What is the total labour?",
         "how many invoices did we refund?",
         "what would labour be if we changed the rate?",
     ],

@@ -27,6 +27,7 @@ from geda.catalog.librarian import Librarian
 from geda.errors import GedaError
 from geda.hosts.host import Host
 from geda.language.analyses import asks_for_analysis
+from geda.language.asides import background_notes
 from geda.language.prompt import Prompt
 from geda.language.reading import read
 from geda.models.clients import connect, connect_helper
@@ -217,7 +218,7 @@ class Assistant:
             raise Unanswerable(
                 " ".join(["I see no table to answer from; open a workbook that has one.", *notes])
             )
-        notes += learner.choices_used(readings[0])
+        notes += learner.choices_used(readings[0]) + background_notes(readings[0])
         last = (conversation.question and conversation.question.request) or conversation.request
         functions = self.warm_up(context.progress).best(readings[0], frozenset(last.cues if last else ()))
         notes += filter(None, [self._notice, *self._loaded[1]])

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from geda.catalog.words import listed
-from geda.language.mentions import Mention
+from geda.language.mentions import Mention, Reading
+from geda_functions.engine import wording
+from geda_functions.engine.periods import WEEKDAYS
 
 Clause = list[Mention]
 
@@ -31,6 +33,7 @@ _OCCASIONS = (
     "claim",
     "return",
 )
+_FOCUSING = ("looking", "interested", "focus", "consider", "regarding", "concern", "reviewing", "checking")
 _SPEAKER = ("i", "my", "me", "we", "our", "quick", "question")
 
 
@@ -62,7 +65,8 @@ def _sentences(mentions: Clause) -> list[Clause]:
 
 
 def _silenced(mention: Mention) -> Mention:
-    return replace(mention, kind="word", cues=frozenset(), options=(), rank=0, number=None, period=None)
+    kept = mention.cues & {"background"}
+    return replace(mention, kind="word", cues=kept, options=(), rank=0, number=None, period=None)
 
 
 def _is_personal(words: Clause) -> bool:
@@ -70,6 +74,8 @@ def _is_personal(words: Clause) -> bool:
 
 
 def _opens(words: Clause) -> bool:
+    if any(m.word.startswith(_FOCUSING) for m in words) and any(m.kind == "unknown" for m in words):
+        return False
     return _is_personal(words) or (len(words) > 3 and not any(m.has(*_ASKING) for m in words))
 
 
@@ -93,11 +99,10 @@ def _names_data(clause: Clause) -> bool:
 
 
 def _without_lead_in(mentions: Clause) -> Clause:
-    """Of a story told before a whole question, only the names count, and only if the question points back."""
+    """Of a story told before a whole question, only the names and periods count."""
     start = _question_start(mentions)
     story, question = mentions[:start], mentions[start:]
-    narrowing = any(m.has("not", "only", "means", "chart", "sheet", "column", "correct") for m in story)
-    if not story or narrowing or _has_strange_name(story):
+    if not story or _narrows(story) or _has_strange_name(story):
         return mentions
     pointing = any(m.has("that") or m.word == "one" for m in question)
     asked = any(m.kind in ("column", "table") or m.has("people", "much") for m in question)
@@ -113,10 +118,27 @@ def _without_lead_in(mentions: Clause) -> Clause:
         return mentions
 
     def counts(mention: Mention) -> bool:
-        dated = mention.kind == "period" and any(c.isdigit() for c in mention.text)
+        dated = mention.kind == "period" and mention.period not in WEEKDAYS
         return (mention.kind == "value" and not (mention.loose and mention.text.islower())) or dated
 
-    return [m if counts(m) else _silenced(m) for m in story] + question
+    return [m if counts(m) else _passed_over(m) for m in story] + question
+
+
+def _narrows(story: Clause) -> bool:
+    """ "I am looking at orders above 500" says which rows the question is about."""
+    limited = any(m.has("gt", "ge", "lt", "le") for m in story) and any(m.kind == "number" for m in story)
+    telling = any(m.has("not", "only", "means", "chart", "sheet", "column", "correct") for m in story)
+    return limited or telling or any(m.word.startswith(_FOCUSING) for m in story)
+
+
+def _passed_over(mention: Mention) -> Mention:
+    named = mention.kind in ("column", "number") and not mention.optional
+    return replace(_silenced(mention), cues=frozenset({"background"} if named else ()))
+
+
+def background_notes(reading: Reading) -> list[str]:
+    names = [repr(mention.text) for mention in reading.mentions if mention.has("background")]
+    return [f"Took {wording.listing(names)} before the question as background."] if names else []
 
 
 def _question_start(mentions: Clause) -> int:
