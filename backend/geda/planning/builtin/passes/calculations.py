@@ -4,7 +4,7 @@ from geda.catalog.words import name_words, stem
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.breakdowns import is_few
+from geda.planning.builtin.passes.groups import is_few
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}

@@ -1,23 +1,22 @@
 """What "how many" counts: rows, different values, or the units in a column."""
 
-from typing import NoReturn
-
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.fields import is_identifier
-from geda.catalog.words import name_words, phrase, root
-from geda.language.likeness import is_unit
+from geda.catalog.words import name_words, phrase
 from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import Parse, names_rows
-from geda.planning.builtin.passes.breakdowns import group_of
+from geda.planning.builtin.passes import quantities
+from geda.planning.builtin.passes.groups import group_of
 from geda.planning.builtin.passes.measurable import columns_counting, is_code, is_figure, is_money, likelier
 from geda.planning.builtin.request import Figure
-from geda_functions import Ambiguous, Group, Unanswerable
-from geda_functions.engine import wording
+from geda_functions import Group, Unanswerable
 
 _PERIODS = ("day", "week", "month", "quarter", "year")
+_CALENDAR = ("month", "quarter", "year")
+_TALLIES = ("count", "frequency")
 
 
 def counted_things(parse: Parse) -> list[Mention]:
@@ -74,25 +73,41 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
 
 
 def count(parse: Parse, cue: Mention) -> Figure | None:
-    entry, thing = parse.entry, _thing_after(parse, cue)
+    """None where a column holds the answer: that is left to be read as any other figure."""
     if parse.after(cue).kind == "currency":  # "by how many pounds"
         parse.take(cue)
         parse.request.cues.add("much")
         return None
-    partitive = parse.after(cue).word == "of" and cue.word == "how many"  # "how many of the sales" are rows
-    if (
-        partitive
-        and thing.kind in ("column", "table")
-        and thing.plural
-        and (
-            thing.kind == "table"
-            or "sales" in concepts.header_concepts(thing.text)
-            or not parse.is_column(thing, "number")
-        )
-        and not parse.is_column(thing, "text")
-    ):
+    thing, distinct = _take_cue(parse, cue)
+    if _names_hires(parse, thing):
+        thing = parse.change(thing, kind="cue", options=())
+    if cue.has("headcount") and not lists_people(parse.entry):
+        raise Unanswerable(f"{parse.entry.name} does not list people.")
+    tally = cue.word in _TALLIES and not parse.request.groups
+    if _holds_numbers(parse, thing) and not distinct and not tally:
+        return _count_of_numbers(parse, thing)
+    if thing.kind == "column" and thing.has(*_CALENDAR) and not parse.is_column(thing, "number", "text"):
+        thing = parse.change(thing, kind="cue", options=())
+    if not distinct and quantities.asks_for_units_sold(parse, thing) and (units := quantities.units(parse)):
+        parse.take(thing)
+        return Figure(units)
+    if _has_values_to_count(parse, thing, distinct):
+        if tally and not distinct and not thing.plural:
+            return Figure(stat="count")  # "count of origin": the column is the breakdown
+        return _count_of_values(parse, thing, distinct)
+    if thing.kind == "cue" and thing.has(*_PERIODS) and thing not in parse.used:
+        return _count_of_periods(parse, thing)
+    if thing.kind == "table":
+        return _count_of_table(parse, cue, thing)
+    return _count_of_units_or_rows(parse, cue, thing)
+
+
+def _take_cue(parse: Parse, cue: Mention) -> tuple[Mention, bool]:
+    """What the cue counts, and whether its different values are asked for."""
+    thing = _thing_after(parse, cue)
+    if _is_part_of_the_rows(parse, cue, thing):
         thing = parse.change(thing, kind="table", options=())
-    if cue.word in ("count", "frequency") and not (names_rows(thing) or thing.kind == "column"):
+    if cue.word in _TALLIES and not (names_rows(thing) or thing.kind == "column"):
         thing = parse.before(cue) if parse.before(cue).kind in ("column", "table") else thing
     distinct = [m for m in parse.cued("distinct") if cue.start < m.start < thing.start]
     if not cue.has("most", "least"):
@@ -102,163 +117,140 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         thing.word == "individual" and not _is_the_tables_noun(parse, parse.after(thing))
     ):
         raise Unanswerable("Name the column whose different values I should count.")
-    if (
-        thing.has("people")
-        and thing.kind == "column"
-        and lists_people(entry)
-        and not parse.is_column(thing, "text", "number")
-    ):
-        thing = parse.change(thing, kind="cue", options=())  # hires are people, not hire dates
-    if cue.has("headcount") and not lists_people(entry):
-        raise Unanswerable(f"{entry.name} does not list people.")
-    if (
-        thing.kind == "column"
-        and parse.options(thing, "number")
-        and not distinct
-        and (parse.is_column(thing, "number") and not is_code(parse, thing.options[0].field))
-    ) and not (cue.word in ("count", "frequency") and not parse.request.groups):
-        if (
-            thing.optional
-            and thing.options[0].field not in entry.stack.fields
-            and thing.word in ("items", "things")
-        ):
-            parse.take(thing)
-            return Figure(stat="count")  # items, which only hint at a quantity in another table
-        if thing.loose and is_money(parse, parse.options(thing, "number")[0].field) and thing.plural:
-            return _count_of_money(parse, thing)
-        parse.change(thing, optional=False)
-        return None  # "how many units" is their sum
-    if (
-        thing.kind == "column"
-        and thing.has("month", "quarter", "year")
-        and not parse.is_column(thing, "number", "text")
-    ):
-        thing = parse.change(thing, kind="cue", options=())
+    return thing, bool(distinct)
+
+
+def _is_part_of_the_rows(parse: Parse, cue: Mention, thing: Mention) -> bool:
+    """In "how many of the sales", the sales are rows."""
+    if cue.word != "how many" or parse.after(cue).word != "of" or not thing.plural:
+        return False
+    if thing.kind != "column" or parse.is_column(thing, "text"):
+        return thing.kind == "table"
+    return "sales" in concepts.header_concepts(thing.text) or not parse.is_column(thing, "number")
+
+
+def _names_hires(parse: Parse, thing: Mention) -> bool:
+    """Hires are people, not hire dates."""
+    people = thing.kind == "column" and thing.has("people") and lists_people(parse.entry)
+    return people and not parse.is_column(thing, "text", "number")
+
+
+def _holds_numbers(parse: Parse, thing: Mention) -> bool:
+    return parse.is_column(thing, "number") and not is_code(parse, thing.options[0].field)
+
+
+def _count_of_numbers(parse: Parse, thing: Mention) -> Figure | None:
+    elsewhere = thing.options[0].field not in parse.entry.stack.fields
+    if thing.optional and elsewhere and thing.word in ("items", "things"):
+        parse.take(thing)
+        return Figure(stat="count")  # items, which only hint at a quantity in another table
+    if thing.loose and is_money(parse, parse.options(thing, "number")[0].field) and thing.plural:
+        return quantities.count_of_money(parse, thing)
+    parse.change(thing, optional=False)
+    return None  # "how many units" is their sum
+
+
+def _has_values_to_count(parse: Parse, thing: Mention, distinct: bool) -> bool:
+    """True of "how many customers", but not of "how many shipped"."""
     verb = thing.word.endswith("ed") or (thing.optional and not thing.plural)
-    sold = any(m.word in ("sell", "sold") for m in parse.items) and not distinct
-    goods = thing.word in ("items", "units", "pieces") or (
-        parse.request.groups and parse.is_column(thing, "text") and thing.plural
-    )
-    if sold and goods and (units := _units(parse)):
-        parse.take(thing)
-        return Figure(units)
-    if (
-        thing.kind == "column"
-        and thing not in parse.used
-        and not verb
-        and (not parse.is_column(thing, "date") or distinct or "date" in thing.word)
-    ):
-        if (
-            cue.word in ("count", "frequency")
-            and not parse.request.groups
-            and not distinct
-            and not thing.plural
-        ):
-            return Figure(stat="count")  # "count of origin": the column is the breakdown
-        name = parse.pick(thing).field
-        alike = thing.loose and set(phrase(thing.text)).isdisjoint(name_words(name))
-        alike = alike and not concepts.header_concepts(thing.text) & defaults.meanings(entry, name)
-        fixed = thing.loose and any(m.kind == "value" and m.options[0].field == name for m in parse.items)
-        if (
-            (alike and not distinct and not is_identifier(name))
-            or fixed
-            or Group(column=name) in parse.request.groups
-        ):
-            return Figure(stat="count")  # payments, which only look like Payee
-        if (
-            thing.loose
-            and not distinct
-            and name_words(name)[-1] in ("type", "status")
-            and name_words(name)[-1] not in phrase(thing.text)
-        ):
-            return Figure(stat="count")  # jobs are the rows that have a Job Type
-        unique = name in entry.stack.fields and entry.stack.is_unique(name) and not distinct
-        return Figure(stat="count") if unique else Figure(name, "distinct", phrase=thing.word)
-    if (
-        thing.kind == "cue"
-        and thing.has("month", "year", "quarter")
-        and thing not in parse.used
-        and not parse.request.thresholds
-        and not parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
-        and parse.dataset.time
-        and not any(is_figure(parse, m) for m in parse.free("column"))
-    ):
-        parse.request.subjects.append(group_of(parse, thing))
-        parse.request.cues.add("count_groups")
+    if thing.kind != "column" or thing in parse.used or verb:
+        return False
+    return not parse.is_column(thing, "date") or distinct or "date" in thing.word
+
+
+def _count_of_values(parse: Parse, thing: Mention, distinct: bool) -> Figure:
+    name = parse.pick(thing).field
+    fixed = thing.loose and any(m.kind == "value" and m.options[0].field == name for m in parse.items)
+    if fixed or Group(column=name) in parse.request.groups:
         return Figure(stat="count")
-    if (
-        thing.kind == "cue"
-        and thing.has("day", "week", "month", "year", "quarter")
-        and thing not in parse.used
-    ):
-        if (
-            parse.request.thresholds or parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
-        ) and parse.dataset.time:  # "how many months were above 100"
-            parse.request.subjects.append(group_of(parse, thing))
-            parse.request.cues.add("count_groups")
-            return None
+    if not distinct and (_only_resembles(parse, thing, name) or parse.is_unique(name)):
+        return Figure(stat="count")
+    return Figure(name, "distinct", phrase=thing.word)
+
+
+def _only_resembles(parse: Parse, thing: Mention, name: str) -> bool:
+    """Payments only look like Payee, and jobs are the rows that have a Job Type."""
+    if not thing.loose:
+        return False
+    said, header = phrase(thing.text), name_words(name)
+    synonym = concepts.header_concepts(thing.text) & defaults.meanings(parse.entry, name)
+    if set(said).isdisjoint(header) and not synonym and not is_identifier(name):
+        return True
+    return header[-1] in ("type", "status") and header[-1] not in said
+
+
+def _count_of_periods(parse: Parse, thing: Mention) -> Figure | None:
+    request = parse.request
+    compared = request.thresholds or parse.cued("more", "less", "gt", "lt", "over_budget", "under_budget")
+    if parse.dataset.time and (compared or (thing.has(*_CALENDAR) and not _names_a_figure(parse))):
+        request.subjects.append(group_of(parse, thing))
+        request.cues.add("count_groups")
+        return None if compared else Figure(stat="count")  # compared: "how many months were above 100"
+    parse.take(thing)
+    if parse.cued("mean", "median"):  # "how many weeks does one last on average"
+        lengths = quantities.columns_in(parse, phrase(thing.text)[0])
+        if len(lengths) == 1:
+            return Figure(lengths[0])
+    return None if _names_a_figure(parse) and parse.items[0].word != "on" else _count_of_days(parse, thing)
+
+
+def _names_a_figure(parse: Parse) -> bool:
+    return any(is_figure(parse, m) for m in parse.free("column"))
+
+
+def _count_of_table(parse: Parse, cue: Mention, thing: Mention) -> Figure | None:
+    stack = parse.entry.stack
+    if sums := [o for o in columns_counting(parse, thing) if likelier(parse, o.field)]:
+        parse.change(thing, kind="column", options=tuple(sums), optional=False)
+        return None  # "how many books" where a column counts them
+    named = [o.field for o in thing.options if o.score > 0.6]
+    ids = [name for name in named if is_identifier(name) and name in stack.fields]
+    if ids and not stack.is_unique(ids[0]):
         parse.take(thing)
-        if parse.cued("mean", "median") and (length := _column_in(parse, thing)):
-            return Figure(length)  # "how many weeks does one last on average"
-        measured = any(is_figure(parse, m) for m in parse.free("column"))
-        return None if measured and parse.items[0].word != "on" else _unknown_count(parse, thing)
-    if thing.kind == "table":
-        if sums := [o for o in columns_counting(parse, thing) if likelier(parse, o.field)]:
-            parse.change(thing, kind="column", options=tuple(sums), optional=False)
-            return None  # "how many books" where a column counts them
-        named = [o.field for o in thing.options if o.score > 0.6]
-        ids = [name for name in named if is_identifier(name) and name in entry.stack.fields]
-        if ids and not entry.stack.is_unique(ids[0]):
-            parse.take(thing)
-            return Figure(ids[0], "distinct", phrase=thing.word)
-    people = thing.has("people") and thing.kind == "cue"
-    others = [
+        return Figure(ids[0], "distinct", phrase=thing.word)
+    return _count_of_units_or_rows(parse, cue, thing)
+
+
+def _count_of_units_or_rows(parse: Parse, cue: Mention, thing: Mention) -> Figure | None:
+    entry, people = parse.entry, thing.has("people") and thing.kind == "cue"
+    sums = [
         m for m in parse.free("column") if is_figure(parse, m) and defaults.adds_up(entry, m.options[0].field)
     ]
-    if _counts_goods(parse, cue, thing) and (units := _units(parse)):
+    if quantities.counts_goods(parse, cue, thing) and (units := quantities.units(parse)):
         return Figure(units)
-    if others and not parse.request.thresholds and _counts_units(parse, cue, thing, others[0], people):
-        parse.change(others[0], optional=False)
+    if sums and not parse.request.thresholds and quantities.counts_units(parse, cue, thing, sums[0], people):
+        parse.change(sums[0], optional=False)
         parse.take(*([thing] if names_rows(thing) else []))
         return None
-    one_row = any(
-        item.op == "=" and item.column in entry.stack.fields and entry.stack.is_unique(item.column)
-        for item in parse.request.filters
-    )
-    if (
-        one_row and parse.after(cue, "of").kind == "value" and not parse.cued("yes_no")
-    ):  # "how many X-100" is no count of rows
-        stocks = [
-            name
-            for name in defaults.number_fields(entry)
-            if defaults.meanings(entry, name) & {"quantity", "stock"}
-        ]
-        if len(stocks) != 1:
-            raise Unanswerable(f"Say what to count; {entry.name} has one row for that.")
-        parse.take(*others)
-        return Figure(stocks[0])
+    if quantities.asks_for_stock(parse, cue):
+        stock = quantities.stock_column(parse)
+        parse.take(*sums)
+        return Figure(stock)
     if names_rows(thing):
         parse.take(thing)
-    if not thing.has("rows") and (column := defaults.counter(entry, thing.kind != "table" or people)):
+    if not thing.has("rows") and (column := defaults.counter(entry, thing.kind != "table")):
         return Figure(column, "sum")
-    label = parse.dataset.label
-    if people and label and _is_payroll(entry, label):
+    return _count_of_people(parse) if people else Figure(stat="count")
+
+
+def _count_of_people(parse: Parse) -> Figure:
+    entry, fields, label = parse.entry, parse.dataset.fields, parse.dataset.label
+    if label and _is_payroll(entry, label):
         return Figure(label, "distinct")
-    if people and not lists_people(entry):
-        persons = [
-            name
-            for name, f in parse.dataset.fields.items()
-            if f.kind == "text" and defaults.meanings(entry, name) & {"employee", "seller", "customer"}
-        ]
-        crowds = [
-            n for n in defaults.number_fields(entry) if "like attendance" in defaults.meanings(entry, n)
-        ]
-        crowds = [name for name in crowds if parse.dataset.fields[name].additive]
-        if len(crowds) == 1:
-            return Figure(crowds[0])
-        if len(persons) == 1:
-            return Figure(persons[0], "distinct")
-        parse.request.note(f"Took each row of {entry.name} to be one person.")
+    if lists_people(entry):
+        return Figure(stat="count")
+    persons = [
+        name
+        for name, field in fields.items()
+        if field.kind == "text" and defaults.meanings(entry, name) & {"employee", "seller", "customer"}
+    ]
+    crowds = [n for n in defaults.number_fields(entry) if "like attendance" in defaults.meanings(entry, n)]
+    crowds = [name for name in crowds if fields[name].additive]
+    if len(crowds) == 1:
+        return Figure(crowds[0])
+    if len(persons) == 1:
+        return Figure(persons[0], "distinct")
+    parse.request.note(f"Took each row of {entry.name} to be one person.")
     return Figure(stat="count")
 
 
@@ -274,82 +266,7 @@ def _is_payroll(entry: Entry, label: str) -> bool:
     return staff and entry.stack.sample(label).duplicated().mean() > 0.3
 
 
-def _count_of_money(parse: Parse, thing: Mention) -> Figure:
-    """Joiners are no Joining Fee, and tickets no Ticket Revenue: money is never counted."""
-    entry, asked = parse.entry, parse.options(thing, "number")[0].field
-    dated = parse.options(thing, "date")
-    parse.take(thing)
-    if dated:
-        return Figure(stat="count")
-    units = [name for name in defaults.number_fields(entry) if _is_quantity(parse, name)]
-    rows = bool(set(phrase(thing.text)) & entry.index.name_words) or not set(phrase(thing.text)) < set(
-        name_words(asked)
-    )
-    if rows or not units:
-        return Figure(stat="count")
-    return Figure(units[0]) if len(units) == 1 else _ask_which(units)
-
-
-def _ask_which(names: list[str]) -> NoReturn:
-    raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names)
-
-
-def _counts_goods(parse: Parse, cue: Mention, thing: Mention) -> bool:
-    """In "how many chairs did we make", the rows are not chairs but say how many there were."""
-    named = parse.after(cue, "of", "more", "fewer")
-    if named.kind != "value" or cue.has("most", "least") or parse.request.thresholds or parse.cued("yes_no"):
-        return False
-    stack, column = parse.entry.stack, named.options[0].field
-    goods = bool(defaults.meanings(parse.entry, column) & {"product", "material"})
-    noun = thing.plural and (names_rows(thing) or thing.kind == "column")
-    return goods and not noun and column in stack.fields and not stack.is_unique(column)
-
-
-def _units(parse: Parse) -> str | None:
-    """The column of quantities that the prompt points to, or the only one."""
-    entry = parse.entry
-    names = [name for name in defaults.number_fields(entry) if _is_quantity(parse, name)]
-    for mention in parse.free("column", "table"):
-        own = [o.field for o in mention.options if o.field in names]
-        own = [name for name in own if root(mention.word) in map(root, name_words(name))] or own
-        if len(own) == 1:
-            parse.take(mention)
-            return own[0]
-    if any(is_figure(parse, m) and not m.optional for m in parse.free("column")) or not names:
-        return None
-    return names[0] if len(names) == 1 else _ask_which(names)
-
-
-def _is_quantity(parse: Parse, name: str) -> bool:
-    field = parse.dataset.fields[name]
-    meanings = defaults.meanings(parse.entry, name)
-    counted = bool(meanings & {"quantity", "like attendance"}) or not {"unit", "qty"}.isdisjoint(
-        name_words(name)
-    )
-    return counted and field.additive and not field.currency
-
-
-def _counts_units(parse: Parse, cue: Mention, thing: Mention, column: Mention, people: bool) -> bool:
-    """Asking "how many chairs did we sell" adds up the quantity, and "how many people voted yes" that
-    column.
-    """
-    if people:
-        return not lists_people(parse.entry) and (not column.optional or column.word in ("yes", "no"))
-    named_value = parse.after(cue, "of").kind == "value" and not names_rows(thing)
-    return named_value and any(
-        "quantity" in defaults.meanings(parse.entry, o.field)
-        or "stock" in defaults.meanings(parse.entry, o.field)
-        for o in column.options
-    )
-
-
-def _column_in(parse: Parse, unit: Mention) -> str | None:
-    spellings = parse.entry.index.spellings
-    names = [n for n in defaults.number_fields(parse.entry) if is_unit(phrase(unit.text)[0], spellings[n][0])]
-    return names[0] if len(names) == 1 else None
-
-
-def _unknown_count(parse: Parse, thing: Mention) -> Figure:
+def _count_of_days(parse: Parse, thing: Mention) -> Figure:
     time = parse.dataset.time
     if (
         time is None

@@ -6,7 +6,7 @@ from geda.catalog.abbreviations import written_out
 from geda.catalog.words import root, stem
 from geda.language.mentions import Mention
 from geda.planning.builtin.parse import BE, EDGE, NotUnderstood, Parse, is_filler
-from geda.planning.builtin.passes.breakdowns import is_already_per
+from geda.planning.builtin.passes.groups import is_already_per
 from geda.planning.builtin.passes.tests import has_blanks
 from geda_functions import Ambiguous, Filter, Unanswerable
 from geda_functions.arguments import Operator

@@ -7,7 +7,7 @@ from geda.catalog.words import name_words
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import NotUnderstood, Parse, is_filler, names_rows
-from geda.planning.builtin.passes.breakdowns import group_of
+from geda.planning.builtin.passes.groups import group_of
 from geda.planning.builtin.request import Figure
 from geda_functions import Group, Unanswerable
 

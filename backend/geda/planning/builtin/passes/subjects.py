@@ -4,7 +4,7 @@ from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import EDGE, NotUnderstood, Parse, names_rows
-from geda.planning.builtin.passes.breakdowns import group_of, step_of
+from geda.planning.builtin.passes.groups import group_of, step_of
 from geda.planning.builtin.passes.question_words import by_question_word, implied_column
 from geda.planning.builtin.request import Figure
 from geda_functions import Group
