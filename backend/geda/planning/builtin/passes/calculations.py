@@ -1,30 +1,26 @@
 """Arithmetic in words or signs, which becomes one mention of a worked-out figure."""
 
-from geda.catalog.words import name_words, stem
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.dates import read_date_parts, read_durations
 from geda.planning.builtin.passes.groups import is_few
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
 _VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
 _COMPARING = ("gt", "ge", "lt", "le", "none", "not", "used_up", "change", "growth", "rise", "fall")
-_DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 
 
 def read_calculations(parse: Parse) -> None:
-    for read in (
-        _parts_of_a_figure,
-        _date_parts,
-        _durations,
-        _rates,
-        _combined,
-        _percent_changes,
-        _pairs,
-        _chains,
-    ):
-        read(parse)
+    _parts_of_a_figure(parse)
+    read_date_parts(parse)
+    read_durations(parse)
+    _rates(parse)
+    _combined(parse)
+    _percent_changes(parse)
+    _pairs(parse)
+    _chains(parse)
 
 
 def _expression(parse: Parse, mention: Mention, *kinds: str) -> str:
@@ -58,95 +54,6 @@ def _is_a_sum(parse: Parse, mention: Mention) -> bool:
         return False
     compared = any(m.kind == "number" for m in parse.items)
     return defaults.adds_up(parse.entry, mention.options[0].field) and not compared
-
-
-def _date_parts(parse: Parse) -> None:
-    """For a new column: the hire year, the month of the order date."""
-    for mention in parse.free() if parse.cued("column") else ():
-        part = next((cue for cue in ("year", "quarter", "month") if mention.has(cue)), None)
-        if (
-            part is None
-            or mention.word != part
-            or parse.before(mention).has("by", "count")
-            or parse.cued("since")
-        ):
-            continue
-        dates = [m for m in parse.free("column") if parse.options(m, "date") and m is not mention]
-        column = (
-            _expression(parse, dates[0], "date")
-            if dates
-            else parse.dataset.time and f"[{parse.dataset.time}]"
-        )
-        if column and len(dates) <= 1:
-            label = column[1:-1].replace("Date", "").strip() + f" {part.title()}"
-            parse.merge(mention, mention, Option(f"{part.upper()}({column})", 1, label=label.strip()))
-
-
-def _durations(parse: Parse) -> None:
-    """Days between two dates, days to ship, years since hiring."""
-    timing = [m for m in parse.free() if m.has(*_DAYS_IN) and m.plural and not parse.is_column(m, "number")]
-    timing += [
-        m
-        for m in parse.free("word", "unknown")
-        if m.word in ("time", "duration", "how long", "delay", "lag", "tenure")
-    ]
-    for value in (
-        parse.free("value") if timing else ()
-    ):  # "days until settled", where Settled is also a status
-        named = [
-            name
-            for name, field in parse.dataset.fields.items()
-            if field.kind == "date" and stem(value.word) in name_words(name)
-        ]
-        if named and parse.before(value, "being").word in ("and", "to", "until"):
-            parse.change(value, kind="column", options=(Option(named[0], 0.8),))
-    dates = [m for m in parse.free("column", "table") if parse.options(m, "date") and not m.has(*_DAYS_IN)]
-    dates = [
-        m
-        for m in dates
-        if m.kind == "column" or parse.before(m).word in ("from", "between", "after", "since")
-    ]
-    time = parse.dataset.time
-    if (
-        not timing
-        or time is None
-        or parse.dataset.fields[time].grain != "day"
-        or parse.before(timing[0]).word in ("which", "what")
-    ):
-        return
-    unit = next(
-        (cue for cue in _DAYS_IN if timing[0].has(cue)), "year" if timing[0].word == "tenure" else "day"
-    )
-    since = bool(parse.cued("since")) or timing[0].word == "tenure"
-    linked = any(
-        parse.before(m, "they", "it", "being", *BE).word
-        in ("between", "from", "to", "until", "after", "since", "of")
-        for m in dates[: 2 if len(dates) == 2 else 1]
-    )
-    if not (linked or timing[0].word == "tenure" or (len(dates) == 1 and parse.after(dates[0]) is timing[0])):
-        return
-    names = [parse.pick(mention, "date").field for mention in dates[:2]]
-    if since and len(names) < 2:
-        text, label = f"TODAY() - [{(names or [time])[0]}]", f"{unit.title()}s since {(names or [time])[0]}"
-        parse.take(*parse.cued("since"))
-    elif len(set(names := [time, *names][-2:])) == 2:
-        medians = {name: parse.dataset.fields[name].load().iloc[:500] for name in names}
-        first, last = (
-            names
-            if (medians[names[1]] >= medians[names[0]]).sum() >= (medians[names[1]] < medians[names[0]]).sum()
-            else names[::-1]
-        )
-        text, label = f"[{last}] - [{first}]", f"{unit.title()}s from {first} to {last}"
-        parse.take(*parse.cued("difference"))
-    else:
-        parse.used -= set(dates)
-        return
-    parse.take(*timing[1:])
-    parse.merge(
-        timing[0],
-        timing[0],
-        Option(text if unit == "day" else f"({text}) / {_DAYS_IN[unit]}", 1, label=label),
-    )
 
 
 def _combined(parse: Parse) -> None:
@@ -209,79 +116,75 @@ def _pairs(parse: Parse) -> None:
     for cue in parse.free():
         if cue not in parse.items or cue in parse.used:
             continue
-        first = parse.after(cue, "of", "between", "in", also=lambda m: m.has("sum") and m.kind == "cue")
-        second = parse.after(parse.after(first), also=lambda m: m.has("sum") and m.kind == "cue")
-        joined = (
-            parse.after(first).word in ("to", "and", "over")
-            and parse.is_column(first, "number")
-            and parse.is_column(second, "number")
-        )
-        verb = next((sign for verb, sign in _VERBS.items() if cue.word.startswith(verb)), None)
-        both = (
-            _is_operand(parse, first)
-            and _is_operand(parse, second)
-            and parse.after(first).word in ("by", "from", "and", "with")
-        )
-        if (
-            verb
-            and both
-            and cue.word != "divided by"
-            and (cue.kind != "column" or parse.after(cue).word == "of")
-        ):
-            a, b = _expression(parse, first), _expression(parse, second)
-            parse.merge(cue, second, Option(f"{b} - {a}" if verb == "-" else f"{a} {verb} {b}", 1))
-        elif parse.is_cue(cue, "ratio") and joined:
-            parse.merge(cue, second, Option(_expression(parse, first), 1, per=_expression(parse, second)))
-        elif (
-            parse.is_cue(cue, "difference")
-            and joined
-            and "budget" not in defaults.meanings(parse.entry, first.options[0].field)
-        ):
-            parse.merge(cue, second, Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1))
+        first = parse.after(cue, "of", "between", "in", also=_is_total)
+        second = parse.after(parse.after(first), also=_is_total)
+        if option := _pair_after(parse, cue, first, second):
+            parse.merge(cue, second, option)
         elif cue.word == "per" or (parse.is_cue(cue, "percent", "share") and parse.before(cue).word == "as"):
-            above = parse.before(
-                cue, "as", also=lambda m: is_filler(m) or (m.has("amount", "list") and m.kind == "cue")
-            )
-            below = parse.after(cue, "of", also=lambda m: m.has("sum") and m.kind == "cue")
-            below = parse.after(below, "we") if below.word == "what" else below
-            if (
-                below.optional
-                and parse.after(below).word == "of"
-                and parse.is_column(parse.after(below, "of"), "number")
-            ):
-                below = parse.after(below, "of")  # "per litre of output"
-            figures = parse.options(below, "number") if parse.is_column(below, "number") else []
-            sums = bool(figures) and defaults.adds_up(parse.entry, figures[0].field)
-            counted = parse.before(above, "of").has("count") or (names_rows(above) and above.kind != "table")
-            averaged = (
-                parse.before(above, "of").has("mean")
-                and sums
-                and is_few(parse, below.options[0].field)
-                and not defaults.adds_up(parse.entry, above.options[0].field if above.options else None)
-            )
-            earned = parse.entry.index.main_amount
-            alone = not any(m.options and m is not below and parse.options(m, "number") for m in parse.items)
-            if (
-                cue.word == "per"
-                and sums
-                and alone
-                and earned
-                and parse.before(cue).word in ("get", "make", "pay")
-            ):
-                parse.merge(cue, below, Option(bracketed(earned), 1, per=_expression(parse, below, "number")))
-            elif (
-                sums
-                and not averaged
-                and parse.options(above, "number")
-                and not counted
-                and not parse.cued("chart")
-                and not parse.request.chart
-            ):
-                parse.merge(
-                    above,
-                    below,
-                    Option(_expression(parse, above, "number"), 1, per=_expression(parse, below, "number")),
-                )
+            _quotient_around(parse, cue)
+
+
+def _is_total(mention: Mention) -> bool:
+    return mention.has("sum") and mention.kind == "cue"
+
+
+def _pair_after(parse: Parse, cue: Mention, first: Mention, second: Mention) -> Option | None:
+    """The cue comes before both operands: "multiply A by B", "the ratio of A to B"."""
+    link = parse.after(first).word
+    sign = next((sign for verb, sign in _VERBS.items() if cue.word.startswith(verb)), None)
+    verb = sign and cue.word != "divided by" and (cue.kind != "column" or parse.after(cue).word == "of")
+    if verb and link in ("by", "from", "and", "with") and all(_is_operand(parse, m) for m in (first, second)):
+        a, b = _expression(parse, first), _expression(parse, second)
+        return Option(f"{b} - {a}" if sign == "-" else f"{a} {sign} {b}", 1)
+    if link not in ("to", "and", "over") or not all(parse.is_column(m, "number") for m in (first, second)):
+        return None
+    if parse.is_cue(cue, "ratio"):
+        return Option(_expression(parse, first), 1, per=_expression(parse, second))
+    if parse.is_cue(cue, "difference") and "budget" not in defaults.meanings(
+        parse.entry, first.options[0].field
+    ):
+        return Option(f"{_expression(parse, first)} - {_expression(parse, second)}", 1)
+    return None
+
+
+def _quotient_around(parse: Parse, cue: Mention) -> None:
+    """A per B, where B adds up. Any other B is a breakdown."""
+    above = parse.before(
+        cue, "as", also=lambda m: is_filler(m) or (m.has("amount", "list") and m.kind == "cue")
+    )
+    below = _divisor(parse, cue)
+    figures = parse.options(below, "number") if parse.is_column(below, "number") else []
+    if not figures or not defaults.adds_up(parse.entry, figures[0].field):
+        return
+    earned = parse.entry.index.main_amount
+    alone = not any(m is not below and parse.options(m, "number") for m in parse.items)
+    if cue.word == "per" and alone and earned and parse.before(cue).word in ("get", "make", "pay"):
+        parse.merge(cue, below, Option(bracketed(earned), 1, per=_expression(parse, below, "number")))
+    elif _is_dividend(parse, above, below) and not parse.cued("chart") and not parse.request.chart:
+        option = Option(_expression(parse, above, "number"), 1, per=_expression(parse, below, "number"))
+        parse.merge(above, below, option)
+
+
+def _divisor(parse: Parse, cue: Mention) -> Mention:
+    below = parse.after(cue, "of", also=_is_total)
+    below = parse.after(below, "we") if below.word == "what" else below
+    measured = parse.after(below, "of")
+    if below.optional and parse.after(below).word == "of" and parse.is_column(measured, "number"):
+        return measured  # "per litre of output"
+    return below
+
+
+def _is_dividend(parse: Parse, above: Mention, below: Mention) -> bool:
+    """Not where it is counted, nor where it is averaged for each of a few values of the other."""
+    lead = parse.before(above, "of")
+    if (
+        not parse.options(above, "number")
+        or lead.has("count")
+        or (names_rows(above) and above.kind != "table")
+    ):
+        return False
+    averaged = lead.has("mean") and is_few(parse, below.options[0].field)
+    return not averaged or defaults.adds_up(parse.entry, above.options[0].field)
 
 
 def _chains(parse: Parse) -> None:
@@ -337,5 +240,5 @@ def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
             break
         chain.append(mention)
         complete = len(chain) if not depth and not wants_operand and any(map(_sign, chain)) else complete
-        mention = parse.after(mention, also=lambda m: wants_operand and m.has("sum") and m.kind == "cue")  # noqa: B023
+        mention = parse.after(mention, also=_is_total if wants_operand else None)
     return chain[:complete]

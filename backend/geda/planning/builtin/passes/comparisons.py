@@ -4,10 +4,10 @@ from geda.catalog.words import listed
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.passes.filters import add_filter, negation_before
 from geda.planning.builtin.passes.measurable import is_money
 from geda.planning.builtin.passes.numbers import OPERATORS, compare_with_number, operator_of
 from geda.planning.builtin.passes.owners import figure_of
-from geda.planning.builtin.passes.tests import add_filter, negation_before
 from geda.planning.builtin.request import Figure, Threshold
 from geda_functions import Filter
 from geda_functions.arguments import Comparison

@@ -17,6 +17,8 @@ from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
 from geda_functions.engine.expressions import bracketed
 
+_COUNTS = ("count", "distinct")
+
 
 def stat_of(mention: Mention) -> Stat:
     if mention.has("high", "low"):
@@ -28,41 +30,13 @@ def stat_of(mention: Mention) -> Stat:
 def read_figures(parse: Parse) -> None:
     request = parse.request
     over = request.figures[0].over if request.figures else None  # left by the breakdowns
-    found: list[tuple[int, Figure]] = []
+    found: list[tuple[int, Figure]] = []  # each with its place in the prompt
     for cue in parse.cued("count", "headcount") + counted_things(parse):
         if cue not in parse.used and (figure := count(parse, cue)):
             found.append((cue.start, figure))
-    columns = [m for m in parse.free("column", "table") if is_figure(parse, m)]
-    strong = [m for m in columns if (not m.optional and m.kind == "column") or _is_measured(parse, m)]
-    ranked_by_count = any(figure.stat in ("count", "distinct") for _, figure in found)
-    nouns = [m for m in columns if m.kind == "table" and not _is_the_row(parse, m, columns)]
-    weak = (
-        []
-        if strong or ranked_by_count or parse.cued("by_count")
-        else nouns[:1] or [m for m in columns if m.kind == "column"][:1]
-    )
-    stats: list[Mention] = []
-    for mention in strong or weak:
-        mention = _in_money(parse, mention)
-        option = parse.pick(mention, "number", prefer=lambda o: likelier(parse, o.field))
-        own = _stats_before(parse, mention)
-        stats = own or (
-            stats if parse.before(mention).word in JOINERS or parse.before(mention).has("versus") else []
-        )
-        parse.take(*own)
-        figure = Figure(
-            option.field,
-            per=option.per,
-            label=option.label,
-            phrase=mention.word,
-            implied=mention.optional and not mention.has("amount"),
-        )
-        found += [(mention.start, _with_stat(parse, figure, stat)) for stat in stats] or [
-            (mention.start, figure)
-        ]
-    parse.take(*[m for m in columns if m.optional])
+    found += _named_figures(parse, counted=any(figure.stat in _COUNTS for _, figure in found))
     figures = [figure for _, figure in sorted(found, key=lambda pair: pair[0])]
-    figures = _with_loose_stats(parse, figures)
+    figures = _with_loose_stats(parse, figures) or _implied_figures(parse)
     if over:
         if not figures and any(map(names_rows, parse.free())):
             figures = [Figure(stat="count")]
@@ -76,6 +50,31 @@ def read_figures(parse: Parse) -> None:
     request.figures = list(
         {(f.of, f.stat, f.per, f.n): f for f in figures if f.stat or f.of not in named}.values()
     )
+
+
+def _named_figures(parse: Parse, counted: bool) -> list[tuple[int, Figure]]:
+    """The number columns, each with the statistics before it or before the list that it is in."""
+    columns = [m for m in parse.free("column", "table") if is_figure(parse, m)]
+    meant = [m for m in columns if (not m.optional and m.kind == "column") or _is_measured(parse, m)]
+    if not (meant or counted or parse.cued("by_count")):
+        nouns = [m for m in columns if m.kind == "table" and not _is_the_row(parse, m, columns)]
+        meant = nouns[:1] or [m for m in columns if m.kind == "column"][:1]
+    found: list[tuple[int, Figure]] = []
+    stats: list[Mention] = []
+    for mention in meant:
+        mention = _in_money(parse, mention)
+        option = parse.pick(mention, "number", prefer=lambda o: likelier(parse, o.field))
+        own, previous = _stats_before(parse, mention), parse.before(mention)
+        stats = own or (stats if previous.word in JOINERS or previous.has("versus") else [])
+        parse.take(*own)
+        implied = mention.optional and not mention.has("amount")
+        figure = Figure(
+            option.field, per=option.per, label=option.label, phrase=mention.word, implied=implied
+        )
+        figures = [_with_stat(parse, figure, stat) for stat in stats] or [figure]
+        found += [(mention.start, each) for each in figures]
+    parse.take(*[m for m in columns if m.optional])
+    return found
 
 
 def _in_money(parse: Parse, mention: Mention) -> Mention:
@@ -163,69 +162,49 @@ def _may_be_totalled(parse: Parse, figure: Figure) -> bool:
 
 def _with_loose_stats(parse: Parse, figures: list[Figure]) -> list[Figure]:
     """Statistics that stand apart from their column ("on average"), or have none ("average order value")."""
-    loose = parse.cued(*STATS[1:])
-    for cue in sorted(loose, key=lambda m: m.has("sum")):
-        open_ones = [
-            n
-            for n, figure in enumerate(figures)
-            if figure.stat is None or (figure.stat == "sum" and not cue.has("sum"))
-        ]
+    for cue in sorted(parse.cued(*STATS[1:]), key=lambda m: m.has("sum")):
+        total = cue.has("sum")
+        open_ones = [n for n, f in enumerate(figures) if f.stat is None or (f.stat == "sum" and not total)]
         dates = [m for m in parse.free("column") if parse.is_column(m, "date")]
-        if cue.has("sum"):
+        if total:
             parse.request.cues.add("sum")
-        if open_ones and (
-            not cue.has("sum") or cue.word == "sum" or _may_be_totalled(parse, figures[open_ones[0]])
-        ):
-            figures = [
-                _with_stat(parse, figure, cue) if n in open_ones else figure
-                for n, figure in enumerate(figures)
-            ]
+        if open_ones and (not total or cue.word == "sum" or _may_be_totalled(parse, figures[open_ones[0]])):
+            figures = [_with_stat(parse, f, cue) if n in open_ones else f for n, f in enumerate(figures)]
         elif cue.has("range") and dates:
             name = parse.pick(dates[0], "date").field
             figures += [Figure(name, "min"), Figure(name, "max")]
-        elif cue.has("sum") and parse.request.has("by_count"):
+        elif total and (figures or parse.request.has("by_count")):
             pass
-        elif not figures or (not cue.has("sum") and parse.before(cue).word in JOINERS):
+        elif not figures or parse.before(cue).word in JOINERS:
             figures = [*figures, _with_stat(parse, Figure(), cue)]
-        elif not cue.has("sum") and not any(figure.stat in ("count", "distinct") for figure in figures):
-            continue
-        elif not cue.has("sum"):
+        elif any(figure.stat in _COUNTS for figure in figures):
             parse.request.cues.add("mean_of_count")
+        else:
+            continue
         parse.take(cue)
-    if not figures and (
-        graded := [m for m in parse.cued("more", "less", "gt", "lt") if parse.options(m, "number")]
-    ):
-        options = parse.options(graded[0], "number")  # who is older
-        figures = (
-            [Figure(options[0].field)] if len(options) == 1 or options[0].score > options[1].score else []
-        )
-    if not figures and [m for m in parse.cued("specific") if not m.has("high", "low")]:
-        raise Unanswerable(
-            f"{parse.entry.name} has no column that tells which is {parse.cued('specific')[0].word}."
-        )
-    if (
-        not figures
-        and any("numbers" in (*m.word.split(), parse.after(m).word) for m in parse.free("table"))
-        and parse.cued(*CHANGES)
-    ):
-        figures = [Figure(stat="count")]  # "how much did visitor numbers change"
-    if not figures and (
-        parse.cued("much") or [m for m in parse.cued("amount") if m.word not in ("values", "numbers")]
-    ):
-        figures = [Figure()]
     return figures
 
 
+def _implied_figures(parse: Parse) -> list[Figure]:
+    """What is measured where the prompt names no figure."""
+    if graded := [m for m in parse.cued("more", "less", "gt", "lt") if parse.options(m, "number")]:
+        options = parse.options(graded[0], "number")  # who is older
+        if len(options) == 1 or options[0].score > options[1].score:
+            return [Figure(options[0].field)]
+    specific = parse.cued("specific")
+    if any(not m.has("high", "low") for m in specific):
+        raise Unanswerable(f"{parse.entry.name} has no column that tells which is {specific[0].word}.")
+    numbers = any("numbers" in (*m.word.split(), parse.after(m).word) for m in parse.free("table"))
+    if numbers and parse.cued(*CHANGES):
+        return [Figure(stat="count")]  # "how much did visitor numbers change"
+    amount = any(m.word not in ("values", "numbers") for m in parse.cued("amount"))
+    return [Figure()] if amount or parse.cued("much") else []
+
+
 def _over(parse: Parse, figure: Figure, over: Group) -> Figure:
-    counting = figure.stat in ("count", "distinct")
-    stat = (
-        "mean"
-        if parse.request.spend("mean_of_count")
-        else figure.stat
-        if figure.stat not in ("sum", "count", "distinct")
-        else None
-    )
-    rows = figure.of is None and (
-        counting or (any(names_rows(m) and m.plural for m in parse.free()) and not parse.cued("amount"))
-    )
+    stat = None if figure.stat in ("sum", *_COUNTS) else figure.stat
+    if parse.request.spend("mean_of_count"):
+        stat = "mean"
+    plural = any(names_rows(m) and m.plural for m in parse.free()) and not parse.cued("amount")
+    rows = figure.of is None and (figure.stat in _COUNTS or plural)
     return replace(figure, over=over, stat=stat, label="Count" if rows else figure.label)

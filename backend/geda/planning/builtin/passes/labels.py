@@ -5,28 +5,12 @@ column.
 from dataclasses import replace
 from itertools import takewhile
 
+from geda.catalog.words import listed
 from geda.language.mentions import Mention
 from geda.planning.builtin.parse import EDGE, Parse
 
-_ENDS = {
-    "with",
-    "that",
-    "which",
-    "showing",
-    "for",
-    "to",
-    "in",
-    "as",
-    "=",
-    ",",
-    ":",
-    "(",
-    ".",
-    "and",
-    "where",
-    "containing",
-    "",
-}
+_ENDS = {*listed("with, that, which, showing, for, to, in, as, and, where, containing, =, :, (, ."), ",", ""}
+_FIGURE_CUES = tuple(listed("rise, difference, amount, ratio, percent, rate, share, change, growth"))
 
 
 def read_labels(parse: Parse) -> None:
@@ -36,49 +20,49 @@ def read_labels(parse: Parse) -> None:
         request.name = _taken(parse, _run_after(parse, cue)) or request.name
         parse.take(cue)
     for cue in parse.cued("column") if not request.name and parse.cued("add") else ():
-        # "a Big Job column": capitals in mid-sentence are its name, if the rest says what goes in it
-        earlier = parse.items[: parse.items.index(cue)][::-1]
-        run = list(takewhile(lambda m: m.text[0].isupper() and m.start > 0 and m not in parse.used, earlier))[
-            ::-1
-        ]
-        if len(run) > 1 and any(m.kind == "unknown" for m in run):
-            request.name = _taken(parse, run)
+        _name_in_capitals(parse, cue)
     if editing:
         _conditional(parse)
     for formula in [m for m in parse.free("column") if "[" in m.options[0].field and not m.loose]:
-        cue = parse.before(formula, ",", "as", "is", "to", "be")
-        opening = formula.text.startswith("(")
-        if cue.has("means") or cue.word in ("(", ":") or opening:
-            earlier = parse.items[: parse.items.index(formula)]
-            label = _taken(parse, _name_among(parse, earlier))
-            parse.take(*([cue] if cue.has("means") else []))
-            if label:
-                parse.change(
-                    formula, options=(replace(formula.options[0], label=label[0].upper() + label[1:]),)
-                )
+        _name_of_formula(parse, formula)
     for cue in parse.cued("column", "sheet") if editing and not request.name else ():
-        # "a Bonus column", or "a column Bonus"
-        defined = (
-            any("[" in m.options[0].field for m in parse.free("column"))
-            or request.labels
-            or parse.cued("flag", "sheet", "if")
-        )
-        near = [
-            m
-            for m in (parse.before(cue), parse.after(cue, "for"))
-            if m.kind in ("unknown", "text") and m not in parse.used
-        ]
-        titled = (
-            parse.before(cue).text.istitle()
-            and parse.before(cue).start > 0
-            and parse.before(cue) not in parse.used
-            and not parse.before(cue).has("add")
-            and cue.has("column")
-        )
-        if titled and defined and parse.before(cue).kind != "column":
-            near = [parse.change(parse.before(cue), kind="text", cues=frozenset())]
-        if near and defined:
-            request.name = _taken(parse, _name_among(parse, [near[0]]))
+        _name_beside(parse, cue)
+
+
+def _name_in_capitals(parse: Parse, cue: Mention) -> None:
+    """In "a Big Job column", the capitals in mid-sentence are its name."""
+    earlier = parse.items[: parse.items.index(cue)][::-1]
+    run = list(takewhile(lambda m: m.text[0].isupper() and m.start > 0 and m not in parse.used, earlier))
+    if len(run) > 1 and any(m.kind == "unknown" for m in run):
+        parse.request.name = _taken(parse, run[::-1])
+
+
+def _name_of_formula(parse: Parse, formula: Mention) -> None:
+    """As in "margin (sales - cost)"."""
+    cue = parse.before(formula, ",", "as", "is", "to", "be")
+    if cue.has("means") or cue.word in ("(", ":") or formula.text.startswith("("):
+        label = _taken(parse, _name_among(parse, parse.items[: parse.items.index(formula)]))
+        parse.take(*([cue] if cue.has("means") else []))
+        if label:
+            parse.change(formula, options=(replace(formula.options[0], label=label[0].upper() + label[1:]),))
+
+
+def _name_beside(parse: Parse, cue: Mention) -> None:
+    """As in "a Bonus column" or "a column Bonus", if the rest says what goes in it."""
+    formula = any("[" in m.options[0].field for m in parse.free("column"))
+    if not (formula or parse.request.labels or parse.cued("flag", "sheet", "if")):
+        return
+    previous = parse.before(cue)
+    near = [
+        m
+        for m in (previous, parse.after(cue, "for"))
+        if m.kind in ("unknown", "text") and m not in parse.used
+    ]
+    titled = previous.text.istitle() and previous.start > 0 and previous not in parse.used
+    if titled and cue.has("column") and not previous.has("add") and previous.kind != "column":
+        near = [parse.change(previous, kind="text", cues=frozenset())]
+    if near:
+        parse.request.name = _taken(parse, _name_among(parse, near[:1]))
 
 
 def _taken(parse: Parse, run: list[Mention]) -> str:
@@ -107,14 +91,7 @@ def _name_among(parse: Parse, mentions: list[Mention]) -> list[Mention]:
             and bool(parse.options(m, "number"))
         )
         return m not in parse.used and (
-            m.kind in ("unknown", "text")
-            or defined
-            or (
-                m.kind == "cue"
-                and m.has(
-                    "rise", "difference", "amount", "ratio", "percent", "rate", "share", "change", "growth"
-                )
-            )
+            m.kind in ("unknown", "text") or defined or (m.kind == "cue" and m.has(*_FIGURE_CUES))
         )
 
     last = next((mention for mention in reversed(mentions) if naming(mention)), None)
@@ -132,43 +109,27 @@ def _name_among(parse: Parse, mentions: list[Mention]) -> list[Mention]:
 
 def _conditional(parse: Parse) -> None:
     """High if the amount is above 500, otherwise Low."""
-
-    def word(mention: Mention) -> bool:
-        return (
-            mention is not EDGE
-            and mention not in parse.used
-            and (
-                mention.kind in ("text", "unknown", "number")
-                or (mention.text.istitle() and mention.start > 0)
-                or mention.word in ("yes", "no")
-            )
-        )
-
-    def before_condition(mention: Mention) -> bool:
-        following = parse.after(mention, ",")
-        return word(mention) and (following.has("if") or (following.word == "for" and mention.kind == "text"))
-
     otherwise = parse.cued("else")
-    labels = [
-        m
-        for m in parse.items
-        if before_condition(m)
-        and not parse.after(m).has("else")
-        and not parse.before(m).has("gt", "ge", "lt", "le")
-    ]
-    labels = (
-        labels
-        or [
-            parse.after(m)
-            for m in parse.items
-            if m.word in ("as", "then", "says", "saying")
-            and word(parse.after(m))
-            and parse.after(m).kind != "number"
-        ][:1]
-    )
+    said = [parse.after(m) for m in parse.items if m.word in ("as", "then", "says", "saying")]
+    labels = [m for m in parse.items if _may_be_label(parse, m) and _leads_a_condition(parse, m)]
+    labels = labels or [m for m in said if _may_be_label(parse, m) and m.kind != "number"][:1]
     if not labels:
         return
     sides = (parse.after(otherwise[0], ",", "as"), parse.before(otherwise[0])) if otherwise else ()
-    other = next((m for m in sides if word(m) and m not in labels), EDGE)
+    other = next((m for m in sides if _may_be_label(parse, m) and m not in labels), EDGE)
     parse.request.labels = [mention.text for mention in (*labels, other)]
     parse.take(*labels, other, *parse.cued("if"), *otherwise)
+
+
+def _may_be_label(parse: Parse, mention: Mention) -> bool:
+    titled = mention.text.istitle() and mention.start > 0
+    made_up = titled or mention.kind in ("text", "unknown", "number") or mention.word in ("yes", "no")
+    return made_up and mention not in parse.used
+
+
+def _leads_a_condition(parse: Parse, mention: Mention) -> bool:
+    """The High of "High if", but not the 500 of "above 500 if"."""
+    if parse.after(mention).has("else") or parse.before(mention).has("gt", "ge", "lt", "le"):
+        return False
+    following = parse.after(mention, ",")
+    return following.has("if") or (following.word == "for" and mention.kind == "text")

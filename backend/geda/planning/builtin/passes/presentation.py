@@ -1,13 +1,29 @@
 """The form of the answer: currency, chart type, and words that only point at a file or sheet."""
 
-from geda.catalog.words import stem
+from geda.catalog.words import listed, stem
+from geda.language.mentions import Mention
 from geda.planning.builtin.parse import Parse, is_filler
 from geda_functions import Ambiguous
 
 CHARTS = ("bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap")
+_SOURCES = frozenset(listed("file, files, workbook, data, table, dataset, sheet, tab, report"))
 
 
 def read_presentation(parse: Parse) -> None:
+    _chart(parse)
+    _currency(parse)
+    _adding_to_a_table(parse)
+    parse.take(*[m for m in parse.cued("versus") if _compares_nothing(parse, m)])
+    for mention in parse.cued("sheet"):
+        if not _asks_for_new_sheet(parse, mention):
+            parse.take(mention)
+    for mention in parse.cued("column"):
+        if not _asks_for_new_column(parse):
+            parse.take(mention)
+    parse.take(*[m for m in parse.free("column", "table") if _names_the_source(parse, m)])
+
+
+def _chart(parse: Parse) -> None:
     request = parse.request
     for mention in parse.cued(*CHARTS):
         request.chart = next(kind for kind in CHARTS if mention.has(kind))
@@ -18,55 +34,40 @@ def read_presentation(parse: Parse) -> None:
         if numbers and numbers[0].number:
             request.numbers["bin width" if "interval" in mention.word else "bins"] = numbers[0].number
             parse.take(mention, numbers[0], *[m for m in [parse.before(mention)] if m.has("count")])
-    _currency(parse)
-    _adding_to_a_table(parse)
-    for mention in parse.cued("versus"):  # "claimed against cost centre 110" compares nothing
-        earlier, later = parse.before(mention), parse.after(mention)
-        coded = (
-            later.kind == "column" and parse.after(later).kind == "value" and parse.is_column(later, "text")
-        )
-        if mention.word == "against" and earlier.word.endswith("ed") and (coded or later.kind == "value"):
-            parse.take(mention)
-    for mention in parse.cued("sheet"):  # "in the Budget sheet" asks for no new one
-        previous = parse.before(mention)
-        adding = (
-            parse.cued("add")
-            or previous.word in ("separate", "fresh", "summary")
-            or any(m.word in ("like", "want", "give") for m in parse.items)
-            or parse.before(mention, also=lambda m: m.kind != "word").word
-            in (
-                "as",
-                "to",
-                "into",
-            )
-        )
-        if (
-            previous.kind in ("value", "period")
-            or (previous.kind == "table" and not previous.optional)
-            or not adding
-            or (parse.cued("column", "beside") and not previous.has("add"))
-        ):
-            parse.take(mention)
-    for mention in parse.cued("column"):
-        wanted = [m.word for m in parse.items[:3]] in (["i", "want", "a"], ["i", "want", "an"])
-        if not (wanted or parse.cued("add", "flag", "convert")) or request.chart or parse.cued("pivot"):
-            parse.take(mention)
-    for mention in parse.free("column", "table"):  # nor does "the sales file" ask for sales
-        following = parse.after(mention, also=lambda m: m.kind in ("period", "value"))
-        names = [parse.entry, *(join.other for join in parse.entry.joins)]
-        in_name = any(stem(mention.word) in entry.index.name_words for entry in names)
-        if in_name and following.word in (
-            "file",
-            "files",
-            "workbook",
-            "data",
-            "table",
-            "dataset",
-            "sheet",
-            "tab",
-            "report",
-        ):
-            parse.take(mention)
+
+
+def _compares_nothing(parse: Parse, cue: Mention) -> bool:
+    """As in "claimed against cost centre 110"."""
+    earlier, later = parse.before(cue), parse.after(cue)
+    coded = parse.is_column(later, "text") and parse.after(later).kind == "value"
+    return cue.word == "against" and earlier.word.endswith("ed") and (coded or later.kind == "value")
+
+
+def _asks_for_new_sheet(parse: Parse, cue: Mention) -> bool:
+    """False of "in the Budget sheet"."""
+    previous = parse.before(cue)
+    named = previous.kind in ("value", "period") or (previous.kind == "table" and not previous.optional)
+    if named or (parse.cued("column", "beside") and not previous.has("add")):
+        return False
+    return (
+        bool(parse.cued("add"))
+        or previous.word in ("separate", "fresh", "summary")
+        or any(m.word in ("like", "want", "give") for m in parse.items)
+        or parse.before(cue, also=lambda m: m.kind != "word").word in ("as", "to", "into")
+    )
+
+
+def _asks_for_new_column(parse: Parse) -> bool:
+    wanted = [m.word for m in parse.items[:3]] in (["i", "want", "a"], ["i", "want", "an"])
+    adding = wanted or bool(parse.cued("add", "flag", "convert"))
+    return adding and not parse.request.chart and not parse.cued("pivot")
+
+
+def _names_the_source(parse: Parse, mention: Mention) -> bool:
+    """Saying "the sales file" does not ask for sales."""
+    following = parse.after(mention, also=lambda m: m.kind in ("period", "value"))
+    entries = [parse.entry, *(join.other for join in parse.entry.joins)]
+    return following.word in _SOURCES and any(stem(mention.word) in e.index.name_words for e in entries)
 
 
 def _adding_to_a_table(parse: Parse) -> None:

@@ -1,6 +1,7 @@
 """The column that who, when, where or why asks for, where the prompt names none."""
 
-from geda.catalog.words import name_words, root
+from geda.catalog.words import listed, name_words, root
+from geda.language.mentions import Mention
 from geda.language.reading import lists_people
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import NotUnderstood, Parse, names_rows
@@ -10,36 +11,12 @@ from geda_functions import Ambiguous, Group
 from geda_functions.engine import wording
 
 _PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
-_BUYING = {
-    "bought",
-    "ordered",
-    "paid",
-    "purchased",
-    "spent",
-    "owed",
-    "owes",
-    "booked",
-    "donated",
-    "billed",
-    "invoiced",
-}
-_WORKING = {
-    "sold",
-    "took",
-    "did",
-    "made",
-    "drove",
-    "taught",
-    "wrote",
-    "won",
-    "saw",
-    "written",
-    "ran",
-    "led",
-    "driving",
-    "owns",
-    "runs",
-}
+_BUYING = frozenset(
+    listed("bought, ordered, paid, purchased, spent, owed, owes, booked, donated, billed, invoiced")
+)
+_WORKING = frozenset(
+    listed("sold, took, did, made, drove, taught, wrote, won, saw, written, ran, led, driving, owns, runs")
+)
 _KINDS = ("class", "type", "category", "group", "segment", "tier")
 _PLACES = {"like destination", "location", "store", "region", "country"}
 
@@ -69,10 +46,8 @@ def _dates_meant(parse: Parse) -> list[str]:
 
 def _doer(parse: Parse, fixed: set[str]) -> str | None:
     """Who baked it is the Baker; who logged or closed it, the one column of staff."""
-    label, words = parse.dataset.label, [m.word for m in parse.items]
-    if (lists_people(parse.entry) and label and not parse.dataset.fields[label].identifier) or _BUYING & set(
-        words
-    ):
+    words = [m.word for m in parse.items]
+    if _names_of_people(parse) or _BUYING & set(words):
         return None
     verbs = {root(word) for word in words if word.endswith("ed")}
     texts = [name for name, field in parse.dataset.fields.items() if field.kind == "text"]
@@ -89,102 +64,76 @@ def _is_verb_of(parse: Parse, figure: Figure, doer: str) -> bool:
     return not ranked and figure.stat is None and root(figure.phrase) == root(name_words(doer)[-1])
 
 
+def _names_of_people(parse: Parse) -> str | None:
+    """The column of names, in a table of people."""
+    label = parse.dataset.label
+    return (
+        label if lists_people(parse.entry) and label and not parse.dataset.fields[label].identifier else None
+    )
+
+
 def by_question_word(parse: Parse) -> None:
-    request, entry, label = parse.request, parse.entry, parse.dataset.label
-    asking = [
-        m
-        for m in parse.cued("who", "when", "where")
-        if (m.start <= 3 and not any(names_rows(e) for e in parse.items if e.start < m.start))
-        or parse.before(m, "me", "know", "and").word in (",", ".", ":", "tell", "show")
-    ]
-    if not asking:
+    request = parse.request
+    asking = next((m for m in parse.cued("who", "when", "where") if _opens_a_question(parse, m)), None)
+    if asking is None:
         return
-    fixed = {
-        item.column
-        for item in request.filters
-        if item.op == "=" and len(item.values) == 1 and not item.negate
-    }
-    if (
-        asking[0].has("who")
-        and any(len(item.values) > 1 for item in request.filters)
-        and parse.cued("more", "less")
-    ):
+    who = asking.has("who")
+    if who and any(len(item.values) > 1 for item in request.filters) and parse.cued("more", "less"):
         return  # "who sold more, A or B?"
-    if asking[0].has("when") and parse.dataset.time and not request.has("by_date"):
+    fixed = {f.column for f in request.filters if f.op == "=" and len(f.values) == 1 and not f.negate}
+    if asking.has("when") and parse.dataset.time and not request.has("by_date"):
         request.subjects += [Group(column=name) for name in _dates_meant(parse)]
-    elif asking[0].has("who") and (doer := _doer(parse, fixed)):
+    elif who and (doer := _doer(parse, fixed)):
         request.subjects.append(Group(column=doer))
         request.figures = [figure for figure in request.figures if not _is_verb_of(parse, figure, doer)]
         request.rows = False
-    elif (
-        asking[0].has("who")
-        and lists_people(entry)
-        and label
-        and label not in fixed
-        and not parse.dataset.fields[label].identifier
-    ):
+    elif who and (label := _names_of_people(parse)) and label not in fixed:
         request.rows = parse.is_unique(label)
         request.subjects += [] if request.rows else [Group(column=label)]
-    elif not asking[0].has("when") and (asking[0].has("who") or not request.figures or request.has("common")):
-        wanted = _PERSONS if asking[0].has("who") else _PLACES
-        texts = [
-            name
-            for name, field in parse.dataset.fields.items()
-            if field.kind == "text" and name not in fixed and not yes_and_no(parse, name)
-        ]
-        names = [
-            name
-            for name in texts
-            if defaults.meanings(entry, name) & wanted and "identifier" not in defaults.meanings(entry, name)
-        ]
-        staff = [
-            join.names.get(join.other.stack.dataset.label or "")
-            for join in entry.joins
-            if lists_people(join.other)
-        ]
-        names = (
-            [name for name in names if name in entry.stack.fields]
-            or [name for name in staff if name in texts and name and asking[0].has("who")]
-            or names
+    elif not asking.has("when") and (who or not request.figures or request.has("common")):
+        _guess_subject(parse, asking, fixed)
+
+
+def _opens_a_question(parse: Parse, word: Mention) -> bool:
+    """The who of "customers who ordered" asks nothing."""
+    early = word.start <= 3 and not any(names_rows(m) for m in parse.items if m.start < word.start)
+    return early or parse.before(word, "me", "know", "and").word in (",", ".", ":", "tell", "show")
+
+
+def _guess_subject(parse: Parse, asking: Mention, fixed: set[str]) -> None:
+    request, label, who = parse.request, parse.dataset.label, asking.has("who")
+    names = _people_or_places(parse, who, fixed)
+    if len(names) > 1:
+        raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
+    if not names and who and label and not parse.is_unique(label) and label not in fixed:
+        names = [label]
+    sifted = request.has("superlative") or request.thresholds or request.figures or len(request.filters) > 1
+    if names:
+        request.cues.add("guessed_subject")
+        request.subjects.append(Group(column=names[0]))
+    elif fixed and not sifted:
+        raise NotUnderstood(
+            f"{parse.entry.name} has no column that says {asking.word}; name the column you want."
         )
-        names = [name for name in names if name_words(name)[-1] not in _KINDS] or names
-        if (
-            names
-            and asking[0].has("who")
-            and _BUYING.isdisjoint(m.word for m in parse.items)
-            and not (request.figures or request.has("superlative"))
-        ):
-            names = list(
-                dict.fromkeys(
-                    [
-                        *names,
-                        *(
-                            n
-                            for n in defaults.person_columns(entry)
-                            if n in texts and n in entry.stack.fields
-                        ),
-                    ]
-                )
-            )
-        if len(names) > 1:
-            raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
-        if not names and asking[0].has("who") and label and not parse.is_unique(label) and label not in fixed:
-            names = [label]
-        if names:
-            request.cues.add("guessed_subject")
-            request.subjects.append(Group(column=names[0]))
-            request.rows = False
-        if (
-            not names
-            and fixed
-            and not (
-                request.has("superlative")
-                or request.thresholds
-                or request.figures
-                or len(request.filters) > 1
-            )
-        ):
-            raise NotUnderstood(
-                f"{entry.name} has no column that says {asking[0].word}; name the column you want."
-            )
-        request.rows = request.rows or not names
+    request.rows = not names
+
+
+def _people_or_places(parse: Parse, who: bool, fixed: set[str]) -> list[str]:
+    """The columns that could say who, or else where. The table's own come before a related table's."""
+    request, entry, own = parse.request, parse.entry, parse.entry.stack.fields
+    texts = [
+        name
+        for name, field in parse.dataset.fields.items()
+        if field.kind == "text" and name not in fixed and not yes_and_no(parse, name)
+    ]
+    names = [name for name in texts if defaults.meanings(entry, name) & (_PERSONS if who else _PLACES)]
+    names = [name for name in names if "identifier" not in defaults.meanings(entry, name)]
+    rosters = [join for join in entry.joins if who and lists_people(join.other)]
+    staff = [join.names.get(join.other.stack.dataset.label or "") for join in rosters]
+    names = [name for name in names if name in own] or [n for n in staff if n and n in texts] or names
+    names = [name for name in names if name_words(name)[-1] not in _KINDS] or names
+    buying = any(m.word in _BUYING for m in parse.items)
+    if names and who and not (buying or request.figures or request.has("superlative")):
+        persons = [name for name in defaults.person_columns(entry) if name in texts and name in own]
+        return list(dict.fromkeys([*names, *persons]))
+    return names

@@ -4,7 +4,7 @@ from geda.catalog.words import name_words
 from geda.language.mentions import Mention, Option
 from geda.planning.builtin import defaults
 from geda.planning.builtin.parse import BE, EDGE, JOINERS, Parse, Reworded, is_filler
-from geda.planning.builtin.passes.tests import add_filter, negation_before
+from geda.planning.builtin.passes.filters import add_filter, negation_before
 from geda_functions import Filter
 from geda_functions.engine import wording
 
@@ -21,57 +21,55 @@ def read_values(parse: Parse) -> None:
     for mention in parse.free("value"):
         option, owner = _option(parse, mention, last)
         first = owner if owner is not EDGE and owner.start < mention.start else mention
-        negation = next(
-            (m for m in (negation_before(parse, mention), negation_before(parse, first)) if m is not EDGE),
-            EDGE,
-        )
-        trailing = parse.after(mention, "did", "does", "do", "has", "was", "were")
-        if (
-            negation is EDGE
-            and parse.is_cue(trailing, "not")
-            and trailing.start > mention.end
-            and parse.after(trailing, also=lambda m: is_filler(m) or m.optional).word in ("", "?", ".")
-        ):
-            negation = trailing  # "that France did not"
+        negation = _negation(parse, mention, first)
         parse.take(mention, owner, negation)
         if mention.loose and option.score < 0.9:
             request.note(f"Read '{mention.text}' as {option.value}.")
         earlier, was_negated = last.get(option.field, (EDGE, False))
         between = parse.span(earlier, mention)[1:-1] if earlier is not EDGE else []
-        listed = (
-            earlier is not EDGE
-            and all(m.kind == "word" or m.word in JOINERS or m in parse.used for m in between)
-            and negation is EDGE
-        )
-        negate = negation is not EDGE or (listed and was_negated and "but" not in [m.word for m in between])
+        negate = negation is not EDGE or (was_negated and _continues_a_list(parse, between))
         last[option.field] = mention, negate
-        place = next(
-            (
-                n
-                for n, f in enumerate(request.filters)
-                if (f.column, f.op, f.negate) == (option.field, "=", negate)
-            ),
-            None,
-        )
+        same = (option.field, "=", negate)
+        place = next((n for n, f in enumerate(request.filters) if (f.column, f.op, f.negate) == same), None)
         if place is None:
             add_filter(parse, Filter(column=option.field, values=[option.value or ""], negate=negate), first)
         elif option.value not in request.filters[place].values:
             _extend(parse, place, option, between)
+    _add_actuals(parse)
 
-    scenario = defaults.scenario_values(parse.entry)
-    for place, condition in enumerate(
-        request.filters
-    ):  # "sales against target" names one side and means both
+
+def _negation(parse: Parse, value: Mention, first: Mention) -> Mention:
+    """The "not" before a value or its column, or at the very end: "that France did not"."""
+    for mention in (value, first):
+        if (negation := negation_before(parse, mention)) is not EDGE:
+            return negation
+    trailing = parse.after(value, "did", "does", "do", "has", "was", "were")
+    ends = parse.after(trailing, also=lambda m: is_filler(m) or m.optional).word in ("", "?", ".")
+    return trailing if parse.is_cue(trailing, "not") and trailing.start > value.end and ends else EDGE
+
+
+def _continues_a_list(parse: Parse, between: list[Mention]) -> bool:
+    """The "not" of "not North or South" holds for both."""
+    return all(
+        (m.kind == "word" or m.word in JOINERS or m in parse.used) and m.word != "but" for m in between
+    )
+
+
+def _add_actuals(parse: Parse) -> None:
+    """Asking for "sales against target" names one side and means both."""
+    request, scenario = parse.request, defaults.scenario_values(parse.entry)
+    if not scenario or not parse.cued("versus") or request.contrast is not None:
+        return
+    column, actual = scenario[0], scenario[1].get("Actual")
+    for place, condition in enumerate(request.filters):
         if (
-            scenario
-            and condition.column == scenario[0]
+            condition.column == column
             and len(condition.values) == 1
-            and parse.cued("versus")
-            and (actual := scenario[1].get("Actual")) not in (None, *condition.values)
-            and request.contrast is None
+            and actual not in (None, *condition.values)
         ):
             request.filters[place] = condition.model_copy(update={"values": [actual, *condition.values]})
-            request.contrast = condition.column
+            request.contrast = column
+            return
 
 
 def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) -> None:
@@ -111,55 +109,13 @@ def _extend(parse: Parse, place: int, option: Option, between: list[Mention]) ->
 
 def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]]) -> tuple[Option, Mention]:
     """The value meant, and the mention of its column beside it, if any."""
-    options = [option for option in mention.options if option.score >= mention.options[0].score - 0.12]
-    owner = EDGE
-    for near in (
-        parse.after(mention),
-        parse.before(mention, "of", "=", ":", "named", "called", "as", "not", "equals", *BE),
-    ):
-        named = (
-            {option.field for option in near.options}
-            if near.kind == "column" and near not in parse.used
-            else set()
-        )
-        asked = (
-            parse.before(near, "of").has("which", "by", "count", "distinct") and near.start < mention.start
-        )
-        joined = {
-            name
-            for join in parse.entry.joins
-            if named & set(join.names.values())
-            for name in join.names.values()
-        }
-        ranked = (
-            parse.before(mention).has("high", "low")
-            and near.options
-            and near.options[0].field not in {o.field for o in options}
-        )
-        if ranked:  # "the three largest expense accounts" are accounts, not account types
-            continue
-        if (own := [option for option in options if option.field in named]) and not (
-            asked and parse.after(near) is not mention
-        ):
-            options, owner = own, near
-            break
-        if (
-            near.start < mention.start
-            and (own := [option for option in options if option.field in joined])
-            and parse.after(near) is mention
-        ):
-            options, owner = own, near  # "customer C104"
+    options, owner = _narrowed_by_column(parse, mention)
     stack, direction = parse.entry.stack, _DIRECTIONS.get(parse.before(mention).word, set())
-    siblings = {
-        o.field
-        for m in parse.free("value")
-        if m is not mention and len({o.field for o in m.options}) == 1
-        for o in m.options
-    }
+    others = [{o.field for o in m.options} for m in parse.free("value") if m is not mention]
     best = options[0].score
     for likelier in (
         lambda o: bool(direction & set(name_words(o.field))),
-        lambda o: o.field in last or o.field in siblings,
+        lambda o: o.field in last or {o.field} in others,
         lambda o: o.score >= best - 0.04,
         lambda o: any(column and column.named for column in stack.columns.get(o.field, ())),
     ):
@@ -169,6 +125,28 @@ def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]
     if len(options) > 1:
         raise parse.which(mention, options)
     return options[0], owner
+
+
+def _narrowed_by_column(parse: Parse, value: Mention) -> tuple[list[Option], Mention]:
+    """The likely meanings of a value: those in the column that is named beside it, if one is."""
+    options = [option for option in value.options if option.score >= value.options[0].score - 0.12]
+    before = parse.before(value, "of", "=", ":", "named", "called", "as", "not", "equals", *BE)
+    for near in (parse.after(value), before):
+        if near.kind != "column" or near in parse.used:
+            continue
+        other = near.options and near.options[0].field not in {o.field for o in options}
+        if other and parse.before(value).has("high", "low"):
+            continue  # "the three largest expense accounts" are accounts, not account types
+        named, leads = {option.field for option in near.options}, near.start < value.start
+        touching = parse.after(near) is value
+        asked = leads and not touching and parse.before(near, "of").has("which", "by", "count", "distinct")
+        if (own := [option for option in options if option.field in named]) and not asked:
+            return own, near
+        related = [set(join.names.values()) for join in parse.entry.joins]
+        own = [o for o in options if any(o.field in names and named & names for names in related)]
+        if own and leads and touching:
+            return own, near  # "customer C104"
+    return options, EDGE
 
 
 def _same_rows(parse: Parse, options: list[Option]) -> bool:
