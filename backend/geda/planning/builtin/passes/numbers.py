@@ -2,7 +2,7 @@
 
 from geda.language.mentions import Mention
 from geda.planning.builtin import defaults
-from geda.planning.builtin.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda.planning.builtin.parse import BE, EDGE, NotUnderstood, Parse, is_filler, names_rows
 from geda.planning.builtin.passes.figures import stat_of
 from geda.planning.builtin.passes.filters import add_filter, negation_before
 from geda.planning.builtin.passes.measurable import STATS
@@ -41,17 +41,24 @@ def compare_with_number(parse: Parse, number: Mention) -> None:
     first = min(owner, lead, key=lambda m: m.start)
     alternative = _is_alternative(parse, first, owner if owner is following else last)
     column = figure.of if figure.stat is None and figure.per is None else None
-    if column and (op is None or alternative or (upper is not EDGE and negate)):
+    several = (op is None and len(values) > 1) or (upper is not EDGE and negate)
+    if (several or (alternative and op)) and (column is None or _is_totalled(owner, column)):
+        raise NotUnderstood("I can set only one limit or range on a total; ask for each on its own.")
+    if column and (op is None or alternative or several):
         test = "between" if upper is not EDGE else op or "="
         add_filter(parse, Filter(column=column, op=test, values=list(values), negate=negate), first)
         return
     op = _OPPOSITE[op or "="] if negate else op or "="
     of_rows, thresholds = _follows_rows(parse, first), parse.request.thresholds
-    thresholds.append(Threshold(figure, op, values[0], number.percent, of_rows))
-    for also in _further_figures(parse, owner) if owner is following else ():
-        thresholds.append(Threshold(also, op, values[0], number.percent, of_rows))
-    if upper is not EDGE:
-        thresholds.append(Threshold(figure, "<=", values[1], number.percent, of_rows))
+    for each in [figure, *(_further_figures(parse, owner) if owner is following else ())]:
+        thresholds.append(Threshold(each, op, values[0], number.percent, of_rows))
+        if upper is not EDGE:
+            thresholds.append(Threshold(each, "<=", values[1], number.percent, of_rows))
+
+
+def _is_totalled(owner: Mention, column: str) -> bool:
+    """ "Total sales" may be read as one name for the column Sales."""
+    return owner.word.startswith("total ") and not column.casefold().startswith("total")
 
 
 def _lead_and_range(parse: Parse, number: Mention) -> tuple[Mention, Comparison | None, Mention]:
