@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.words import name_words, phrase, root, spans
+from geda.catalog.words import listed, phrase, spans
 from geda.language import vocabulary
 from geda.language.columns import Match, named_fields
-from geda.language.likeness import is_slip
 from geda.language.mentions import Mention, Option
 from geda.language.prompt import Prompt
+from geda.language.table_names import table_mentions
 from geda.language.tokens import tokenize
 from geda.language.values import find_values
 
@@ -19,63 +19,29 @@ _CUE = 7.0
 
 
 # Cues that are also everyday nouns, and give way to a column that has the word in its name.
-_NOUNS = {
-    "amount",
-    "rows",
-    "people",
-    "rate",
-    "share",
-    "ratio",
-    "headcount",
-    "common",
-    "column",
-    "flag",
-    "remaining",
-    "convert",
-    "breakdown",
-    "colour",
-    "bins",
-    "list",
-    "percent",
-}
+_NOUNS = frozenset(
+    listed(
+        "amount, rows, people, rate, share, ratio, headcount, common, column, flag, remaining, convert, "
+        "breakdown, colour, bins, list, percent"
+    )
+)
 
 
-_LIGHT = {
-    "add",
-    "list",
-    "flag",
-    "again",
-    "thanks",
-    "help",
-    "named",
-    "filled",
-    "single",
-    "distinct",
-    "formula",
-    "all_time",
-    "blank",
-    "used_up",
-    "running",
-    "filler",
-}
+# Cues that give way to a value of the same name.
+_LIGHT = frozenset(
+    listed(
+        "add, list, flag, again, thanks, help, named, filled, single, distinct, formula, all_time, blank, "
+        "used_up, running, filler"
+    )
+)
 
 
-STAT_CUES = {
-    "sum",
-    "mean",
-    "median",
-    "high",
-    "low",
-    "count",
-    "std",
-    "range",
-    "difference",
-    "change",
-    "share",
-    "percent",
-    "growth",
-    "sort",
-}
+STAT_CUES = frozenset(
+    listed(
+        "sum, mean, median, high, low, count, std, range, difference, change, share, percent, growth, sort"
+    )
+)
+_Spanned = dict[tuple[int, int], list[Match]]
 
 
 def candidates(prompt: Prompt, entry: Entry, columns: list[Match]) -> list[Mention]:
@@ -85,7 +51,7 @@ def candidates(prompt: Prompt, entry: Entry, columns: list[Match]) -> list[Menti
         *_columns(prompt, entry, columns),
         *_written_out(prompt, entry),
         *_values(prompt, entry, columns),
-        *_tables(prompt, entry),
+        *table_mentions(prompt, entry),
         *_opposites(prompt, entry),
         *_plain_dates(prompt, entry),
         *(
@@ -158,26 +124,26 @@ def _cues(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
         yield replace(mention, cues=cues | more)
 
 
-def _by_span(matches: Iterable[Match]) -> dict[tuple[int, int], list[Match]]:
-    grouped: dict[tuple[int, int], list[Match]] = defaultdict(list)
+def _by_span(matches: Iterable[Match]) -> _Spanned:
+    grouped: _Spanned = defaultdict(list)
     for match in matches:
         grouped[match.start, match.end].append(match)
     return grouped
+
+
+def _column_rank(prompt: Prompt, best: Match, optional: bool) -> float:
+    if best.exact:
+        return 9
+    if best.whole and best.end - best.start > 1 and prompt.stems[best.end - 1] == "number":
+        return 7.5
+    return 2 if best.option.score <= 0.5 and optional else 4 + best.option.score
 
 
 def _columns(prompt: Prompt, entry: Entry, matches: list[Match]) -> Iterator[Mention]:
     for (start, end), found in _by_span(matches).items():
         best = max(found, key=lambda match: match.option.score)
         optional = all(match.optional for match in found)
-        rank = (
-            9
-            if best.exact
-            else 7.5
-            if best.whole and end - start > 1 and prompt.stems[end - 1] == "number"
-            else 2
-            if best.option.score <= 0.5 and optional
-            else 4 + best.option.score
-        )
+        rank = _column_rank(prompt, best, optional)
         # A name's first word may be a cue of its own: "total" is one, unless a column is called Total Sales.
         if (
             not best.whole
@@ -216,51 +182,8 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
     spanned = _by_span(find_values(prompt.words, prompt.countries, entry))
     for (start, end), found in spanned.items():
         typed = prompt.between(start, end)
-        fields = {match.option.field for match in found}
-        beside = any(
-            column.option.field in fields
-            and not column.optional
-            and (column.option.score > 0.6 or typed.casefold() not in ("yes", "no"))
-            and (0 <= start - column.end <= 1 or column.start == end)
-            for column in columns
-        )
-        grammar = all(token.word in vocabulary.STOP for token in prompt.tokens[start:end])
-        country = any((start, end) == span[:2] for span in prompt.countries)
-        capitals = any(typed == match.option.value and not typed.islower() for match in found) and (
-            start > 0 or typed.isupper()
-        )
-        if len(typed) == 1 and typed.isalpha():
-            axis = prompt.stems[start - 1 : start] == ["("] or "axis" in prompt.stems[end : end + 1]
-            sure = beside and (capitals or typed not in "aist") and not axis
-        elif grammar and not country:
-            sure = capitals or (beside and typed.casefold() in ("yes", "no", "other"))
-        elif (
-            prompt.cues.get((start, end), frozenset({""})) <= _LIGHT
-        ):  # "new customers", where New is a status
-            sure = beside or (
-                start > 0 and not prompt.cues.get((end, end + 1), frozenset()) & {"column", "sheet"}
-            )
-        elif (start, end) in prompt.cues and (
-            not prompt.cues[start, end] <= _NOUNS or prompt.cues[start, end] & {"people"}
-        ):
-            named = beside and "sum" not in prompt.cues[start, end]  # "total PO value" is no row's label
-            sure = capitals or named or prompt.stems[start - 1 : start] in (["in"], ["for"])
-            totalling = "sum" in prompt.cues[start, end]
-            sure = sure or (not totalling and _listed_with_another(prompt, spanned, start, end))
-            sure = sure and not (
-                totalling and ("column" in prompt.stems or not prompt.stems[start - 1].isalnum())
-            )
-            sure = (sure and (capitals or "that" not in prompt.cues[start, end])) or (
-                typed.casefold() == "members" and "member" not in entry.index.name_words
-            )
-        else:
-            sure = (
-                beside
-                or not typed.replace(".", "").isdigit()
-                or typed[0] == "0"
-                or entry.dataset.time is None
-            )
-        if sure:
+        beside = _is_beside_its_column(found, typed, columns)
+        if _means_the_value(prompt, entry, spanned, found, typed, beside):
             # 0012, 012 and 12 are three parts, and Part-time is not Part Time if the sheet has both.
             literal = [match for match in found if match.option.value == typed]
             mention = prompt.mention(
@@ -269,9 +192,55 @@ def _values(prompt: Prompt, entry: Entry, columns: list[Match]) -> Iterator[Ment
             yield replace(mention, cues=frozenset(), loose=not any(match.exact for match in found))
 
 
-def _listed_with_another(
-    prompt: Prompt, spanned: dict[tuple[int, int], list[Match]], start: int, end: int
+def _is_beside_its_column(found: list[Match], typed: str, columns: list[Match]) -> bool:
+    """ "Status open", or "open status"."""
+    start, end, fields = found[0].start, found[0].end, {match.option.field for match in found}
+    return any(
+        column.option.field in fields
+        and not column.optional
+        and (column.option.score > 0.6 or typed.casefold() not in ("yes", "no"))
+        and (0 <= start - column.end <= 1 or column.start == end)
+        for column in columns
+    )
+
+
+def _means_the_value(
+    prompt: Prompt, entry: Entry, spanned: _Spanned, found: list[Match], typed: str, beside: bool
 ) -> bool:
+    """A value that is also a letter, grammar, a cue or a number needs some sign that it is meant."""
+    start, end = found[0].start, found[0].end
+    as_in_the_sheet = any(typed == match.option.value for match in found)
+    capitals = as_in_the_sheet and not typed.islower() and (start > 0 or typed.isupper())
+    if len(typed) == 1 and typed.isalpha():
+        axis = prompt.stems[start - 1 : start] == ["("] or "axis" in prompt.stems[end : end + 1]
+        return beside and (capitals or typed not in "aist") and not axis
+    grammar = all(token.word in vocabulary.STOP for token in prompt.tokens[start:end])
+    if grammar and not any((start, end) == span[:2] for span in prompt.countries):
+        return capitals or (beside and typed.casefold() in ("yes", "no", "other"))
+    cues = prompt.cues.get((start, end))
+    if cues is not None and cues <= _LIGHT:  # "new customers", where New is a status
+        following = prompt.cues.get((end, end + 1), frozenset())
+        return beside or (start > 0 and not following & {"column", "sheet"})
+    if cues is not None and (not cues <= _NOUNS or "people" in cues):
+        members = typed.casefold() == "members" and "member" not in entry.index.name_words
+        return members or _outweighs_the_cue(prompt, spanned, start, end, beside, capitals)
+    return beside or not typed.replace(".", "").isdigit() or typed[0] == "0" or entry.dataset.time is None
+
+
+def _outweighs_the_cue(
+    prompt: Prompt, spanned: _Spanned, start: int, end: int, beside: bool, capitals: bool
+) -> bool:
+    """High is a value in "priority high" and in "tickets for high"."""
+    cues = prompt.cues[start, end]
+    if "that" in cues and not capitals:
+        return False
+    marked = capitals or prompt.stems[start - 1 : start] in (["in"], ["for"])
+    if "sum" in cues:  # "total PO value" is no row's label
+        return marked and "column" not in prompt.stems and prompt.stems[start - 1].isalnum()
+    return marked or beside or _listed_with_another(prompt, spanned, start, end)
+
+
+def _listed_with_another(prompt: Prompt, spanned: _Spanned, start: int, end: int) -> bool:
     """Day is a value in "day and night shifts"."""
     fields = {match.option.field for match in spanned[start, end]}
     return any(
@@ -319,75 +288,3 @@ def _opposites(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
                     ),
                     cues=frozenset({"opposite"}),
                 )
-
-
-def _is_grouped_by(prompt: Prompt, at: int) -> bool:
-    return prompt.stems[at - 1 : at] == ["by"] or prompt.tokens[at].word == "run"
-
-
-def _tables(prompt: Prompt, entry: Entry) -> Iterator[Mention]:
-    """Words of the dataset's name stand for its rows; those of a related table's name, for what that
-    lists.
-    """
-    own = set(name_words(entry.name))
-    others = {word for name in entry.siblings for word in name_words(name)}
-    elsewhere = entry.users if len(entry.siblings) < 6 else []
-    theirs = {word for user in elsewhere for word in (*user.index.column_words, *name_words(user.name))}
-    measures_elsewhere = theirs - entry.index.column_words
-    measured = any(field.additive for field in entry.stack.fields.values())
-    meanings = frozenset().union(*concepts.concepts_of(sorted(own)))
-    for at, stem in enumerate(prompt.stems):
-        if stem in vocabulary.STOP or not stem.isalpha():
-            continue
-        if (
-            stem in concepts.SCENARIOS
-            and stem not in own
-            and stem != "actual"
-            and all(p.metadata.scenario != concepts.SCENARIOS[stem] for p in entry.stack.parts)
-        ):
-            continue  # a budget that this table does not hold
-        if (
-            stem in own
-            or any(is_slip(stem, word) for word in own)
-            or (prompt.words.meanings[at] & meanings) - concepts.MONEY
-        ):
-            yield replace(prompt.mention("table", at, at + 1, 4.97), loose=stem not in own)
-        elif (
-            stem in entry.index.name_words
-            and prompt.tokens[at].word != stem
-            and not prompt.words.meanings[at] & concepts.MONEY
-            and stem not in others
-        ):
-            yield prompt.mention(
-                "table", at, at + 1, 4.72
-            )  # the plural in the file's name is what its rows are
-        elif (
-            stem in others
-            and prompt.tokens[at].word != stem
-            and not prompt.words.meanings[at] & concepts.MONEY
-        ):
-            pass  # the rows of another table
-        elif stem in measures_elsewhere:
-            pass  # commission, in a workbook of that name where another sheet has the column
-        elif stem in entry.index.name_words or root(stem) in map(root, own):
-            yield replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
-        elif stem in entry.index.title_words or (
-            measured and (prompt.words.meanings[at] | {stem}) & {entry.stack.kind}
-        ):
-            yield replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
-        elif (
-            stem in vocabulary.WORK
-            and entry.dataset.time in entry.stack.columns
-            and not _is_grouped_by(prompt, at)
-        ):
-            yield prompt.mention("table", at, at + 1, 1.4)
-        for join in entry.joins:
-            if prompt.words.meanings[at] & concepts.header_concepts(join.other.name) - concepts.MONEY:
-                yield prompt.mention("word", at, at + 1, 1.2)  # cars, of the related Vehicles
-            label = join.names.get(join.other.stack.dataset.label or "")
-            if (
-                label
-                and name_words(join.other.name) == (stem,)
-                and (stem,) not in map(name_words, join.names.values())
-            ):
-                yield prompt.mention("column", at, at + 1, 4.96, [Option(label, 0.9)])

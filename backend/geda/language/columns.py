@@ -133,39 +133,38 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
         for end, together in enumerate(words.run_together[start], start + 1):  # Sub-Category, UnitPrice
             if end - start != size and together == spelling.run_together:
                 yield Match(start, end, Option(name, 1 - penalty), True, True, False)
-        if not any(weights[start]):
-            continue
-        found: dict[int, float] = {}
-        used: list[int] = []
-        for at in range(start, len(tokens)):
-            best = max(weights[at], default=0)
-            fresh = [n for n in range(size) if weights[at][n] == best and n not in found]
-            if fresh and not (best <= HINT and used):
-                found |= dict.fromkeys(
-                    fresh if best < 1 and words.meanings[at] | words.hints[at] else fresh[:1], best
-                )
-            elif used and is_unit(tokens[at].stem, spelling):
-                pass
-            elif (
-                used
-                and best
-                and at == used[-1] + 1
-                and words.meanings[at]
-                and words.meanings[at] == words.meanings[at - 1]
-                and _one_phrase(words, at)
-            ):
-                pass  # the rest of a synonym of several words
-            elif tokens[at].stem in _BRIDGES and used and at - used[-1] <= 2 and min(found.values()) > HINT:
-                continue
-            else:
-                break
-            used.append(at)
-            if match := _scored(words, used, found, name, spelling, penalty):
-                yield match
+        if any(weights[start]):
+            for used, found in _growing(words, start, spelling, weights):
+                if match := _scored(words, used, found, name, spelling, penalty):
+                    yield match
     for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
         if is_unit(tokens[at].stem, spelling):
             score = 0.25 if spelling.is_rate or any("budget" in own for own in spelling.meanings) else 0.4
             yield Match(at, at + 1, Option(name, score - penalty), False, False, True)
+
+
+def _growing(
+    words: Words, start: int, spelling: Spelling, weights: Sequence[Sequence[float]]
+) -> Iterator[tuple[list[int], dict[int, float]]]:
+    """A run as it grows in place: the tokens used, and the weight of each word of the name found."""
+    used: list[int] = []
+    found: dict[int, float] = {}
+    for at in range(start, len(words.tokens)):
+        best, word = max(weights[at], default=0), words.tokens[at].stem
+        fresh = [n for n, weight in enumerate(weights[at]) if weight == best and n not in found]
+        if fresh and not (best <= HINT and used):
+            synonym = best < 1 and words.meanings[at] | words.hints[at]  # may stand for several words
+            found |= dict.fromkeys(fresh if synonym else fresh[:1], best)
+        elif not used:
+            break
+        elif not (
+            is_unit(word, spelling) or (best and at == used[-1] + 1 and _continues_a_synonym(words, at))
+        ):
+            if word in _BRIDGES and at - used[-1] <= 2 and min(found.values()) > HINT:
+                continue
+            break
+        used.append(at)
+        yield used, found
 
 
 def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterator[Match]:
@@ -195,7 +194,10 @@ def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) 
             yield Match(at, at + 1, Option(name, 0.7 - penalty), True, False, words.everyday[at])
 
 
-def _one_phrase(words: Words, at: int) -> bool:
+def _continues_a_synonym(words: Words, at: int) -> bool:
+    """Whether a token is the rest of a synonym of several words."""
+    if not words.meanings[at] or words.meanings[at] != words.meanings[at - 1]:
+        return False
     stems = [token.stem for token in words.tokens]
     return any(start < at < end for start, end, _ in spans(stems, concepts.SYNONYMS))
 
@@ -203,53 +205,17 @@ def _one_phrase(words: Words, at: int) -> bool:
 def _scored(
     words: Words, used: list[int], found: dict[int, float], name: str, spelling: Spelling, penalty: float
 ) -> Match | None:
-    content = [
-        n for n, word in enumerate(spelling.words) if word not in vocabulary.STOP or word == "no"
-    ] or list(found)
-    missing = [spelling.words[n] for n in content if n not in found]
-    whole = not missing
-    edges = [words.tokens[at].stem for at in (used[0], used[-1])]
     typed = [words.tokens[at].stem for at in used]
-    if (
-        typed[-1] == "no"
-        and len(used) > 1
-        and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2])
-    ):
-        return None  # "incidents with no …" is not Incident No
-    if typed[0] in ("per", "by", "%") and spelling.words[0] != typed[0]:
+    if _is_another_phrase(words, used, typed, spelling):
         return None
-    if (
-        typed[0] in ("no", "number")
-        and len(typed) > 1
-        and spelling.words[-1] in ("no", "number", "nr", "num", "#")
-        and len(spelling.words) == 2
-    ):
-        return None  # "number of orders" and "no orders" are not Order No
-    if whole and spelling.words[0] in ("on", "in", "off", "no", "not", "non") and 0 not in found:
-        whole, missing = False, [spelling.words[0]]  # time is not On Time
-    if whole and spelling.words[-1] == "via" and len(spelling.words) - 1 not in found:
-        whole, missing = False, ["via"]  # nights booked are not Booked Via
-    if typed[0] in vocabulary.STOP and typed[0] != spelling.words[0] and typed[0] not in ("yes", "no"):
-        return None
+    content = [n for n, word in enumerate(spelling.words) if word not in vocabulary.STOP or word == "no"]
+    content = content or list(found)
+    missing = [spelling.words[n] for n in content if n not in found] or _missing_particle(spelling, found)
+    whole = not missing
     exact = whole and all(weight == 1 for weight in found.values())
-    answers = (
-        all(word in ("yes", "no") for word in edges) and used[0] > 0 and words.tokens[used[0]].text.istitle()
-    )
-    phrasal = whole and len(used) > 1 and bool(words.meanings[used[-1]])  # "money out" for Paid Out
-    if not (exact or answers or phrasal) and any(word in vocabulary.STOP and word != "no" for word in edges):
-        return None
-    if (
-        not whole
-        and not answers
-        and (
-            all(words.plain[at] and not words.meanings[at] and not words.hints[at] for at in used)
-            or all(spelling.words[n].isdigit() for n in found)
-        )
-    ):
-        return None
-    if all(words.tokens[at].stem in vocabulary.STOP for at in used) and not (
-        answers or words.tokens[used[0]].text.isupper()
-    ):
+    only_digits = not whole and all(spelling.words[n].isdigit() for n in found)
+    weak = only_digits or _says_too_little(words, used, typed, whole, exact)
+    if weak and not _is_an_answer(words, used, typed):
         return None
     planned = any("budget" in spelling.meanings[n] for n in content if n not in found)
     if planned and len(used) > 1:
@@ -257,54 +223,95 @@ def _scored(
     quality = sum(found.values()) / len(found) * (0.7 if planned else 1)
     if not whole and min(found) >= spelling.divisor_start:
         quality = min(quality, HINT)  # pounds are not Price/lb
-    if len(missing) == 1 and missing[0] in _NAMING:
-        coverage = 1 - _NAMING[missing[0]]
-    else:  # the last word of a name says what the thing is
-        coverage = (
-            1 if whole else 0.5 + 0.2 * (1 - len(missing) / len(content)) + 0.15 * (content[-1] in found)
-        )
     everyday = all(words.everyday[at] or words.plain[at] for at in used)
     optional = quality <= HINT or (not exact and everyday and not (whole and len(used) > 1 and quality > 0.9))
-    option = Option(name, round(quality * coverage - penalty, 3))
+    option = Option(name, round(quality * _coverage(content, missing, found) - penalty, 3))
     return Match(used[0], used[-1] + 1, option, whole, exact, optional, frozenset(found))
+
+
+def _is_another_phrase(words: Words, used: list[int], typed: list[str], spelling: Spelling) -> bool:
+    """Whether a run has words of the name, but opens or ends in a way that means something else."""
+    first, name = typed[0], spelling.words
+    if len(used) > 1:
+        if typed[-1] == "no" and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2]):
+            return True  # "incidents with no …" is not Incident No
+        if first in ("no", "number") and len(name) == 2 and name[-1] in ("no", "number", "nr", "num", "#"):
+            return True  # "number of orders" and "no orders" are not Order No
+    grammar = first in ("per", "by", "%") or (first in vocabulary.STOP and first not in ("yes", "no"))
+    return grammar and first != name[0]
+
+
+def _missing_particle(spelling: Spelling, found: dict[int, float]) -> list[str]:
+    """Grammar that a name cannot do without: time is not On Time, and nights booked are not Booked Via."""
+    if spelling.words[0] in ("on", "in", "off", "no", "not", "non") and 0 not in found:
+        return [spelling.words[0]]
+    return ["via"] if spelling.words[-1] == "via" and len(spelling.words) - 1 not in found else []
+
+
+def _is_an_answer(words: Words, used: list[int], typed: list[str]) -> bool:
+    """A Yes or No with a capital, within the sentence, may head a column."""
+    yes_or_no = typed[0] in ("yes", "no") and typed[-1] in ("yes", "no")
+    return yes_or_no and used[0] > 0 and words.tokens[used[0]].text.istitle()
+
+
+def _says_too_little(words: Words, used: list[int], typed: list[str], whole: bool, exact: bool) -> bool:
+    """Whether a run leans on grammar or cues too much to name a column."""
+    phrasal = whole and len(used) > 1 and bool(words.meanings[used[-1]])  # "money out" for Paid Out
+    if not (exact or phrasal) and any(w in vocabulary.STOP and w != "no" for w in (typed[0], typed[-1])):
+        return True
+    if not whole and all(words.plain[at] and not words.meanings[at] and not words.hints[at] for at in used):
+        return True
+    return all(word in vocabulary.STOP for word in typed) and not words.tokens[used[0]].text.isupper()
+
+
+def _coverage(content: list[int], missing: list[str], found: dict[int, float]) -> float:
+    """How much of a name is there. Its last word counts most, since that says what the thing is."""
+    if not missing:
+        return 1
+    if len(missing) == 1 and missing[0] in _NAMING:
+        return 1 - _NAMING[missing[0]]
+    return 0.5 + 0.2 * (1 - len(missing) / len(content)) + 0.15 * (content[-1] in found)
 
 
 def _terms(words: Words, entry: Entry) -> Iterator[Match]:
     """Figures such as price per unit, where the dataset has what they are made of."""
     stems = [token.stem for token in words.tokens]
-    for term, spellings_of_term in _TERMS:
-        found = list(spans(stems, spellings_of_term))
-        if not found:
-            continue
-        fields: dict[str, list[str]] = {}
-        for name, spellings, _ in named_fields(entry):
-            if entry.dataset.fields[name].kind == "number" and not entry.dataset.fields[name].absent:
-                for concept in frozenset().union(*spellings[0].meanings):
-                    if entry.dataset.fields[name].additive != (concept in concepts.LEVELS):
-                        fields.setdefault(concept, []).append(name)
-        fields["budget"] = [name for name in fields.get("budget", ()) if name in entry.stack.fields]
-        own = {
-            concept for concept, names in fields.items() if any(name in entry.stack.fields for name in names)
-        }
-        try:
-            single = {concept: f"[{names[0]}]" for concept, names in fields.items() if len(names) == 1}
-            of, per = (term.get(part, "").format_map(single) for part in ("of", "per"))
-        except KeyError:
-            continue
-        parts = [single[concept] for concept in re.findall(r"{(\w+)}", term["of"])]
-        if (
-            len(set(parts)) == len(parts)
-            and not own & set(listed(term.get("unless", "")))
-            and not ("budget" in term["of"] and entry.users)
-            and any(f"[{name}]" in of for name in entry.stack.fields)
-        ):
+    for term, spellings in _TERMS:
+        found = list(spans(stems, spellings))
+        if found and (formula := _formula(term, entry)):
+            of, per = formula
             for start, end, _ in found:
-                score = 0.9 if end - start > 1 else 0.66
-                yield Match(
-                    start,
-                    end,
-                    Option(of, score, per=per or None, label=term["label"]),
-                    end - start > 1,
-                    False,
-                    False,
-                )
+                several = end - start > 1
+                option = Option(of, 0.9 if several else 0.66, per=per or None, label=term["label"])
+                yield Match(start, end, option, several, False, False)
+
+
+def _formula(term: dict[str, str], entry: Entry) -> tuple[str, str] | None:
+    """A term's figure and divisor in this dataset's columns, if each part is one column of its own."""
+    fields = _figures_by_concept(entry)
+    single = {concept: f"[{names[0]}]" for concept, names in fields.items() if len(names) == 1}
+    try:
+        of, per = (term.get(part, "").format_map(single) for part in ("of", "per"))
+    except KeyError:
+        return None
+    own = {concept for concept, names in fields.items() if any(name in entry.stack.fields for name in names)}
+    parts = [single[concept] for concept in re.findall(r"{(\w+)}", term["of"])]
+    usable = (
+        len(set(parts)) == len(parts)
+        and not own & set(listed(term.get("unless", "")))
+        and not ("budget" in term["of"] and entry.users)
+        and any(f"[{name}]" in of for name in entry.stack.fields)
+    )
+    return (of, per) if usable else None
+
+
+def _figures_by_concept(entry: Entry) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for name, spellings, _ in named_fields(entry):
+        field = entry.dataset.fields[name]
+        if field.kind == "number" and not field.absent:
+            for concept in frozenset().union(*spellings[0].meanings):
+                if field.additive != (concept in concepts.LEVELS):
+                    fields.setdefault(concept, []).append(name)
+    fields["budget"] = [name for name in fields.get("budget", ()) if name in entry.stack.fields]
+    return fields

@@ -11,8 +11,9 @@ from geda.language.candidates import candidates
 from geda.language.columns import find_columns
 from geda.language.likeness import is_slip
 from geda.language.mentions import Mention, Option
-from geda.language.neighbours import by_neighbours, joined_up
+from geda.language.neighbours import by_neighbours
 from geda.language.prompt import Prompt
+from geda.language.split_names import joined_up
 from geda.language.units import with_units
 from geda.language.values import find_loose_values
 
@@ -63,43 +64,37 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
     ]
     for at, stem in enumerate(prompt.stems):
         holder = next((m for m in chosen if m.start <= at < m.end), None)
-        proper = at > 0 and prompt.tokens[at].text.istitle() and holder is not None and holder.rank < 3
-        if (
-            holder and holder.kind == "table" and stem not in entry.index.name_words
-        ):  # "sick", where a value is Sickness
-            proper = any(
-                option.score > 0.7
-                for option in find_loose_values(prompt.text, prompt.words, at, at + 1, entry)
-            )
-        if (
-            holder
-            and holder.kind == "column"
-            and stem in vocabulary.MARKING
-            and holder.options[0].score < 0.6
-        ):
-            proper = True  # "lose" is the status Lost before it is the column Lost Reason
-        if holder and holder.kind == "word" and stem in vocabulary.MARKING and stem.endswith("ed"):
-            proper = True
-        if (holder and not proper) or grammar[at] or not stem.isalnum():
+        if grammar[at] or not stem.isalnum() or (holder and not _gives_way(holder, prompt, at, entry)):
             continue
-        stretches = [
-            (a, b)
-            for a in range(max(at - 3, 0), at + 1)
-            for b in range(at + 1, min(at + 5, len(prompt.stems) + 1))
-        ]
-        for start, end in sorted(stretches, key=lambda s: s[0] - s[1]):
+        for start, end in _stretches_around(at, len(prompt.stems)):
             cuts = any(m.start < start < m.end or m.start < end < m.end for m in chosen if m.kind != "word")
-            if (
-                not cuts
-                and not (grammar[start] or grammar[end - 1])
-                and (options := find_loose_values(prompt.text, prompt.words, start, end, entry))
-            ):
+            if cuts or grammar[start] or grammar[end - 1]:
+                continue
+            if options := find_loose_values(prompt.text, prompt.words, start, end, entry):
                 mention = replace(
                     prompt.mention("value", start, end, 3, options), loose=True, cues=frozenset()
                 )
                 chosen = [m for m in chosen if m.end <= start or m.start >= end] + [mention]
                 break
     return chosen
+
+
+def _gives_way(holder: Mention, prompt: Prompt, at: int, entry: Entry) -> bool:
+    """Whether a word that is already explained may be a value after all."""
+    stem = prompt.stems[at]
+    if holder.kind == "table" and stem not in entry.index.name_words:  # "sick", where a value is Sickness
+        return any(o.score > 0.7 for o in find_loose_values(prompt.text, prompt.words, at, at + 1, entry))
+    if holder.kind == "column" and stem in vocabulary.MARKING and holder.options[0].score < 0.6:
+        return True  # "lose" is the status Lost before it is the column Lost Reason
+    if holder.kind == "word" and stem in vocabulary.MARKING and stem.endswith("ed"):
+        return True
+    return at > 0 and prompt.tokens[at].text.istitle() and holder.rank < 3
+
+
+def _stretches_around(at: int, size: int) -> list[tuple[int, int]]:
+    """Longest first."""
+    starts, ends = range(max(at - 3, 0), at + 1), range(at + 1, min(at + 5, size + 1))
+    return sorted(((start, end) for start in starts for end in ends), key=lambda s: s[0] - s[1])
 
 
 def _with_the_rest(prompt: Prompt, chosen: list[Mention]) -> list[Mention]:

@@ -1,6 +1,6 @@
 """What a stretch of the prompt stands for. Ties are kept, for the planner to settle or ask about."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from geda.catalog.catalog import Entry
@@ -48,6 +48,10 @@ class Mention:
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    def absorbed(self) -> "Mention":
+        """As a mere word, since another mention says it all."""
+        return replace(self, kind="word", options=(), cues=frozenset({"absorbed"}))
 
 
 @dataclass(frozen=True, eq=False)

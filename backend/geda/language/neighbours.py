@@ -1,19 +1,20 @@
 """What a word means given the words beside it."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.words import phrase, stem
+from geda.catalog.words import listed, phrase, stem
 from geda.language import vocabulary
 from geda.language.candidates import STAT_CUES
-from geda.language.columns import Match, named_fields
-from geda.language.mentions import Mention, Option
-from geda.language.prompt import Prompt
+from geda.language.mentions import Mention
 
 _CHANGES = ("change", "rise", "fall", "growth", "difference")
 _SUBJECTS = ("we", "they", "i", "he", "she")
+_RANKING = ("high", "low", "most", "least", "not", "none", "any", "gt", "ge")
+_AFTER_TEXT = frozenset(listed("method, type, name, category, group, code, class, band"))
+_AFTER_NUMBER = frozenset(listed("reading, score, rating, measurement, mark, result, usage"))
+_ASKING = frozenset(listed("which, total, sum, highest, lowest"))
 
 
 def by_neighbours(chosen: list[Mention], entry: Entry) -> list[Mention]:
@@ -22,61 +23,69 @@ def by_neighbours(chosen: list[Mention], entry: Entry) -> list[Mention]:
 
 def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], entry: Entry) -> Mention:
     previous = earlier[-1] if earlier else None
-    if (
-        mention.kind == "column"
-        and not (previous and previous.has("which", "list"))
-        and _is_an_owner(mention, later, entry)
-    ):
-        return replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
+    asked_for = previous is not None and previous.has("which", "list")
+    if mention.kind == "column" and not asked_for and _is_an_owner(mention, later, entry):
+        return mention.absorbed()
     following = next((m for m in later[:3] if m.kind != "word" or m.word not in ("of", "the", "(")), None)
-    ranked = any(
-        m.has("high", "low", "most", "least", "not", "none", "any", "gt", "ge") for m in (*earlier, *later)
-    )
-    if mention.kind == "cue" and mention.word == "single" and not ranked:
-        return replace(mention, kind="unknown", cues=frozenset())  # as against married, or double
-    part = mention.word == "share" and bool(later) and later[0].word == "of"
-    if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
-        return replace(mention, kind="cue", options=())
-    if (
-        mention.word == "no"
-        and not earlier
-        and following
-        and (following.word == "," or following.has("correct"))
+    if other := (
+        _cue_or_not(mention, earlier, later, following)
+        or _verb_or_not(mention, earlier, entry)
+        or _before_us(mention, later, following)
     ):
-        return replace(mention, kind="cue", cues=frozenset({"correct"}))
-    if mention.word == "grow" and previous and previous.word in ("we", "they"):
-        measured = any(m.kind == "period" or m.has("much", "percent") for m in (*earlier, *later))
-        return mention if measured else replace(mention, kind="word", cues=frozenset())
-    if _has_a_subject(earlier) and (verb := _as_verb(mention, entry)):
-        return verb
-    if mention.kind == "unknown" and previous and previous.word == "we" and _is_daily_work(mention, earlier):
-        return replace(mention, kind="word")
-    if mention.kind == "cue" and mention.plural and (noun := _as_verb(mention, entry)):
-        return noun  # exports
-    if mention.kind == "unknown" and previous and _describes_the_figure(mention, previous, entry):
-        return replace(mention, kind="word", rank=1)
-    if mention.kind == "unknown" and previous and _is_the_setting(mention, earlier):
-        return replace(mention, kind="word")
-    if mention.kind == "column" and mention.loose and following and following.word == "us":
-        return replace(mention, optional=True)  # "cost us" is a verb
-    if (
-        mention.word == "cost"
-        and following
-        and following.word == "us"
-        and len(later) > 2
-        and later[1].word == "in"
-    ):
-        return replace(mention, kind="word")
+        return other
     if mention.kind == "cue" and _counts_time(mention, [*earlier, *later], entry):
         return replace(mention, kind="column", loose=True, cues=frozenset())
-    trailing = previous is not None and _adds_nothing(mention, previous, entry)
-    if not trailing and mention.kind == "word" and _stands_for_a_thing(mention, earlier, later):
+    if previous and _adds_nothing(mention, previous, entry):
+        return mention.absorbed()
+    if mention.kind == "word" and _stands_for_a_thing(mention, earlier, later):
         return replace(mention, kind="unknown")
-    if trailing or (
-        mention.kind == "column" and following and _qualifies(mention, following, previous, entry)
-    ):
-        return replace(mention, kind="word", options=(), cues=frozenset({"absorbed"}))
+    if mention.kind == "column" and following and _qualifies(mention, following, previous, entry):
+        return mention.absorbed()
     return mention
+
+
+def _cue_or_not(
+    mention: Mention, earlier: list[Mention], later: list[Mention], following: Mention | None
+) -> Mention | None:
+    """Words such as single, share, no and grow are cues only in some company."""
+    word, previous = mention.word, earlier[-1] if earlier else None
+    if mention.kind == "cue" and word == "single" and not any(m.has(*_RANKING) for m in (*earlier, *later)):
+        return replace(mention, kind="unknown", cues=frozenset())  # as against married, or double
+    part = word == "share" and bool(later) and later[0].word == "of"
+    if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
+        return replace(mention, kind="cue", options=())
+    if word == "no" and not earlier and following and (following.word == "," or following.has("correct")):
+        return replace(mention, kind="cue", cues=frozenset({"correct"}))
+    if word == "grow" and previous and previous.word in ("we", "they"):
+        measured = any(m.kind == "period" or m.has("much", "percent") for m in (*earlier, *later))
+        return mention if measured else replace(mention, kind="word", cues=frozenset())
+    return None
+
+
+def _verb_or_not(mention: Mention, earlier: list[Mention], entry: Entry) -> Mention | None:
+    """Verbs that look like names, nouns that look like orders, and unknown words that change nothing."""
+    if _has_a_subject(earlier) and (verb := _as_verb(mention, entry)):
+        return verb
+    if mention.kind == "cue" and mention.plural:
+        return _as_verb(mention, entry)  # exports
+    if mention.kind != "unknown" or not earlier:
+        return None
+    if earlier[-1].word == "we" and _is_daily_work(mention, earlier):
+        return replace(mention, kind="word")
+    if _describes_the_figure(mention, earlier[-1], entry):
+        return replace(mention, kind="word", rank=1)
+    return replace(mention, kind="word") if _is_the_setting(mention, earlier) else None
+
+
+def _before_us(mention: Mention, later: list[Mention], following: Mention | None) -> Mention | None:
+    """The cost in "cost us" is a verb."""
+    if following is None or following.word != "us":
+        return None
+    if mention.kind == "column" and mention.loose:
+        return replace(mention, optional=True)
+    if mention.word == "cost" and len(later) > 2 and later[1].word == "in":
+        return replace(mention, kind="word")
+    return None
 
 
 def _has_a_subject(earlier: list[Mention]) -> bool:
@@ -182,41 +191,30 @@ def _counts_time(mention: Mention, chosen: list[Mention], entry: Entry) -> bool:
 
 def _adds_nothing(mention: Mention, previous: Mention, entry: Entry) -> bool:
     """The second word of "labour cost", where the column is just Labour, or of "payment method"."""
-    field = (
-        entry.dataset.fields.get(previous.options[0].field)
-        if previous.kind == "column" and previous.end == mention.start
-        else None
-    )
-    if field and field.kind == "date" and mention.word in ("date", "dates"):
+    touching = previous.kind == "column" and previous.end == mention.start
+    field = entry.dataset.fields.get(previous.options[0].field) if touching else None
+    if field is None:
+        return False
+    unknown = mention.word.removesuffix("s") if mention.kind == "unknown" else None
+    if field.kind == "date" and mention.word in ("date", "dates"):
         return True
-    if (
-        field
-        and field.kind == "text"
-        and mention.kind == "unknown"
-        and mention.word.removesuffix("s")
-        in ("method", "type", "name", "category", "group", "code", "class", "band")
-    ):
+    if field.kind == "text" and unknown in _AFTER_TEXT:
         return True
-    if (
-        field
-        and field.kind == "number"
-        and previous.options[0].score > 0.55
-        and not (previous.loose and field.additive and mention.word.startswith(("rating", "score")))
-        and mention.kind == "unknown"
-        and mention.word.removesuffix("s")
-        in ("reading", "score", "rating", "measurement", "mark", "result", "usage")
-    ):
+    if previous.options[0].score <= 0.55:
+        return False
+    rated = previous.loose and field.additive and mention.word.startswith(("rating", "score"))
+    if field.kind == "number" and unknown in _AFTER_NUMBER and not rated:
         return True
+    return field.currency is not None and _is_the_same_money(mention, field.name)
+
+
+def _is_the_same_money(mention: Mention, column: str) -> bool:
+    """Whether a word for money fits the column before it: "labour cost", but not "sales cost"."""
     meanings = concepts.header_concepts(mention.text) & {"cost", "amount", "sales", "like fee", "price"}
-    own = concepts.header_concepts(field.name) & {"cost", "sales", "profit"} if field else frozenset()
+    own = concepts.header_concepts(column) & {"cost", "sales", "profit"}
     if "price" in meanings and (mention.kind != "unknown" or own):
         return False
-    fits = (
-        field is not None
-        and field.currency is not None
-        and previous.options[0].score > 0.55
-        and (not own or bool(own & meanings) or "amount" in meanings)
-    )
+    fits = not own or bool(own & meanings) or "amount" in meanings
     return bool(meanings) and fits and (mention.kind in ("unknown", "table", "word") or mention.loose)
 
 
@@ -230,13 +228,7 @@ def _stands_for_a_thing(mention: Mention, earlier: list[Mention], later: list[Me
         or mention.word.endswith(("ed", "ly", "paid", "spent", "sold"))
     ):
         return False
-    asked = previous.has("count", "mean", "median", "by") or previous.word in (
-        "which",
-        "total",
-        "sum",
-        "highest",
-        "lowest",
-    )
+    asked = previous.has("count", "mean", "median", "by") or previous.word in _ASKING
     described = (
         bool(later)
         and later[0].kind in ("column", "table", "value", "cue", "period")
@@ -283,80 +275,3 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
         and second.kind == "text"
         and first is not second
     )
-
-
-def joined_up(prompt: Prompt, entry: Entry, chosen: list[Mention], matches: list[Match]) -> list[Mention]:
-    """Parts of one column's name that stand apart: "the silicone price", "price ... for Perth"."""
-
-    def covered(mention: Mention, field: str) -> frozenset[int]:
-        return frozenset().union(
-            *(
-                m.covered
-                for m in matches
-                if m.option.field == field
-                and (m.start, m.end) == (mention.start, mention.end)
-                and not m.whole
-            )
-        )
-
-    def tied(mention: Mention) -> list[Option]:
-        return [option for option in mention.options if option.score >= mention.options[0].score - 0.16]
-
-    for mention in [m for m in chosen if m.kind == "column" and len(tied(m)) > 1]:
-        if mention not in chosen:
-            continue
-        gains: dict[str, list[Mention]] = defaultdict(list)
-        for option in tied(mention):
-            own = covered(mention, option.field)
-            words = next((s[0].words for name, s, _ in named_fields(entry) if name == option.field), ())
-            for other in chosen:
-                if (
-                    other is not mention
-                    and own
-                    and other.kind == "column"
-                    and other.loose
-                    and covered(other, option.field) - own
-                ):
-                    gains[option.field].append(other)
-                elif other is not mention and own and other.kind != "column" and other.kind != "value":
-                    stem = prompt.stems[other.start]
-                    if (
-                        other.end - other.start == 1
-                        and stem in words
-                        and (stem not in vocabulary.STOP or other.text.istitle())
-                        and words.index(stem) not in own
-                    ):
-                        gains[option.field].append(other)
-        most = max(map(len, gains.values()), default=0)
-        best = [option for option in tied(mention) if most and len(gains[option.field]) == most]
-        if best and len(best) < len(tied(mention)) + any(m.kind == "column" for m in gains[best[0].field]):
-            absorbed = [m for option in best for m in gains[option.field]]
-            several = len({id(m) for m in absorbed}) > most  # "the price of A and B" names two columns
-            if several:
-                kept = {
-                    id(m): replace(
-                        m, options=tuple(replace(o, score=0.95) for o in best if m in gains[o.field])
-                    )
-                    for m in absorbed
-                    if m.kind == "column"
-                }
-                if kept:
-                    chosen = [
-                        replace(m, kind="word", options=()) if m is mention else kept.get(id(m), m)
-                        for m in chosen
-                    ]
-                continue
-            narrowed = replace(
-                mention,
-                options=tuple(replace(o, score=min(o.score + 0.2, 0.95)) for o in best),
-                optional=False,
-            )
-            chosen = [
-                narrowed
-                if m is mention
-                else replace(m, kind="word", options=(), cues=frozenset({"absorbed"}))
-                if m in absorbed
-                else m
-                for m in chosen
-            ]
-    return chosen
