@@ -19,94 +19,85 @@ _DERIVED = ("difference", "over_budget", "under_budget", "rise", "fall")
 def chart(entry: Entry, request: Request) -> list[Call] | None:
     plain = [figure for figure in request.figures if figure.of and figure.stat is None and not figure.per]
     dated = any(entry.dataset.fields[group.column].kind == "date" for group in request.groups)
-    if (
-        len(request.figures) == 2
-        and request.chart != "scatter"
-        and (request.has("chart", *_RELATING, "compare") and not request.groups and not request.subjects)
-    ):
+    two_alone = len(request.figures) == 2 and not _is_split(request)
+    if two_alone and request.chart != "scatter" and request.has("chart", *_RELATING, "compare"):
         _category_among_figures(entry, request)
         plain = [figure for figure in plain if figure in request.figures]
-    budgeted = any("budget" in defaults.meanings(entry, figure.of or "") for figure in plain)
-    paired = (
-        len(plain) == 2
-        and not dated
-        and not budgeted
-        and not request.has("superlative", "over_time", "yes_no")
-    )
-    related = paired and (
-        request.has(*_RELATING, "figure_by_figure", "distribution")
-        or (
-            request.has("chart")
-            and not request.groups
-            and not request.subjects
-            and entry.dataset.time is None
-        )
-    )
-    kind = request.chart or ("scatter" if related else None)
-    if kind is None and request.has("distribution") and len(plain) == 1 and len(request.figures) == 1:
-        split = request.groups or request.subjects
-        kind = (
-            "histogram"
-            if not split
-            else None
-            if defaults.adds_up(entry, plain[0].of) and entry.stack.kind != "staff"
-            else "box"
-        )
+    kind = request.chart or _implied_kind(entry, request, plain, dated)
     if kind is None and not request.has("chart"):
         return None
     request.spend(*_RELATING, "distribution", "breakdown", "pivot")
+    if kind == "histogram" and not plain and _is_split(request):
+        kind = "bar"  # of a category's counts
+        request.figures = request.figures or [Figure(stat="count")]
     looks: dict[str, object] = {
         "kind": kind,
         "stacked": request.has("stacked"),
         "horizontal": request.has("horizontal"),
     }
-    if kind == "histogram" and not plain and (request.subjects or request.groups):
-        kind = looks["kind"] = "bar"  # of a category's counts
-        request.figures = request.figures or [Figure(stat="count")]
-    if kind in ("scatter", "histogram", "box") and not (
-        kind == "scatter" and len(plain) < 2 and request.figures
-    ):
+    if kind in ("histogram", "box") or (kind == "scatter" and (len(plain) > 1 or not request.figures)):
         return [_raw(entry, request, kind, looks)]
     if request.has(*_DERIVED) and (calls := comparison(entry, request)):
         return [*calls, call("plot", PREVIOUS, **looks)]
-    if (
-        (request.thresholds and request.subjects)
-        or request.skip
-        or (request.limit and request.rows and not request.subjects)
-    ):
+    if _picks_before_drawing(request):
         return [*(rows(entry, request) or summary(entry, request) or []), call("plot", PREVIOUS, **looks)]
-    if (
-        not request.figures
-        and not request.groups
-        and not request.subjects
-        and not request.filters
-        and not request.rows
-    ):
+    return [_summarised(entry, request, kind, looks)]
+
+
+def _is_split(request: Request) -> bool:
+    return bool(request.groups or request.subjects)
+
+
+def _implied_kind(entry: Entry, request: Request, plain: list[Figure], dated: bool) -> str | None:
+    """A relation is drawn as a scatter plot, and a distribution as a histogram or as boxes."""
+    if len(plain) == 2 and not dated and _relates(entry, request, plain):
+        return "scatter"
+    if not (request.has("distribution") and len(plain) == len(request.figures) == 1):
+        return None
+    if not _is_split(request):
+        return "histogram"
+    return None if defaults.adds_up(entry, plain[0].of) and entry.stack.kind != "staff" else "box"
+
+
+def _relates(entry: Entry, request: Request, pair: list[Figure]) -> bool:
+    """ "Price against weight", but not "actual against budget"."""
+    budgeted = any("budget" in defaults.meanings(entry, figure.of or "") for figure in pair)
+    if budgeted or request.has("superlative", "over_time", "yes_no"):
+        return False
+    no_other_axis = request.has("chart") and not _is_split(request) and entry.dataset.time is None
+    return no_other_axis or request.has(*_RELATING, "figure_by_figure", "distribution")
+
+
+def _picks_before_drawing(request: Request) -> bool:
+    """ "Customers above 500" and "the 10 largest orders" take a call of their own."""
+    top_rows = request.limit and request.rows and not request.subjects
+    return bool((request.thresholds and request.subjects) or request.skip or top_rows)
+
+
+def _summarised(entry: Entry, request: Request, kind: str | None, looks: dict[str, object]) -> Call:
+    if not (request.figures or _is_split(request) or request.filters or request.rows):
         raise Ambiguous("What should the chart show?", _ideas(entry))
     if kind == "pie":
         request.spend("share", "percent")
     contrasted = any(len(item.values) > 1 and not item.negate for item in request.filters)
-    if not request.groups and not request.subjects and not (contrasted and kind in ("bar", "pie")):
+    if not _is_split(request) and not (contrasted and kind in ("bar", "pie")):
         request.groups = [_default_axis(entry, request, kind)]
-    request.facet = request.facet if request.groups or request.subjects else None
+    request.facet = request.facet if _is_split(request) else None
     own = shape(entry, request, drawn=True)
     request.spend("compare")
     groups = [group for group in own.groups if group != request.facet] or own.groups
-    facet = request.facet if request.facet not in groups else None
-    return [
-        call(
-            "plot",
-            entry.name,
-            measures=own.measures,
-            where=own.where,
-            groups=groups,
-            facet=facet,
-            sort=own.sort,
-            limit=own.limit,
-            currency=request.currency,
-            **looks,
-        )
-    ]
+    return call(
+        "plot",
+        entry.name,
+        measures=own.measures,
+        where=own.where,
+        groups=groups,
+        facet=request.facet if request.facet not in groups else None,
+        sort=own.sort,
+        limit=own.limit,
+        currency=request.currency,
+        **looks,
+    )
 
 
 def _category_among_figures(entry: Entry, request: Request) -> None:
@@ -178,22 +169,20 @@ def _default_axis(entry: Entry, request: Request, kind: str | None) -> Group:
         return defaults.time_group(entry, request)
     if label and entry.dataset.fields[label.column].load().nunique() <= 60:
         return label
-    texts = [
+    raise Ambiguous("By what should I draw it?", [f"By {name}" for name in _categories(entry)[:6]])
+
+
+def _categories(entry: Entry) -> list[str]:
+    return [
         name
         for name in entry.stack.columns
         if entry.stack.fields[name].kind == "text" and entry.stack.sample(name).nunique() <= 30
     ]
-    raise Ambiguous("By what should I draw it?", [f"By {name}" for name in texts[:6]])
 
 
 def _ideas(entry: Entry) -> list[str]:
     numbers = defaults.number_fields(entry)
-    texts = [
-        name
-        for name in entry.stack.columns
-        if entry.stack.fields[name].kind == "text" and entry.stack.sample(name).nunique() <= 30
-    ]
     return [
-        *(f"{numbers[0]} by {name}" for name in texts[:3] if numbers),
+        *(f"{numbers[0]} by {name}" for name in _categories(entry)[:3] if numbers),
         *([f"{numbers[0]} against {numbers[1]}"] if len(numbers) > 1 else []),
     ]

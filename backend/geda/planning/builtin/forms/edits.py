@@ -5,23 +5,21 @@ from geda.planning.builtin import defaults
 from geda.planning.builtin.forms.comparisons import comparison
 from geda.planning.builtin.forms.questions import summary, unmatched
 from geda.planning.builtin.forms.rows import rows
-from geda.planning.builtin.request import Request
+from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import PREVIOUS, Call, call
 from geda_functions import Ambiguous, Filter
 from geda_functions.engine import periods, wording
 from geda_functions.engine.expressions import bracketed, quoted
 from geda_functions.engine.filters import alternatives, is_computed
 
+_Column = tuple[str, str | None, bool]  # its expression, its header, and whether it is a percentage
+
 
 def new_sheet(entry: Entry, request: Request) -> list[Call] | None:
     if not request.spend("sheet"):
         return None
-    if request.subjects and request.figures and not request.rows:
-        request.groups, request.subjects = (
-            ([*request.groups, *request.subjects], [])
-            if not request.has("superlative")
-            else (request.groups, request.subjects)
-        )
+    if request.subjects and request.figures and not request.rows and not request.has("superlative"):
+        request.groups, request.subjects = [*request.groups, *request.subjects], []
     if request.rows and not request.figures and not request.subjects:
         request.cues |= {"whole_rows", "list"}
     calls = (
@@ -34,85 +32,22 @@ def new_sheet(entry: Entry, request: Request) -> list[Call] | None:
 
 
 def new_column(entry: Entry, request: Request) -> list[Call] | None:
-    beside = request.has("beside") and request.has("add")
-    if request.has("sheet") or not (
-        request.has("column") or beside or (request.has("flag") and (request.thresholds or request.filters))
-    ):
+    if not _asks_for_a_column(request):
         return None
-    facts = {
-        *entry.stack.facts,
-        *([entry.dataset.time] if "Year" in entry.stack.facts or len(entry.stack.parts) > 1 else []),
-    }
-    files = [
-        item
-        for item in request.filters
-        if item.column in facts and (item.op == "=" or len(str(item.values[0])) == 4)
-    ]
-    conditions = [
-        *(item for item in request.filters if item not in files),
-        *(t.on_rows for t in request.thresholds),
-    ]
+    files = _table_filters(entry, request)
+    conditions = [item for item in request.filters if item not in files]
+    conditions += [threshold.on_rows for threshold in request.thresholds]
     figures = [figure for figure in request.figures if figure.of]
     figures = [figure for figure in figures if "[" in (figure.of or "")] or figures
-    looked_up = [
-        s.column for s in [*request.subjects, *request.groups] if entry.dataset.fields[s.column].link
-    ]
-    looked_up += [
-        f.of or "" for f in figures if f.of in entry.dataset.fields and entry.dataset.fields[f.of or ""].link
-    ]
-    header, percent = request.name, False
-    if request.labels or (
-        conditions and (request.has("flag", "if", "whether") or (not figures and not looked_up))
-    ):
-        *thens, otherwise = request.labels or ["Yes", "No"]
-        if not conditions:
-            raise Ambiguous(
-                "On what condition? For example: Large if the amount is above 1000, otherwise Small."
-            )
-        if len(thens) not in (1, len(conditions)):
-            raise Ambiguous(
-                "Give one condition for each label, as in: High if above 100, Medium if above 50, else Low."
-            )
-        tests = [_test(conditions)] if len(thens) == 1 else [_test([condition]) for condition in conditions]
-        expression = _label(otherwise)
-        for test, then in zip(tests[::-1], thens[::-1], strict=True):
-            expression = f"IF({test}, {_label(then)}, {expression})"
-        header, conditions = header or wording.scope(conditions), []
+    looked_up = _looked_up(entry, request, figures)
+    testing = request.has("flag", "if", "whether") or not (figures or looked_up)
+    if request.labels or (conditions and testing):
+        expression, header, percent = _conditional(request, conditions)
+        conditions = []
     elif len(set(looked_up)) == 1 and not any("[" in (figure.of or "") for figure in figures):
-        expression = looked_up[0]
-    elif len(figures) == 1 or (not figures and (request.currency or request.has("share", "running"))):
-        figure = figures[0] if figures else None
-        expression = (figure and figure.of) or defaults.main_figure(entry, request, money=True)
-        expression = (
-            f"{bracketed(expression)} / {bracketed(figure.per)}" if figure and figure.per else expression
-        )
-        header = header or (figure.label if figure else None)
-        expression, label = _across_rows(request, expression)
-        header, percent = header or label, "TOTAL(" in expression or request.spend("percent", "share")
-        if expression in entry.stack.fields and not request.currency:
-            raise Ambiguous(
-                f"{entry.name} already has {expression}. How should the new column be calculated?"
-            )
-    elif len(figures) > 1 and {figure.stat for figure in figures} in ({"mean"}, {"sum"}):  # across each row
-        total = " + ".join(bracketed(figure.of or "") for figure in figures)
-        averaged = figures[0].stat == "mean"
-        expression, header = (
-            f"({total}) / {len(figures)}" if averaged else total,
-            header or ("Average" if averaged else "Total"),
-        )
-    elif (
-        request.has("difference")
-        and (calls := comparison(entry, request))
-        and all(not side["where"] for side in calls[0].arguments["sides"])
-    ):
-        base, new = (bracketed(side["of"]) for side in calls[0].arguments["sides"])
-        percent = calls[0].arguments["outcome"] == "growth"
-        expression, header = (
-            f"({new} - {base}) / {base}" if percent else f"{new} - {base}",
-            header or "Variance",
-        )
+        expression, header, percent = looked_up[0], request.name, False
     else:
-        raise Ambiguous("How should the new column be calculated? For example: Margin = Price minus Cost.")
+        expression, header, percent = _calculated(entry, request, figures)
     request.spend("column", "beside", "flag", "if", "each_row")
     if len(entry.stack.parts) > 1 and not request.has("all"):
         _need_one_table(entry, [*files, *conditions])
@@ -127,6 +62,75 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
             currency=request.currency,
         )
     ]
+
+
+def _asks_for_a_column(request: Request) -> bool:
+    """ "Add a column", "add the margin beside it" or "flag orders above 500"."""
+    beside = request.has("beside") and request.has("add")
+    flagging = request.has("flag") and bool(request.thresholds or request.filters)
+    return (request.has("column") or beside or flagging) and not request.has("sheet")
+
+
+def _table_filters(entry: Entry, request: Request) -> list[Filter]:
+    """The filters that choose among stacked tables, such as the year of a file."""
+    by_year = "Year" in entry.stack.facts or len(entry.stack.parts) > 1
+    facts = {*entry.stack.facts, *([entry.dataset.time] if by_year else [])}
+    return [
+        item
+        for item in request.filters
+        if item.column in facts and (item.op == "=" or len(str(item.values[0])) == 4)
+    ]
+
+
+def _looked_up(entry: Entry, request: Request, figures: list[Figure]) -> list[str]:
+    """The named columns that come from a related table."""
+    fields = entry.dataset.fields
+    names = [group.column for group in [*request.subjects, *request.groups]]
+    names += [figure.of for figure in figures if figure.of and figure.of in fields]
+    return [name for name in names if fields[name].link]
+
+
+def _conditional(request: Request, conditions: list[Filter]) -> _Column:
+    *thens, otherwise = request.labels or ["Yes", "No"]
+    if not conditions:
+        raise Ambiguous("On what condition? For example: Large if the amount is above 1000, otherwise Small.")
+    if len(thens) not in (1, len(conditions)):
+        raise Ambiguous(
+            "Give one condition for each label, as in: High if above 100, Medium if above 50, else Low."
+        )
+    tests = [_test(conditions)] if len(thens) == 1 else [_test([condition]) for condition in conditions]
+    expression = _label(otherwise)
+    for test, then in zip(tests[::-1], thens[::-1], strict=True):
+        expression = f"IF({test}, {_label(then)}, {expression})"
+    return expression, request.name or wording.scope(conditions), False
+
+
+def _calculated(entry: Entry, request: Request, figures: list[Figure]) -> _Column:
+    if len(figures) == 1 or (not figures and (request.currency or request.has("share", "running"))):
+        return _from_one_figure(entry, request, figures[0] if figures else Figure())
+    if len(figures) > 1 and {figure.stat for figure in figures} in ({"mean"}, {"sum"}):  # across each row
+        total = " + ".join(bracketed(figure.of or "") for figure in figures)
+        if figures[0].stat == "mean":
+            return f"({total}) / {len(figures)}", request.name or "Average", False
+        return total, request.name or "Total", False
+    calls = comparison(entry, request) if request.has("difference") else None
+    if calls and not any(side["where"] for side in calls[0].arguments["sides"]):
+        base, new = (bracketed(side["of"]) for side in calls[0].arguments["sides"])
+        percent = calls[0].arguments["outcome"] == "growth"
+        expression = f"({new} - {base}) / {base}" if percent else f"{new} - {base}"
+        return expression, request.name or "Variance", percent
+    raise Ambiguous("How should the new column be calculated? For example: Margin = Price minus Cost.")
+
+
+def _from_one_figure(entry: Entry, request: Request, figure: Figure) -> _Column:
+    expression = figure.of or defaults.main_figure(entry, request, money=True)
+    if figure.per:
+        expression = f"{bracketed(expression)} / {bracketed(figure.per)}"
+    expression, label = _across_rows(request, expression)
+    percent = "TOTAL(" in expression or request.spend("percent", "share")
+    if expression in entry.stack.fields and not request.currency:
+        raise Ambiguous(f"{entry.name} already has {expression}. How should the new column be calculated?")
+    return expression, request.name or figure.label or label, percent
 
 
 def _need_one_table(entry: Entry, where: list[Filter]) -> None:

@@ -6,7 +6,7 @@ from geda.planning.builtin.forms.shaping import Shape, is_unique, row_label, sha
 from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import PREVIOUS, Call, call
-from geda_functions import Group, Measure, Unanswerable
+from geda_functions import Filter, Group, Measure, Unanswerable
 from geda_functions.engine import wording
 
 
@@ -39,128 +39,109 @@ def unmatched(entry: Entry, request: Request) -> list[Call] | None:
     ]
     if subject is None or not (request.absent or (contrary and not is_unique(entry, subject))):
         return None
-    common = {"other": entry.name, "count": counted is not None}
-    if contrary:  # in one country but not in another
-        kept = [item for item in request.filters if item not in contrary]
-        flipped = [item.model_copy(update={"negate": False}) for item in contrary]
-        there = [*(item for item in kept if item.column not in {own.column for own in contrary}), *flipped]
-        return [
-            call(
-                "find_unmatched",
-                entry.name,
-                key=subject,
-                other_key=subject,
-                where=kept,
-                other_where=there,
-                **common,
-            )
-        ]
+    if contrary:
+        data, arguments = entry.name, _here_but_not_there(request, subject, contrary)
+    else:
+        data, arguments = _never_there(entry, request, subject)
+    return [call("find_unmatched", data, **arguments, other=entry.name, count=counted is not None)]
+
+
+def _here_but_not_there(request: Request, subject: str, contrary: list[Filter]) -> dict[str, object]:
+    """ "Products sold in Spain but not in Italy"."""
+    kept = [item for item in request.filters if item not in contrary]
+    flipped = [item.model_copy(update={"negate": False}) for item in contrary]
+    there = [*(item for item in kept if item.column not in {own.column for own in contrary}), *flipped]
+    return {"key": subject, "other_key": subject, "where": kept, "other_where": there}
+
+
+def _never_there(entry: Entry, request: Request, subject: str) -> tuple[str, dict[str, object]]:
+    """ "Customers who never ordered" are taken from the table that lists them, if there is one."""
     conditions = [*request.filters, *(threshold.on_rows for threshold in request.thresholds)]
     join = next((join for join in entry.joins if subject in join.names.values()), None)
     if join is None:
-        return [
-            call(
-                "find_unmatched", entry.name, key=subject, other_key=subject, other_where=conditions, **common
-            )
-        ]
+        return entry.name, {"key": subject, "other_key": subject, "other_where": conditions}
     theirs = {name: own for own, name in join.names.items()}
-    where = [
-        item.model_copy(update={"column": theirs[item.column]})
-        for item in conditions
-        if item.column in theirs
-    ]
-    rest = [item for item in conditions if item.column not in theirs]
-    return [
-        call(
-            "find_unmatched",
-            join.other.name,
-            key=join.other_key,
-            other_key=join.key,
-            show=theirs[subject],
-            where=where,
-            other_where=rest,
-            **common,
-        )
-    ]
+    return join.other.name, {
+        "key": join.other_key,
+        "other_key": join.key,
+        "show": theirs[subject],
+        "where": [
+            c.model_copy(update={"column": theirs[c.column]}) for c in conditions if c.column in theirs
+        ],
+        "other_where": [c for c in conditions if c.column not in theirs],
+    }
 
 
 def summary(entry: Entry, request: Request) -> list[Call] | None:
-    counted = [f for f in request.figures if f.stat == "distinct" and f.of]
-    if (
-        len(counted) == 1
-        and not request.subjects
-        and not request.groups
-        and split_thresholds(entry, request, [Group(column=counted[0].of or "")])[1]
-    ):
-        # "How many customers spent more than X" counts the groups that pass.
-        request.subjects, request.figures = [Group(column=counted[0].of or "")], []
-        return [
-            *(summary(entry, request) or []),
-            call("aggregate", PREVIOUS, measures=[Measure(stat="count")]),
-        ]
+    if counted := _counted_by_their_totals(entry, request):
+        request.subjects, request.figures = [counted], []
+        return count_of_groups(entry, request)
     if request.spend("count_groups"):
-        return [
-            *(summary(entry, request) or []),
-            call("aggregate", PREVIOUS, measures=[Measure(stat="count")]),
-        ]
+        return count_of_groups(entry, request)
     if request.has("common") and not request.subjects and len(request.figures) > 1:
         request.subjects = [Group(column=request.figures.pop().of or "")]
     if not request.groups and not request.subjects:
-        if (
-            request.has("list_word")
-            and not request.has("sum", "share")
-            and len(entry.stack.parts) > 1
-            and not any(f.stat for f in request.figures)
-        ):
-            found = defaults.peek(entry, request.filters)
-            request.groups = [
-                Group(column=name) for name in entry.stack.varying_facts if found[name].nunique() > 1
-            ]
-        elif (
-            request.has("compare")
-            and request.contrast is None
-            and all(len(item.values) < 2 for item in request.filters)
-        ):
-            request.groups = [
-                defaults.time_group(entry, request)
-                if entry.dataset.time
-                else row_label(entry) or Group(column="")
-            ]
+        request.groups = _implied_groups(entry, request)
     own = shape(entry, request)
     counting = own.limit and own.groups and all(m.of is None for m in own.measures)
     if counting and is_unique(entry, own.groups[0].column) and entry.users:
         raise NotUnderstood(f"{entry.name} has one row for each {own.groups[0].column}; name the figure.")
     if own.having and not own.groups:
         raise Unanswerable("Say what that condition is about, as in 'customers with more than 5 orders'.")
-    request.spend(*(["compare", "versus", "breakdown", "distribution", "relation"] if own.groups else []))
-    if (
-        request.has("of_top")
-        and own.limit
-        and len(own.measures) <= 2
-        and not any(m.show_as or m.per for m in own.measures)
-    ):
+    if own.groups:
+        request.spend("compare", "versus", "breakdown", "distribution", "relation")
+    plain = len(own.measures) <= 2 and not any(m.show_as or m.per for m in own.measures)
+    if request.has("of_top") and own.limit and plain:
         return _over_the_top(entry, request, own)
     if own.limit and not own.groups:
         raise NotUnderstood(f"Say of what you want {own.limit}, as in 'top {own.limit} products by sales'.")
-    pivot = request.spend("pivot") and len(own.groups) > 1
+    return [_aggregate(entry, request, own)]
+
+
+def count_of_groups(entry: Entry, request: Request) -> list[Call]:
+    return [*(summary(entry, request) or []), call("aggregate", PREVIOUS, measures=[Measure(stat="count")])]
+
+
+def _counted_by_their_totals(entry: Entry, request: Request) -> Group | None:
+    """ "How many customers spent more than X" counts the groups that pass."""
+    counted = [Group(column=f.of) for f in request.figures if f.stat == "distinct" and f.of]
+    if len(counted) != 1 or request.subjects or request.groups:
+        return None
+    _, having = split_thresholds(entry, request, counted)
+    return counted[0] if having else None
+
+
+def _implied_groups(entry: Entry, request: Request) -> list[Group]:
+    """ "List the sales" goes by stacked table, and "compare the sales" by time or by row."""
+    totalled = request.has("sum", "share") or any(f.stat for f in request.figures)
+    if request.has("list_word") and not totalled and len(entry.stack.parts) > 1:
+        found = defaults.peek(entry, request.filters)
+        return [Group(column=name) for name in entry.stack.varying_facts if found[name].nunique() > 1]
+    contrasted = request.contrast is not None or any(len(item.values) > 1 for item in request.filters)
+    if not request.has("compare") or contrasted:
+        return []
     return [
-        call(
-            "aggregate",
-            entry.name,
-            measures=own.measures,
-            where=own.where,
-            groups=own.groups,
-            having=own.having,
-            sort=own.sort,
-            limit=own.limit,
-            skip=request.skip or None,
-            per_group=own.per_group,
-            pivot=pivot,
-            currency=request.currency
-            if any(m.of and m.stat not in ("count", "distinct") for m in own.measures)
-            else None,
-        )
+        defaults.time_group(entry, request) if entry.dataset.time else row_label(entry) or Group(column="")
     ]
+
+
+def _aggregate(entry: Entry, request: Request, own: Shape) -> Call:
+    pivot = request.spend("pivot") and len(own.groups) > 1
+    amounts = any(m.of and m.stat not in ("count", "distinct") for m in own.measures)
+    return call(
+        "aggregate",
+        entry.name,
+        measures=own.measures,
+        where=own.where,
+        groups=own.groups,
+        having=own.having,
+        sort=own.sort,
+        limit=own.limit,
+        skip=request.skip or None,
+        per_group=own.per_group,
+        pivot=pivot,
+        currency=request.currency if amounts else None,
+    )
 
 
 def _over_the_top(entry: Entry, request: Request, own: Shape) -> list[Call]:

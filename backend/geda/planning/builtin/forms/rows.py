@@ -3,14 +3,21 @@
 from dataclasses import replace
 
 from geda.catalog.catalog import Entry
+from geda.catalog.words import listed
 from geda.planning.builtin import defaults
-from geda.planning.builtin.forms.shaping import is_unique, row_label, split_thresholds
+from geda.planning.builtin.forms.shaping import is_unique, row_label, split_thresholds, usual_limit
 from geda.planning.builtin.parse import NotUnderstood
 from geda.planning.builtin.request import Figure, Request
 from geda.planning.plan import Call, call
 from geda_functions import Ambiguous, Filter, Group
 from geda_functions.engine import wording
 from geda_functions.engine.expressions import bracketed
+
+_SUMMARISING = tuple(
+    listed(
+        "share, growth, change, running, moving, year_to_date, over_time, common, pivot, distribution, of_top"
+    )
+)
 
 
 def _expression(figure: Figure) -> str:
@@ -19,19 +26,7 @@ def _expression(figure: Figure) -> str:
 
 def rows(entry: Entry, request: Request) -> list[Call] | None:
     """Values as they stand in the sheet, with nothing added up."""
-    if request.groups or request.has(
-        "share",
-        "growth",
-        "change",
-        "running",
-        "moving",
-        "year_to_date",
-        "over_time",
-        "common",
-        "pivot",
-        "distribution",
-        "of_top",
-    ):
+    if request.groups or request.has(*_SUMMARISING):
         return None
     label = row_label(entry)
     if request.thresholds and request.has("sum") and request.rows and not request.subjects:
@@ -56,17 +51,7 @@ def rows(entry: Entry, request: Request) -> list[Call] | None:
 
 def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Call] | None:
     subjects, label = [subject.column for subject in request.subjects], entry.dataset.label
-    rows_asked = (request.rows or request.has("which_one")) and (
-        not subjects or request.has("row_ranked", "rows_first")
-    )
-    each_row = (
-        rows_asked or request.has("single", "by_date") or any(is_unique(entry, name) for name in subjects)
-    )
-    by_name = defaults.is_unpivoted(entry) and not request.has("whole_rows", "by_date", "single")
-    listed_figures = (
-        not subjects and (request.limit or request.skip or not request.has("superlative")) and request.figures
-    )
-    if not (each_row or listed_figures) or by_name:
+    if not _ranks_single_rows(entry, request, subjects):
         return None
     if request.has("sheet_order") or (not request.figures and request.spend("alphabetical")):
         by = None if request.has("sheet_order") else next(iter(subjects), label)
@@ -74,49 +59,17 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             [] if request.has("whole_rows") or not label else [label]
         )
     else:
-        figures = request.figures or [Figure()]
-        figures = [
-            figure if figure.of else replace(figure, of=defaults.main_figure(entry, request))
-            for figure in figures
-        ]
-        by, others = (
-            _expression(figures[0]),
-            [_expression(figure) for figure in figures[1:] if not figure.implied],
-        )
-        if len(figures) == 2 and request.has("last_ranks") and not request.has("by_date"):
-            by, others = others[0], [by]  # "the age of the one with the highest pay"
-            subjects = [] if request.has("figure_first") else subjects
-        named = subjects or (
-            []
-            if others and (request.has("by_date") or {"last_ranks", "figure_first"} <= request.cues)
-            else [label]
-            if label and (rows_asked or (request.has("by_date") and figures[0].implied))
-            else []
-        )
-        named = subjects if request.has("much") and not request.has("which", "who", "plural") else named
-        named = (
-            [] if request.has("figure_first") and len(figures) == 1 and not request.has("plural") else named
-        )
-        named = subjects if request.has("by_date") and not figures[0].implied else named
-        first = [label] if label and request.has("rows_first") else []
-        columns = list(dict.fromkeys([*first, *named, *others, by])) if named or others else [by]
-        if request.has("whole_rows") and not subjects:
-            columns = []
-        elif columns == [label, by] and _may_mean_the_figure(entry, request):
-            columns.reverse()
-    limit = request.limit or (
-        (5 if request.has("plural") and not request.skip else 1) if request.has("superlative") else None
-    )
+        by, columns = _ranking_and_columns(entry, request, subjects)
+    limit = request.limit or (usual_limit(request) if request.has("superlative") else None)
     request.spend("superlative", "most")
     where += defaults.implied_filters(entry, request, [], []) if by and not request.has("by_date") else []
-    distinct = request.has("distinct") and len(columns) == 1
     return [
         call(
             "look_up",
             entry.name,
             columns=columns or None,
             where=where,
-            distinct=distinct,
+            distinct=request.has("distinct") and len(columns) == 1,
             sort_by=by,
             sort=request.sort,
             limit=limit,
@@ -124,6 +77,61 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             currency=request.currency,
         )
     ]
+
+
+def _asks_for_rows(request: Request, subjects: list[str]) -> bool:
+    """ "The largest order", as against "the largest customer"."""
+    asked = request.rows or request.has("which_one")
+    return asked and (not subjects or request.has("row_ranked", "rows_first"))
+
+
+def _ranks_single_rows(entry: Entry, request: Request, subjects: list[str]) -> bool:
+    """Whether the rows are ranked as they are, and not totals by some name."""
+    each_row = (
+        _asks_for_rows(request, subjects)
+        or request.has("single", "by_date")
+        or any(is_unique(entry, name) for name in subjects)
+    )
+    by_name = defaults.is_unpivoted(entry) and not request.has("whole_rows", "by_date", "single")
+    several = request.limit or request.skip or not request.has("superlative")
+    return bool(each_row or (request.figures and several and not subjects)) and not by_name
+
+
+def _ranking_and_columns(entry: Entry, request: Request, subjects: list[str]) -> tuple[str, list[str]]:
+    """The figure to rank by, and the columns to show: none for whole rows."""
+    label, rows_asked = entry.dataset.label, _asks_for_rows(request, subjects)
+    figures = _with_columns(entry, request, request.figures or [Figure()])
+    by, others = _expression(figures[0]), [_expression(f) for f in figures[1:] if not f.implied]
+    if len(figures) == 2 and request.has("last_ranks") and not request.has("by_date"):
+        by, others = others[0], [by]  # "the age of the one with the highest pay"
+        subjects = [] if request.has("figure_first") else subjects
+    if request.has("whole_rows") and not subjects:
+        return by, []
+    if request.has("by_date") and not figures[0].implied:
+        named = subjects
+    elif request.has("figure_first") and len(figures) == 1 and not request.has("plural"):
+        named = []
+    else:
+        named = subjects or ([label] if label and _wants_a_label(request, rows_asked, others) else [])
+    first = [label] if label and request.has("rows_first") else []
+    columns = list(dict.fromkeys([*first, *named, *others, by])) if named or others else [by]
+    if columns == [label, by] and _may_mean_the_figure(entry, request):
+        columns.reverse()
+    return by, columns
+
+
+def _wants_a_label(request: Request, rows_asked: bool, others: list[str]) -> bool:
+    """Whether to name the top row, which "how much was the largest order?" does not ask for."""
+    if request.has("much") and not request.has("which", "who", "plural"):
+        return False
+    if others and (request.has("by_date") or {"last_ranks", "figure_first"} <= request.cues):
+        return False
+    return rows_asked or request.has("by_date")
+
+
+def _with_columns(entry: Entry, request: Request, figures: list[Figure]) -> list[Figure]:
+    """A figure that names no column is of the main one."""
+    return [f if f.of else replace(f, of=defaults.main_figure(entry, request)) for f in figures]
 
 
 def _may_mean_the_figure(entry: Entry, request: Request) -> bool:
@@ -135,70 +143,18 @@ def _may_mean_the_figure(entry: Entry, request: Request) -> bool:
 
 
 def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Call] | None:
-    subjects, label = [subject.column for subject in request.subjects], entry.dataset.label
-    figures = [
-        figure
-        for figure in request.figures
-        if not (figure.implied and (subjects or (request.rows and not request.has("much"))))
-    ]
+    subjects = [subject.column for subject in request.subjects]
+    no_figure_meant = subjects or (request.rows and not request.has("much"))
+    figures = [figure for figure in request.figures if not (figure.implied and no_figure_meant)]
     if subjects and request.has("distinct"):  # the age in "over 60 years of age" is not asked for
         figures = [figure for figure in figures if figure.of not in {item.column for item in where}]
     each = request.spend("each_row")
-    listing = (
-        request.rows and request.has("list", "which", "who", "plural") and not request.has("much")
-    ) or each
     if any(figure.of is None for figure in figures):
-        figures = [
-            replace(figure, of=figure.of or defaults.main_figure(entry, request)) for figure in figures
-        ]
-    if figures and not request.has("distinct"):
-        wanted_rows = (
-            each or request.has("rows_first") or (listing and request.has("list") and request.has("plural"))
-        )
-        if not wanted_rows and not _is_look_up(entry, request, figures, where):
-            return None
-        first = [label] if wanted_rows and label and not subjects else []
-        columns = [*first, *subjects, *map(_expression, figures)]
-    elif subjects or figures:
-        first = [label] if label and (request.has("rows_first") or each) else []
-        columns = [*first, *subjects, *map(_expression, figures)]
-    elif listing and label and not request.has("whole_rows") and is_unique(entry, label):
-        columns = [label]
-    elif defaults.is_unpivoted(entry) and not request.has("whole_rows"):
+        figures = _with_columns(entry, request, figures)
+    columns = _listed_columns(entry, request, figures, where, each)
+    if columns is None:
         return None
-    elif (
-        listing
-        or request.has("list")
-        or (
-            where
-            and not request.has("who", "when", "where", "which_one")
-            and (request.rows or any(is_unique(entry, item.column) for item in where))
-        )
-    ):
-        columns = []
-    else:
-        raise Ambiguous(
-            f"What would you like to know about {entry.name}?",
-            [f"Total {name}" for name in defaults.number_fields(entry)[:4]],
-        )
-    if columns and all(
-        any(
-            item.column == name and item.op == "=" and not item.negate and len(item.values) == 1
-            for item in where
-        )
-        for name in columns
-    ):
-        raise NotUnderstood(
-            f"I could not tell what you want to know about {wording.scope(where)}; name the column."
-        )
-    if (
-        request.has("just_one")
-        and subjects
-        and not where
-        and not request.has("plural", "distinct", "list_word")
-        and entry.dataset.fields[subjects[0]].load().nunique() > 1
-    ):
-        raise Ambiguous(f"{subjects[0]} of what? Name it and ask again.")
+    _refuse_empty_question(entry, request, columns, where)
     distinct = bool(columns) and (not figures or request.has("distinct")) and not request.has("rows_first")
     where += [item for item in defaults.implied_filters(entry, request, [], []) if item.op == "=" and figures]
     return [
@@ -212,6 +168,56 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
             currency=request.currency,
         )
     ]
+
+
+def _listed_columns(
+    entry: Entry, request: Request, figures: list[Figure], where: list[Filter], each: bool
+) -> list[str] | None:
+    """The columns to show: an empty list for whole rows, and None where this is no look-up."""
+    subjects, label = [subject.column for subject in request.subjects], entry.dataset.label
+    named = [*subjects, *map(_expression, figures)]
+    labelled = each or request.has("rows_first")
+    listing = each or (
+        request.rows and request.has("list", "which", "who", "plural") and not request.has("much")
+    )
+    if figures and not request.has("distinct"):
+        wanted_rows = labelled or (listing and request.has("list") and request.has("plural"))
+        if not wanted_rows and not _is_look_up(entry, request, figures, where):
+            return None
+        return [label, *named] if wanted_rows and label and not subjects else named
+    if named:
+        return [label, *named] if label and labelled else named
+    if listing and label and not request.has("whole_rows") and is_unique(entry, label):
+        return [label]
+    if defaults.is_unpivoted(entry) and not request.has("whole_rows"):
+        return None
+    if listing or request.has("list") or _picks_out_rows(entry, request, where):
+        return []
+    raise Ambiguous(
+        f"What would you like to know about {entry.name}?",
+        [f"Total {name}" for name in defaults.number_fields(entry)[:4]],
+    )
+
+
+def _picks_out_rows(entry: Entry, request: Request, where: list[Filter]) -> bool:
+    """ "Orders from Spain" or "invoice 1042", with nothing asked about them."""
+    if not where or request.has("who", "when", "where", "which_one"):
+        return False
+    return request.rows or any(is_unique(entry, item.column) for item in where)
+
+
+def _refuse_empty_question(entry: Entry, request: Request, columns: list[str], where: list[Filter]) -> None:
+    """The answer would only repeat the prompt, or list many where "who is the manager?" expects one."""
+    given = {item.column for item in where if item.op == "=" and not item.negate and len(item.values) == 1}
+    if columns and given.issuperset(columns):
+        raise NotUnderstood(
+            f"I could not tell what you want to know about {wording.scope(where)}; name the column."
+        )
+    one = request.has("just_one") and not request.has("plural", "distinct", "list_word")
+    if one and request.subjects and not where:
+        subject = request.subjects[0].column
+        if entry.dataset.fields[subject].load().nunique() > 1:
+            raise Ambiguous(f"{subject} of what? Name it and ask again.")
 
 
 def _is_look_up(entry: Entry, request: Request, figures: list[Figure], where: list[Filter]) -> bool:

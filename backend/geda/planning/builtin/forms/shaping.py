@@ -6,9 +6,10 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words
 from geda.planning.builtin import defaults
+from geda.planning.builtin.parse import DATES
 from geda.planning.builtin.request import Figure, Request
 from geda_functions import Ambiguous, Filter, Group, Measure
-from geda_functions.arguments import Display, Having, Sort
+from geda_functions.arguments import Display, Having, Sort, Stat
 from geda_functions.engine import periods
 
 
@@ -25,6 +26,11 @@ class Shape:
 
 def is_unique(entry: Entry, name: str) -> bool:
     return name in entry.stack.fields and entry.stack.is_unique(name)
+
+
+def is_a_choice(condition: Filter) -> bool:
+    """Whether a filter names several values or periods, which may be set against each other."""
+    return len(condition.values) > 1 and not condition.negate and condition.op in ("=", "during")
 
 
 def row_label(entry: Entry) -> Group | None:
@@ -88,73 +94,86 @@ def spread(request: Request, condition: Filter) -> Group | None:
     return Group(column=condition.column, step=step)
 
 
+def usual_limit(request: Request) -> int:
+    """ "The best customers" are five, and "the best customer" is one."""
+    return 5 if request.has("plural") and not request.skip else 1
+
+
 def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
     subjects = things(entry, request)
     extra, having = split_thresholds(
         entry, request, subjects or (request.groups if any(t.figure.stat for t in request.thresholds) else [])
     )
     figures = request.figures or [_default_figure(entry, request, having)]
-    if defaults.is_unpivoted(entry) and request.spend(
-        "of_any"
-    ):  # the most that anyone had in one month is one cell
-        figures = [replace(figure, over=None) for figure in figures]
+    if defaults.is_unpivoted(entry) and request.spend("of_any"):
+        figures = [replace(f, over=None) for f in figures]  # the most that anyone had in a month is one cell
     groups = [*request.groups, *subjects]
-    ranked = request.spend("superlative")
-    if ranked and not subjects and request.groups and (request.limit or request.spend("common")):
-        subjects = request.groups[-1:]
-    sized = request.has("much") and not request.has("which", "who", "plural") and not request.limit
-    if ranked and sized and len(subjects) == 1 and not request.groups and figures[0].stat in (None, "sum"):
-        # "How much did we take in our best month?" asks for the figure.
-        figures, groups, subjects = [replace(figures[0], over=subjects[0])], [], []
-    if ranked and not subjects:  # "the highest salary", overall or for each group
-        figures = [
-            replace(f, stat="max" if request.sort == "descending" else "min")
-            if f.stat in (None, "sum") or (f.stat == "mean" and not groups and not f.over and not f.per)
-            else f
-            for f in figures
-        ]
-    if ranked and subjects and (request.has("single") or figures[0].over):
-        figures = [
-            replace(f, stat=f.stat or ("max" if request.sort == "descending" else "min")) for f in figures
-        ]
-    measures = (
-        [having[0].measure]
-        if having and not request.figures
-        else [defaults.measure(entry, request, f) for f in figures]
-    )
+    if ranked := request.spend("superlative"):
+        figures, groups, subjects = _for_ranking(request, figures, groups, subjects)
+    if having and not request.figures:
+        measures = [having[0].measure]
+    else:
+        measures = [defaults.measure(entry, request, figure) for figure in figures]
     groups = _with_contrasts(entry, request, groups, measures, drawn)
     if request.has("imperative_change"):
         raise Ambiguous("What should I change, and to what? Say it like 'set the price of Desk to 120'.")
     display = _display(request)
-    timed = display not in (None, "share") or request.spend("over_time")
-    if timed and not any(_is_time(entry, group) for group in groups):
-        groups.insert(0, defaults.time_group(entry, request))
-    groups = [
-        g for g in groups if g.step or not any(other.column == g.column and other.step for other in groups)
-    ]
-    groups = [_stepped(entry, request, group) for group in dict.fromkeys(groups)]
+    groups = _with_time(entry, request, groups, display)
     if display:
-        n = request.numbers.get("window")
-        if display in ("share", "running total", "year to date") and not any(
-            figure.stat for figure in figures
-        ):
-            measures = [m.model_copy(update={"stat": "sum"}) if m.stat == "mean" else m for m in measures]
-            request.notes = [note for note in request.notes if defaults.AVERAGED not in note]
-        measures = [
-            m.model_copy(update={"show_as": display, "where": request.part, "n": n or m.n}) for m in measures
-        ]
-        if display == "moving average" and not n:
-            request.note("The moving average is over 3 periods.")
+        measures = _shown_as(display, request, measures, figures)
     where = [*request.filters, *extra]
     where += defaults.implied_filters(entry, request, measures, groups)
     sort = request.sort if groups and (subjects or not ranked) and not request.spend("alphabetical") else None
-    limit = request.limit or (
-        (5 if request.has("plural") and not request.skip else 1) if ranked and subjects else None
-    )
+    limit = request.limit or (usual_limit(request) if ranked and subjects else None)
     per_group = (
         limit is not None and bool(request.groups) and subjects != request.groups[-1:] and len(groups) > 1
     )
     return Shape(measures, where, groups, having, sort or ("descending" if limit else None), limit, per_group)
+
+
+def _for_ranking(
+    request: Request, figures: list[Figure], groups: list[Group], subjects: list[Group]
+) -> tuple[list[Figure], list[Group], list[Group]]:
+    """A superlative either ranks the subjects or, with none, takes a figure's extreme."""
+    if not subjects and request.groups and (request.limit or request.spend("common")):
+        subjects = request.groups[-1:]
+    sized = request.has("much") and not request.has("which", "who", "plural") and not request.limit
+    if sized and len(subjects) == 1 and not request.groups and figures[0].stat in (None, "sum"):
+        # "How much did we take in our best month?" asks for the figure.
+        figures, groups, subjects = [replace(figures[0], over=subjects[0])], [], []
+    extreme: Stat = "max" if request.sort == "descending" else "min"
+    if not subjects:  # "the highest salary", overall or for each group
+        figures = [
+            replace(f, stat=extreme)
+            if f.stat in (None, "sum") or (f.stat == "mean" and not groups and not f.over and not f.per)
+            else f
+            for f in figures
+        ]
+    elif request.has("single") or figures[0].over:
+        figures = [replace(f, stat=f.stat or extreme) for f in figures]
+    return figures, groups, subjects
+
+
+def _with_time(entry: Entry, request: Request, groups: list[Group], display: Display | None) -> list[Group]:
+    """Growth and the like need a period to go by, and a date with a step replaces the same date without."""
+    timed = display not in (None, "share") or request.spend("over_time")
+    if timed and not any(_is_time(entry, group) for group in groups):
+        groups = [defaults.time_group(entry, request), *groups]
+    stepped = {group.column for group in groups if group.step}
+    groups = [group for group in groups if group.step or group.column not in stepped]
+    return [_stepped(entry, request, group) for group in dict.fromkeys(groups)]
+
+
+def _shown_as(
+    display: Display, request: Request, measures: list[Measure], figures: list[Figure]
+) -> list[Measure]:
+    n = request.numbers.get("window")
+    if display in ("share", "running total", "year to date") and not any(figure.stat for figure in figures):
+        measures = [m.model_copy(update={"stat": "sum"}) if m.stat == "mean" else m for m in measures]
+        request.notes = [note for note in request.notes if defaults.AVERAGED not in note]
+    if display == "moving average" and not n:
+        request.note("The moving average is over 3 periods.")
+    return [m.model_copy(update={"show_as": display, "where": request.part, "n": n or m.n}) for m in measures]
 
 
 def _default_figure(entry: Entry, request: Request, having: list[Having]) -> Figure:
@@ -186,9 +205,7 @@ def _with_contrasts(
         or any(f.stat == "sum" for f in request.figures)
     )
     versions = [name for name, field in entry.dataset.fields.items() if field.exclusive]
-    for condition in request.filters:
-        if len(condition.values) < 2 or condition.negate or condition.op not in ("=", "during"):
-            continue
+    for condition in filter(is_a_choice, request.filters):
         apart = (
             condition.column in (request.contrast, *versions)
             or request.has("compare", "versus", "each")
@@ -225,12 +242,7 @@ def _display(request: Request) -> Display | None:
 
 
 def _is_time(entry: Entry, group: Group) -> bool:
-    return entry.dataset.fields[group.column].kind in (
-        "date",
-        "year",
-        "quarter",
-        "month",
-    ) or group.column.casefold() in ("year", "week")
+    return entry.dataset.fields[group.column].kind in DATES or group.column.casefold() in ("year", "week")
 
 
 def _stepped(entry: Entry, request: Request, group: Group) -> Group:

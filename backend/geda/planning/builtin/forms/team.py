@@ -29,57 +29,59 @@ def understand_with(reading: Reading, functions: Sequence[Function], today: date
     function = _meant(reading, functions)
     if function is None:
         return reading, understand(reading, today)
-    mentions, arguments = list(reading.mentions), {}
-
-    def take(taken: Sequence[Mention]) -> None:
-        blank = {"kind": "word", "options": (), "cues": frozenset()}
-        mentions[:] = [replace(m, **blank) if m in taken else m for m in mentions]  # type: ignore[arg-type]
-
+    mentions = list(reading.mentions)
     needs_column = "column" in map(_role, function.hints.values())
     own = _roots(function.name)
-    take(
-        [
-            m
-            for m in mentions
-            if _roots(m.text) <= own and not (needs_column and _is_column(m)) and m.kind != "number"
-        ]
-    )
-    for name, hint in function.hints.items():
-        if get_origin(hint := _bare(hint)) is Literal:
-            said = [(c, m) for c in get_args(hint) for m in mentions if phrase(str(c)) == phrase(m.text)]
-            if len(said) == 1:
-                arguments[name] = said[0][0]
-                take([said[0][1]])
-    for name, number in _numbers(function, mentions).items():
-        arguments[name] = (number.number or float(number.word if number.word.isdigit() else 0)) / (
-            100 if number.percent else 1
-        )
-        take([number])
-    documented = _roots(
-        " ".join([function.summary, *function.examples, *function.hints, *function.argument_docs.values()])
-    )
-    loose = [
-        m
-        for m in mentions
-        if m.kind == "unknown" or m.optional or (m.kind == "cue" and not m.has(*_COMPARING, "not", "by"))
-    ]
-    take([m for m in loose if m.kind == "unknown" and _roots(m.text) <= documented and not m.text.istitle()])
-    named = _roots(" ".join([function.name, *function.hints]))
-    take(
-        [
-            m
-            for m in loose
-            if m.kind != "unknown" and _roots(m.text) <= named and not (needs_column and m.options)
-        ]
-    )
-    take([m for m in mentions if m.kind == "cue" and m.has("count", "sum", "much")])
-    following = [m for m in mentions if m.word != "the"]
-    take([m for m, after in pairwise(following) if m.word == "over" and after.kind == "column"])
+    naming = [m for m in mentions if _roots(m.text) <= own and m.kind != "number"]
+    _take(mentions, [m for m in naming if not (needs_column and _is_column(m))])
+    arguments = _take_arguments(function, mentions)
+    _take_descriptions(function, mentions, needs_column)
     reading = replace(reading, mentions=tuple(mentions))
     request = understand(reading, today)
     request.function, request.team, request.arguments = function.name, function, arguments
     request.cues.add(function.name)
     return reading, request
+
+
+def _take(mentions: list[Mention], taken: Sequence[Mention]) -> None:
+    """Make mere words of some mentions, so that no pass reads them."""
+    mentions[:] = [
+        replace(m, kind="word", options=(), cues=frozenset()) if m in taken else m for m in mentions
+    ]
+
+
+def _take_arguments(function: Function, mentions: list[Mention]) -> dict[str, object]:
+    """The choices and numbers that the prompt gives."""
+    arguments: dict[str, object] = {}
+    for name, hint in function.hints.items():
+        if get_origin(hint := _bare(hint)) is Literal:
+            said = [(c, m) for c in get_args(hint) for m in mentions if phrase(str(c)) == phrase(m.text)]
+            if len(said) == 1:
+                arguments[name] = said[0][0]
+                _take(mentions, [said[0][1]])
+    for name, number in _numbers(function, mentions).items():
+        value = number.number or float(number.word if number.word.isdigit() else 0)
+        arguments[name] = value / (100 if number.percent else 1)
+        _take(mentions, [number])
+    return arguments
+
+
+def _take_descriptions(function: Function, mentions: list[Mention], needs_column: bool) -> None:
+    """Words that only say what the function does anyway."""
+    docs = [function.summary, *function.examples, *function.hints, *function.argument_docs.values()]
+    documented, named = _roots(" ".join(docs)), _roots(" ".join([function.name, *function.hints]))
+
+    def describes(m: Mention) -> bool:
+        if m.kind == "unknown":
+            return _roots(m.text) <= documented and not m.text.istitle()
+        if m.kind == "cue" and m.has("count", "sum", "much"):
+            return True
+        loose = m.optional or (m.kind == "cue" and not m.has(*_COMPARING, "not", "by"))
+        return loose and _roots(m.text) <= named and not (needs_column and m.options)
+
+    _take(mentions, list(filter(describes, mentions)))
+    following = [m for m in mentions if m.word != "the"]
+    _take(mentions, [m for m, after in pairwise(following) if m.word == "over" and after.kind == "column"])
 
 
 def team_call(entry: Entry, request: Request) -> list[Call] | None:
