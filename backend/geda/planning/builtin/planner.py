@@ -110,20 +110,24 @@ def _fits(last: Request, reading: Reading) -> bool:
 
 
 def _unanswered(reading: Reading, last: Call) -> str | None:
-    """Who, which one and when are not answered by a figure."""
+    """Who and which one are not answered by a figure."""
     first, second = (*(m.word for m in reading.mentions[:2]), "")[:2]
     if first not in ("who", "which") or (second in (*BE, "of", "number of") and first == "which"):
         return None
-    fields, columns = reading.entry.dataset.fields, last.arguments.get("columns")
-    totalled = last.function == "aggregate" and not last.arguments.get("groups")
-    figures = [fields[name] for name in columns or () if name in fields and fields[name].kind == "number"]
-    amounts = (
-        columns
-        and len(figures) == len(columns)
-        and all(f.currency or (first == "who" and f.additive) for f in figures)
+    if _gives_only_amounts(reading, last, first):
+        asked_for = reading.mentions[1].kind == "column" and second and first == "which"  # "which price"
+        figure = not asked_for
+    else:
+        figure = last.function == "aggregate" and not last.arguments.get("groups")
+    return first if figure and last.arguments["data"] != PREVIOUS else None
+
+
+def _gives_only_amounts(reading: Reading, last: Call, question: str) -> bool:
+    """Whether every column of the answer is money or, for "who", anything else that adds up."""
+    fields = [reading.entry.dataset.fields.get(name) for name in last.arguments.get("columns") or ()]
+    return bool(fields) and all(
+        f and f.kind == "number" and (f.currency or (question == "who" and f.additive)) for f in fields
     )
-    named = reading.mentions[1].kind == "column" and second and amounts and first == "which"
-    return first if (totalled or amounts) and not named and last.arguments["data"] != PREVIOUS else None
 
 
 def _plan(reading: Reading, request: Request) -> Plan:

@@ -7,12 +7,13 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from geda.language.mentions import Mention, Reading
-from geda.planning.builtin.parse import JOINERS, NotUnderstood, Parse, names_rows
+from geda.planning.builtin.parse import JOINERS, NotUnderstood, Parse
 from geda.planning.builtin.passes import PASSES
 from geda.planning.builtin.request import Request
+from geda.planning.builtin.word_order import cues_of_word_order
 from geda_functions.engine import wording
 
-_MONEY = {"money", "worth", "cash", "value", "billed", "invoiced", "billings", "spend", "spent", "spending"}
+_ORDERING = ("after", "before", "next", "following", "previous", "preceding", "between")
 _MOST_MENTIONS = 500  # the passes take the square of this in time
 
 
@@ -20,17 +21,14 @@ def understand(reading: Reading, today: date) -> Request:
     if len(reading.mentions) > _MOST_MENTIONS:
         raise NotUnderstood("That has too many parts for me to follow; ask it as several shorter questions.")
     parse = Parse(reading, today)
-    _mark_word_order(parse)
+    parse.request.cues |= cues_of_word_order(parse)
     try:
         for read in PASSES:
             read(parse)
     except Exception:
-        if unknown := [
-            m for m in parse.free("unknown") if not parse.cued("column", "sheet", "flag", "means")
-        ]:
-            raise not_in_the_data(
-                reading, unknown
-            ) from None  # the likelier cause, and the more useful message
+        unknown = parse.free("unknown")
+        if unknown and not parse.cued("column", "sheet", "flag", "means"):
+            raise not_in_the_data(reading, unknown) from None  # the likelier cause, and more useful
         raise
     if unknown := parse.free("unknown", "text"):
         raise not_in_the_data(reading, unknown)
@@ -38,43 +36,42 @@ def understand(reading: Reading, today: date) -> Request:
         raise NotUnderstood(
             f"I could not tell what '{left[0].text}' refers to; name the column that it belongs to."
         )
-    for sign in [
-        m for m in parse.cued("times", "plus") if m.word in ("times", "multiplied by", "*", "×", "plus")
-    ]:
+    _refuse_stray_sign(parse)
+    _refuse_order_of_rows(parse)
+    _refuse_stray_figure(parse)
+    _keep_unused_cues(parse)
+    return parse.request
+
+
+def _keep_unused_cues(parse: Parse) -> None:
+    for mention in parse.free("cue", "word", "table"):
+        meant = mention.kind == "cue" and mention.word not in ("-", "/")
+        parse.request.cues |= mention.cues if meant else mention.cues & {"yes_no"}
+    signs = {m.word for m in parse.free("cue")}  # words that are arithmetic only between figures
+    parse.request.spend(*(cue for word, cue in (("less", "minus"), ("over", "divide")) if word in signs))
+
+
+def _refuse_stray_sign(parse: Parse) -> None:
+    """A "times" or "plus" after a figure, which no pass made into arithmetic."""
+    for sign in parse.cued("times", "plus"):
+        if sign.word not in ("times", "multiplied by", "*", "×", "plus"):
+            continue
         before = parse.before(sign)
-        if (
-            before.kind == "column"
-            and before.options
-            and parse.kind_of(before.options[0]) == "number"
-            and len(parse.request.figures) > 1
-        ):
+        figure = before.kind == "column" and before.options and parse.kind_of(before.options[0]) == "number"
+        if figure and len(parse.request.figures) > 1:
             raise NotUnderstood(
                 f"I could not work '{sign.text}' into the calculation; put a column on each side of it."
             )
-    for word in parse.free("word"):  # the row after another one is nothing that a function here can find
-        if word.word in (
-            "after",
-            "before",
-            "next",
-            "following",
-            "previous",
-            "preceding",
-            "between",
-        ) and _orders_rows(parse, word):
+
+
+def _refuse_order_of_rows(parse: Parse) -> None:
+    """The row after another one is nothing that a function here can find."""
+    for word in parse.free("word"):
+        if word.word in _ORDERING and _orders_rows(parse, word):
             raise NotUnderstood(
                 f"I could not work '{word.text}' into the calculation; name a date or a number to compare "
                 "with."
             )
-    _refuse_stray_figure(parse)
-    for mention in parse.free("cue", "word", "table"):
-        parse.request.cues |= (
-            mention.cues
-            if mention.kind == "cue" and mention.word not in ("-", "/")
-            else mention.cues & {"yes_no"}
-        )
-    signs = {m.word for m in parse.free("cue")}  # words that are arithmetic only between figures
-    parse.request.spend(*(cue for word, cue in (("less", "minus"), ("over", "divide")) if word in signs))
-    return parse.request
 
 
 def _refuse_stray_figure(parse: Parse) -> None:
@@ -97,99 +94,6 @@ def _orders_rows(parse: Parse, word: Mention) -> bool:
     return following.kind == "value" or (
         word.word in ("next", "previous", "preceding") and parse.after(word).word != "to"
     )
-
-
-def _mark_word_order(parse: Parse) -> None:
-    """Cues that lie in the order of the words, which the passes do not keep."""
-    words = [mention.word for mention in parse.items]
-    numbers = [m for m in parse.items if parse.is_column(m, "number") and not m.optional]
-    marks = {
-        "list_word": "list" in words,
-        "there": "there" in words,
-        "how_many_more": any(m.has("count") and parse.after(m).has("more", "less") for m in parse.items),
-        "imperative_change": words[0] in ("change", "increase", "decrease", "raise", "cut")
-        and "".join(words[1:2]) in ("the", "our", "my", "all"),
-        "names_a_date": any(parse.is_column(m, "date") for m in parse.items),
-        "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
-        or not {"that", "it"}.isdisjoint(words[1:]),
-        "splitting": words[0].startswith(("segregate", "split", "separate", "add")),
-        "just_one": words[:3] in (["who", "is", "the"], ["who", "was", "the"]),
-        "same": any(
-            m.word == "the same" and parse.after(m).has("day", "week", "month") and m.start > 2
-            for m in parse.items
-        ),
-        "by_us": "we" in words,
-        "what_if": "would" in words and "if" in words and not any(m.kind == "number" for m in parse.items),
-        "either": "or" in words,
-        "money": not _MONEY.isdisjoint(words) or any(m.currency for m in parse.items),
-        "each": "each" in words or "respectively" in words,
-        "whether": "whether" in words,
-        "grew": bool({"grew", "grow", "grown"} & set(words)),
-    }
-    top = next(
-        (
-            m
-            for m in parse.items
-            if m.word in ("top", "bottom") or (m.kind == "number" and parse.after(m).has("high", "low"))
-        ),
-        None,
-    )
-    marks["of_top"] = (
-        top is not None
-        and parse.before(top).word in ("of", "for", "from", "among", "amongst", "across")
-        and any(
-            m.has("sum", "mean", "median", "share", "percent") and m.start < top.start for m in parse.items
-        )
-    )
-    peak = next((m for m in parse.items if m.has("high", "low", "most", "least")), None)
-    if peak:
-        noun = parse.after(
-            peak,
-            also=lambda m: (
-                m.kind in ("value", "number", "period")
-                or m.optional
-                or m.has("single")
-                or parse.is_column(m, "number")
-            ),
-        )
-        holder = parse.before(peak, "with", "who", "that", "which", "has", "had", "have")
-        marks["row_ranked"] = (names_rows(noun) and not peak.has("most", "least")) or (
-            names_rows(holder) and holder.end < peak.start
-        )
-    opening = [*parse.prompt.casefold().split(), "", ""]
-    marks["which_first"] = "which" in words or (opening[0] == "what" and opening[1] not in ("is", "was"))
-    marks["which_one"] = opening[0] == "which" and opening[1] in (
-        "of",
-        "one",
-        "ones",
-        "is",
-        "was",
-        "has",
-        "had",
-    )
-    if len(numbers) == 1 and peak and numbers[0].start < peak.start and opening[0] in ("what", "what's"):
-        # "What is the salary of the best paid employee?" asks for the salary.
-        marks["figure_first"] = parse.before(peak).word in ("of", "for", "to") and not any(
-            m.kind in ("column", "table") for m in parse.items if m.start < numbers[0].start
-        )
-    if len(numbers) == 2:
-        between = parse.span(*numbers)[1:-1]
-        marks["figure_by_figure"] = (
-            [m.word for m in between if m.kind != "table"] in (["by"], ["of", "by"], ["vary", "by"])
-            and numbers[1].options[0].field in parse.dataset.fields
-            and not parse.cued("high", "low", "sort")
-        )
-        axes = [word for word in words if word in ("x", "y")]
-        marks["y_first"] = (
-            axes[0] == "y" if len(axes) == 2 else any(m.has("versus", "by", "relation") for m in between)
-        )
-        marks["figure_first"] = any(m.word in ("of", "for", "did", "does") for m in between) and not any(
-            m.kind in ("column", "table") or m.has("who", "people")
-            for m in parse.items
-            if m.start < numbers[0].start and not m.optional
-        )
-        marks["last_ranks"] = any(m.has("high", "low", "most", "least") for m in between)
-    parse.request.cues |= {mark for mark, holds in marks.items() if holds}
 
 
 def not_in_the_data(reading: Reading, unknown: Sequence[Mention]) -> NotUnderstood:
