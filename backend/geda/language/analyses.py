@@ -124,44 +124,23 @@ def _numbers_missing(entry: Entry, mentions: list[Mention]) -> list[Mention]:
 
 def _assignment(prompt: Prompt, mentions: list[Mention]) -> list[Mention] | None:
     """In "set the price of X to 12", the verb becomes a cue and the new value one mention."""
-    words = [
-        m for m in mentions if m.word not in ("please", "can", "could", "you", "now", "and", "then", ",")
-    ]
-    if (
-        len(words) < 4
-        or words[0].word not in _ASSIGNING
-        or words[1].word in ("in", "of", "from", "between", "over")
-    ):
+    verb = _assigning_verb(mentions)
+    if verb is None:
         return None
-    verb = words[0]
     joints = ("with", "by") if verb.word == "replace" else ("to", "=")
     joint = next((m for m in mentions if m.word in joints and m.start > verb.start), None)
-    head = [m for m in mentions if joint and verb.start < m.start < joint.start]
-    tail = [
-        m
-        for m in mentions
-        if joint and m.start > joint.start and not (m.word == "be" and m.start == joint.end)
-    ]
-    if not (joint and tail) or any(m.has("chart", "colour", "sort", "by") for m in head):
+    if joint is None:
+        return None
+    head = [m for m in mentions if verb.start < m.start < joint.start]
+    tail = [m for m in mentions if m.start > joint.start and not (m.word == "be" and m.start == joint.end)]
+    if not tail or any(m.has("chart", "colour", "sort", "by") for m in head):
         return None
     size = next((n for n, m in enumerate(tail) if n and m.word in _AFTER_VALUE), len(tail))
     new, rest = tail[:size], tail[size:]
-    places = [m for m in [*head, *rest] if m.kind in ("value", "period", "number", "text") or m.has("blank")]
-    columns = [m for m in head if m.kind == "column"]
-    # "Change the region to South" and "change Germany to France" alter the last question.
-    if not places or not (
-        columns or len(places) > 1 or new[0].kind == "number" or (verb.word == "replace" and rest)
-    ):
+    if _alters_the_question(verb, head, new[0], rest):
         return None
-    if new[0].kind == "currency" or (
-        new[0].kind == "period" and head[-1].kind == "period" and verb.word == "change"
-    ):
-        return None
-    value = (
-        new[0]
-        if len(new) == 1
-        else Mention("text", new[0].start, new[-1].end, prompt.between(new[0].start, new[-1].end))
-    )
+    start, end = new[0].start, new[-1].end
+    value = new[0] if len(new) == 1 else Mention("text", start, end, prompt.between(start, end))
     cues = frozenset({"set_values", "assign", *(["replace"] if verb.word == "replace" else [])})
     return [
         *(replace(m, kind="word", cues=frozenset()) for m in mentions if m.start < verb.start),
@@ -171,6 +150,26 @@ def _assignment(prompt: Prompt, mentions: list[Mention]) -> list[Mention] | None
         replace(value, kind="word", cues=frozenset({"new_value"})),
         *rest,
     ]
+
+
+def _assigning_verb(mentions: list[Mention]) -> Mention | None:
+    """The "change" of "please change the price to 12", but not of "change in sales from May to June"."""
+    words = [
+        m for m in mentions if m.word not in ("please", "can", "could", "you", "now", "and", "then", ",")
+    ]
+    if len(words) < 4 or words[1].word in ("in", "of", "from", "between", "over"):
+        return None
+    return words[0] if words[0].word in _ASSIGNING else None
+
+
+def _alters_the_question(verb: Mention, head: list[Mention], new: Mention, rest: list[Mention]) -> bool:
+    """ "Change the region to South" and "change Germany to France" are follow-ups, and edit no cell."""
+    places = [m for m in [*head, *rest] if m.kind in ("value", "period", "number", "text") or m.has("blank")]
+    column = any(m.kind == "column" for m in head)
+    of_cells = column or len(places) > 1 or new.kind == "number" or (verb.word == "replace" and rest)
+    if not (places and of_cells) or new.kind == "currency":
+        return True
+    return new.kind == "period" and head[-1].kind == "period" and verb.word == "change"
 
 
 def asks_for_analysis(prompt: Prompt) -> bool:
