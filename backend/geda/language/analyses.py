@@ -21,18 +21,8 @@ _PHRASES = {
 }
 _ASSIGNING = frozenset(listed(_FILE["words"]["assigning"]))
 _HARMLESS = frozenset(phrase(word)[0] for word in listed(_FILE["words"]["harmless"]))
-_CHANGES = (
-    "change",
-    "rise",
-    "fall",
-    "growth",
-    "difference",
-    "over_budget",
-    "under_budget",
-    "more",
-    "less",
-    "gt",
-    "lt",
+_CHANGES = tuple(
+    listed("change, rise, fall, growth, difference, over_budget, under_budget, more, less, gt, lt")
 )
 _STEPS = ("day", "week", "month", "quarter", "year")
 _AFTER_VALUE = ("in", "for", "where", "on", "if", "when", "across", "everywhere", "?", ".", "!")

@@ -52,11 +52,8 @@ def _weight(sense: Sense, spelling: Spelling, n: int) -> float:
     typed, word, shared = sense.stem, spelling.words[n], sense.meanings & spelling.meanings[n]
     if typed == word:
         return 1
-    if (typed in vocabulary.STOP or word in vocabulary.STOP) and not shared & {
-        "sales",
-        "cost",
-        "like channel",
-    }:
+    grammar = typed in vocabulary.STOP or word in vocabulary.STOP
+    if grammar and not shared & {"sales", "cost", "like channel"}:
         return 0.8 if {typed, word} == {"no", "number"} else 0
     if stands_for(typed, word):
         return 0.95
