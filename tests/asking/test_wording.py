@@ -108,6 +108,24 @@ def test_what_the_data_cannot_say_is_declined(invoices, ask, prompt):
     assert ask(invoices, prompt).status in ("clarify", "unanswerable")
 
 
+@pytest.mark.parametrize(
+    "prompt", ["age of the best paid employee", "what is the age of the employee who earns the most"]
+)
+def test_a_hint_can_rank_while_another_figure_is_asked_for(book, ask, prompt):
+    rows = [["Name", "Age", "Salary"], ["Ann", 30, 100], ["Bob", 40, 200], ["Cy", 50, 150]]
+    assert ask(book("Staff.xlsx", Staff=rows), prompt).value == 40
+
+
+def test_what_is_left_is_budget_less_actual(book, ask):
+    rows = [
+        ["Line", "Version", "Amount"],
+        ["Rent", "Budget", 90],
+        ["Rent", "Actual", 70],
+        ["Fuel", "Budget", 5],
+    ]
+    assert ask(book("Costs.xlsx", Costs=rows), "how much is left in the rent budget?").value == 20
+
+
 def test_several_guesses_are_put_to_the_user_once(book):
     rows = [["Name", "Commute (km)", "Pay"], ["Ida", 12, 3], ["Ola", 30, 5]]
     assistant = Assistant(Settings(), [FileHost([book("Rider Log.xlsx", Log=rows)])])

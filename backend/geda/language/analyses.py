@@ -159,7 +159,7 @@ def _alters_the_question(verb: Mention, head: list[Mention], new: Mention, rest:
     of_cells = column or len(places) > 1 or new.kind == "number" or (verb.word == "replace" and rest)
     if not (places and of_cells) or new.kind == "currency":
         return True
-    return new.kind == "period" and head[-1].kind == "period" and verb.word == "change"
+    return new.kind == "period" and [m.kind for m in head[-1:]] == ["period"] and verb.word == "change"
 
 
 def asks_for_analysis(prompt: Prompt) -> bool:

@@ -1,6 +1,7 @@
 """What a word means given the words beside it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
@@ -33,6 +34,8 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
         or _before_us(mention, later, following)
     ):
         return other
+    if mention.kind == "column" and mention.optional and _ranks_another(mention, earlier, later, entry):
+        return replace(mention, optional=False)
     if mention.kind == "cue" and _counts_time(mention, [*earlier, *later], entry):
         return replace(mention, kind="column", loose=True, cues=frozenset())
     if previous and _adds_nothing(mention, previous, entry):
@@ -68,13 +71,8 @@ def _verb_or_not(mention: Mention, earlier: list[Mention], entry: Entry) -> Ment
         return verb
     if mention.kind == "cue" and mention.plural:
         return _as_verb(mention, entry)  # exports
-    if mention.kind != "unknown" or not earlier:
-        return None
-    if earlier[-1].word == "we" and _is_daily_work(mention, earlier):
-        return replace(mention, kind="word")
-    if _describes_the_figure(mention, earlier[-1], entry):
-        return replace(mention, kind="word", rank=1)
-    return replace(mention, kind="word") if _is_the_setting(mention, earlier) else None
+    setting = mention.kind == "unknown" and earlier and _is_the_setting(mention, earlier)
+    return replace(mention, kind="word") if setting else None
 
 
 def _before_us(mention: Mention, later: list[Mention], following: Mention | None) -> Mention | None:
@@ -88,20 +86,23 @@ def _before_us(mention: Mention, later: list[Mention], following: Mention | None
     return None
 
 
+def _ranks_another(mention: Mention, earlier: list[Mention], later: list[Mention], entry: Entry) -> bool:
+    """In "the age of the best paid employee", the hint is what ranks."""
+
+    def is_figure(one: Mention) -> bool:
+        field = entry.dataset.fields.get(one.options[0].field) if one.kind == "column" else None
+        return field is not None and field.kind == "number"
+
+    beside = [*earlier[-1:], *[m for m in later[:2] if m.word != "the"][:1]]
+    asked = [m for m, then in pairwise(earlier) if is_figure(m) and not m.optional and then.word == "of"]
+    other = bool(asked) and asked[0].options[0].field not in {option.field for option in mention.options}
+    return other and is_figure(mention) and any(m.has("high", "low", "most", "least") for m in beside)
+
+
 def _has_a_subject(earlier: list[Mention]) -> bool:
     """ "We", or a name after "did"."""
     named = any(m.word in ("did", "does", "do") for m in earlier[-4:-1]) and earlier[-1].kind != "cue"
     return named or (bool(earlier) and earlier[-1].word in _SUBJECTS)
-
-
-def _is_daily_work(verb: Mention, earlier: list[Mention]) -> bool:
-    """The verb of "how many weddings did we cater" says no more than that there are rows."""
-    helped = len(earlier) > 1 and earlier[-2].word in ("did", "do", "have")
-    return (
-        helped
-        and verb.word not in vocabulary.MARKING
-        and not verb.word.startswith(("re", "un", "mis", "over"))
-    )
 
 
 def _as_verb(mention: Mention, entry: Entry) -> Mention | None:
@@ -120,23 +121,11 @@ def _as_verb(mention: Mention, entry: Entry) -> Mention | None:
     return None
 
 
-def _describes_the_figure(verb: Mention, previous: Mention, entry: Entry) -> bool:
-    """The "washed" of "weight washed", but not the "refunded" of "amount refunded"."""
-    field = entry.dataset.fields.get(previous.options[0].field) if previous.kind == "column" else None
-    measured = field is not None and field.kind == "number" and not field.currency
-    return (
-        measured
-        and verb.word.endswith("ed")
-        and verb.word not in vocabulary.MARKING
-        and verb.word[:2] not in ("re", "un")
-    )
-
-
 def _is_the_setting(mention: Mention, earlier: list[Mention]) -> bool:
-    """The farm in "the whole farm", or the desk in "the airport desk"."""
+    """The farm in "the whole farm", the branch in "the Leeds branch", or the verb of "did we cater"."""
     word, previous = stem(mention.word), earlier[-1]
-    if previous.kind == "value":
-        return word in vocabulary.SORTS
+    if previous.kind == "value" or previous.word == "we":
+        return word in (vocabulary.SORTS if previous.kind == "value" else vocabulary.TRADES)
     whole = previous.word in ("the", "our", "my", "whole", "entire")
     asked = any(m.has("which") or (m.has("by") and m.word != "across") for m in earlier[-2:])
     return word in vocabulary.UNDERTAKINGS and word == mention.word and whole and not asked

@@ -73,17 +73,15 @@ def _own_rows(prompt: Prompt, at: int, entry: Entry, names: _Names) -> Mention |
         return replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
     if stem in entry.index.title_words or (names.measured and entry.stack.kind in meanings | {stem}):
         return replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
-    if (
-        stem in vocabulary.WORK
-        and entry.dataset.time in entry.stack.columns
-        and not _is_grouped_by(prompt, at)
-    ):
-        return prompt.mention("table", at, at + 1, 1.4)
-    return None
+    return prompt.mention("table", at, at + 1, 1.4) if _is_its_work(prompt, at, entry) else None
 
 
-def _is_grouped_by(prompt: Prompt, at: int) -> bool:
-    return prompt.stems[at - 1 : at] == ["by"] or prompt.tokens[at].word == "run"
+def _is_its_work(prompt: Prompt, at: int, entry: Entry) -> bool:
+    """Dated rows with a weight are loads, and those with a distance trips, whatever the sheet is called."""
+    concept = vocabulary.WORK.get(prompt.stems[at])
+    dated = entry.dataset.time in entry.stack.columns and "hire" not in entry.index.meanings
+    fits = concept is not None and (not concept or concept in entry.index.meanings)
+    return fits and dated and prompt.stems[at - 1 : at] != ["by"]
 
 
 def _related_rows(prompt: Prompt, at: int, entry: Entry) -> Iterator[Mention]:

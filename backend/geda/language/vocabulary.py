@@ -54,7 +54,8 @@ GENERIC_NOUNS = {_stems(noun) for noun in listed(_FILE["words"]["generic"])}
 UNITS = [frozenset(listed(group)) for group in _FILE["units"]["same"]]
 UNDERTAKINGS = {_stems(noun)[0] for noun in listed(_FILE["words"]["undertakings"])}
 MARKING = {form for verb in listed(_FILE["words"]["marking"]) for form in _forms(verb)}
-WORK = {_stems(noun)[0] for noun in listed(_FILE["words"]["work"])}
+WORK: dict[str, str] = _FILE["words"]["work"]
+TRADES = {form for verb in listed(_FILE["words"]["trades"]) for form in _forms(verb)}
 SORTS = {_stems(noun)[0] for noun in listed(_FILE["words"]["sorts"])}
 SIZES: dict[str, tuple[str, float]] = {  # a unit → what it measures, and how much of it
     unit: (measured, size)

@@ -95,5 +95,6 @@ def _between_figures(parse: Parse, words: list[str], first: Mention, second: Men
         "figure_by_figure": by and plain and not parse.cued("high", "low", "sort"),
         "y_first": axes[0] == "y" if len(axes) == 2 else against,
         "figure_first": leads and any(m.word in ("of", "for", "did", "does") for m in between),
-        "last_ranks": any(m.has(*_EXTREMES) for m in between),
+        "last_ranks": any(m.has(*_EXTREMES) for m in between)
+        or (second.loose and parse.after(second).has("most", "least")),
     }

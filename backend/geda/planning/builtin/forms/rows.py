@@ -102,7 +102,7 @@ def _ranking_and_columns(entry: Entry, request: Request, subjects: list[str]) ->
     label, rows_asked = entry.dataset.label, _asks_for_rows(request, subjects)
     figures = _with_columns(entry, request, request.figures or [Figure()])
     by, others = _expression(figures[0]), [_expression(f) for f in figures[1:] if not f.implied]
-    if len(figures) == 2 and request.has("last_ranks") and not request.has("by_date"):
+    if len(figures) == 2 and others and request.has("last_ranks") and not request.has("by_date"):
         by, others = others[0], [by]  # "the age of the one with the highest pay"
         subjects = [] if request.has("figure_first") else subjects
     if request.has("whole_rows") and not subjects:

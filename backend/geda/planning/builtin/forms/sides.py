@@ -122,9 +122,9 @@ def _budget_rows(entry: Entry, request: Request, column: str, values: dict[str, 
     if len(plans) != 1 or (other_contrast and not request.has(*BUDGET)):
         return None
     against = named and named != [actual] and request.has("versus", "compare", "gt", "lt", "used_up", "more")
-    if not (len(named) == 2 or request.has(*BUDGET, "difference") or against):
+    if not (len(named) == 2 or request.has(*BUDGET, "difference", "remaining") or against):
         return None
-    request.cues.add("budget")
+    request.cues |= {"budget", "remainder"} if request.spend("remaining") else {"budget"}
     measure, condition = _one_measure(entry, request), Filter(column=column)
     order = named[::-1] if request.has("signed") and len(named) == 2 else [plans[0], actual]
     sides = [_side(measure, condition, value) for value in order]
