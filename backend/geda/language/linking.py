@@ -82,7 +82,9 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
 def _gives_way(holder: Mention, prompt: Prompt, at: int, entry: Entry) -> bool:
     """Whether a word that is already explained may be a value after all."""
     stem = prompt.stems[at]
-    if holder.kind == "table" and stem not in entry.index.name_words:  # "sick", where a value is Sickness
+    if (
+        holder.kind == "table" and not holder.options and stem not in entry.index.name_words
+    ):  # "sick", where a value is Sickness
         return any(o.score > 0.7 for o in find_loose_values(prompt.text, prompt.words, at, at + 1, entry))
     if holder.kind == "column" and stem in vocabulary.MARKING and holder.options[0].score < 0.6:
         return True  # "lose" is the status Lost before it is the column Lost Reason

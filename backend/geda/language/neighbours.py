@@ -54,6 +54,18 @@ def _cue_or_not(
     word, previous = mention.word, earlier[-1] if earlier else None
     if mention.kind == "cue" and word == "single" and not any(m.has(*_RANKING) for m in (*earlier, *later)):
         return replace(mention, kind="unknown", cues=frozenset())  # as against married, or double
+    if (
+        mention.kind == "cue"
+        and mention.plural
+        and mention.has(*_CHANGES)
+        and previous
+        and previous.has("count")
+    ):
+        return replace(mention, kind="unknown", cues=frozenset())  # a driver's drops
+    if mention.kind == "cue" and word == "portion" and not (later and later[0].word == "of"):
+        return replace(
+            mention, kind="column" if mention.options else "unknown", cues=frozenset(), optional=True
+        )
     part = word == "share" and bool(later) and later[0].word == "of"
     if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
         return replace(mention, kind="cue", options=())

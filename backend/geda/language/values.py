@@ -148,7 +148,7 @@ def _respelled(token: Token, index: Index) -> str:
         if is_slip(word, other)
         or (
             root(other) == root(word)
-            and (len(root(word)) > 3 or root(word) in (other, word, word[:-1]))
+            and (len(root(word)) > 3 or root(word) in (other, word, word[:-1]) or word == f"{other}ed")
             and not word.endswith(("ee", "er", "or"))  # a trustee is no trust
             and other != f"{word}e"
             and ((word,) not in concepts.SYNONYMS or word in vocabulary.MARKING)

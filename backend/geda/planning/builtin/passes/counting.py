@@ -140,6 +140,9 @@ def _holds_numbers(parse: Parse, thing: Mention) -> bool:
 
 
 def _count_of_numbers(parse: Parse, thing: Mention) -> Figure | None:
+    if thing.loose and (noun := parse.after(thing)).has("rows") and noun.start == thing.end:
+        parse.take(thing, noun)
+        return Figure(stat="count")  # expense lines
     elsewhere = thing.options[0].field not in parse.entry.stack.fields
     if thing.optional and elsewhere and thing.word in ("items", "things"):
         parse.take(thing)

@@ -52,6 +52,9 @@ def _doer(parse: Parse, fixed: set[str]) -> str | None:
     verbs = {root(word) for word in words if word.endswith("ed")}
     texts = [name for name, field in parse.dataset.fields.items() if field.kind == "text"]
     named = [name for name in texts if name.endswith(("er", "or")) and root(name_words(name)[-1]) in verbs]
+    named += [
+        name for name in texts if name_words(name)[1:] == ("by",) and root(name_words(name)[0]) in verbs
+    ]
     names = [name for name in named or defaults.person_columns(parse.entry) if name not in fixed]
     own = all(name in parse.entry.stack.fields for name in names)
     others = any(defaults.meanings(parse.entry, name) & {"customer", "supplier"} for name in texts)

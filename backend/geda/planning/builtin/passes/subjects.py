@@ -21,7 +21,7 @@ def read_subjects(parse: Parse) -> None:
         request.cues.add("anaphor")
     parse.take(*named)
     _read_rows(parse, strong)
-    if _refers_back(parse):
+    if _refers_back(parse) or "the other one" in parse.prompt.casefold():
         request.cues.add("anaphor")
     request.subjects = [s for s in dict.fromkeys(request.subjects) if s not in request.groups]
     _drop_idle_label(parse, strong)
@@ -40,8 +40,15 @@ def _candidates(parse: Parse) -> list[Mention]:
         if m.kind == "column" or (m.kind == "cue" and step_of(m) and is_asked(parse, m))
     ]
     named += [m for m in parse.free("table") if names_a_category(parse, m) and is_asked(parse, m)]
-    if request.part and not request.figures and any(_is_plural_after_of(parse, m) for m in named):
+    named += [m for m in parse.free("table") if _names_its_code(parse, m) and m not in named]
+    if (
+        request.part
+        and not request.figures
+        and (whole := [m for m in named if _is_plural_after_of(parse, m)])
+    ):
         request.cues.add("by_count")
+        parse.take(whole[0])
+        named.remove(whole[0])
     for verb in [m for m in named if m.kind == "column" and m.word.endswith("ed") and parse.cued("who")]:
         if persons := tuple(o for o in verb.options if parse.kind_of(o) == "text"):  # who approved it
             named[named.index(verb)] = parse.change(verb, options=persons)
@@ -51,6 +58,13 @@ def _candidates(parse: Parse) -> list[Mention]:
             parse.take(mention)
             named.remove(mention)
     return named
+
+
+def _names_its_code(parse: Parse, mention: Mention) -> bool:
+    """ "Which SKUs" asks for that column, though another one names the rows."""
+    best = mention.options[0] if mention.options else None
+    exact = best is not None and best.score == 1 and best.field != parse.dataset.label
+    return exact and parse.before(mention).word == "which" and parse.is_unique(mention.options[0].field)
 
 
 def _is_in_a_single(parse: Parse, mention: Mention) -> bool:

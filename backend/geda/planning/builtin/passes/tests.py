@@ -180,7 +180,8 @@ def _column_lacking(parse: Parse, cue: Mention) -> Mention:
     following = parse.after(cue, "any", "value", "values", "in", "for", "yet", "been", *BE)
     previous = parse.before(cue, "not", "left", *BE)
     negates = following.has("blank") or parse.after(following, *BE).kind in ("value", "number")
-    if cue.has("not") and not cue.has("none") and negates:
+    excluded = cue.word != "not" and parse.is_column(following, "number")  # "takings, not counting tips"
+    if cue.has("not") and not cue.has("none") and (negates or excluded):
         return EDGE
     if cue.word == "zero" and (numbers := parse.options(following, "number")):
         following = parse.change(following, kind="column", options=tuple(numbers))
