@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel
 
-from geda.planning.library import Function, own_functions
+from geda.plans.library import Function, own_functions
 from geda_functions import Data
 from geda_functions.arguments import Filter, Group, Having, Measure
 
@@ -40,7 +40,7 @@ def _function(function: Function) -> str:
         "| argument | type | default | meaning |",
         "| --- | --- | --- | --- |",
     ]
-    for name, parameter in inspect.signature(function.run).parameters.items():
+    for name, parameter in function.parameters.items():
         default = "required" if parameter.default is parameter.empty else _default(parameter.default)
         meaning = function.argument_docs.get(name, "")
         lines.append(f"| `{name}` | {_spelled(function.hints[name])} | {default} | {meaning} |")

@@ -4,6 +4,7 @@
  * @typedef {string | number | boolean | null} Value
  * @typedef {{workbook: string, workbook_id: string, sheet: string, range: string}} Source
  * @typedef {{columns: string[], rows: Value[][], formats: (string | null)[]}} Table
+ * @typedef {{label: string, source: Source | null, branches: Branch[]}} Branch
  * @typedef {{data: any[], layout: any}} Figure
  * @typedef {{id: string, name: string, sheets: string[], notes: string[], live: boolean, edited: boolean}} Workbook
  */
@@ -22,6 +23,8 @@
  * @property {"text" | "table" | "chart"} show
  * @property {string | null} number_format
  * @property {{language: string, text: string}[]} code
+ * @property {Branch[]} [tree]
+ * @property {any[]} [offers] where the options are complete readings, the plan of each
  */
 
 /**

@@ -1,6 +1,7 @@
 """Every size past which GEDA refuses. docs/limits.md lists them."""
 
 PROMPT_CHARACTERS = 2_000
+PLAN_STEPS = 200
 ANSWER_ROWS = 10_000  # of an answer's table; a new sheet gets all rows
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from geda import limits
@@ -22,6 +23,8 @@ UNCALCULATED = CellError("no stored value")  # a formula that was saved without 
 # An empty cell is "" or None. Hosts have already turned date serials into dates.
 Cell = str | float | int | bool | date | datetime | time | timedelta | CellError | None
 Position = tuple[int, int]
+
+OUTPUT_MARK = "_GEDA_output"  # a hidden name, local to each sheet that GEDA adds
 
 _CORNER = re.compile(r"\$?([A-Z]{1,3})?\$?([1-9][0-9]{0,6})?")
 
@@ -104,6 +107,8 @@ class Sheet:
     indents: Mapping[Position, int] = field(default_factory=dict)
     formats: Mapping[Position, str] = field(default_factory=dict)  # number formats; a sample will do
     date1904: bool = False  # how to read a serial that has no date format
+    hidden: bool = False
+    output: bool = False  # GEDA wrote it, as its `OUTPUT_MARK` says
     decimal_comma: bool = False  # saved where 1,5 is usual, as a CSV file with semicolons is
 
     def cell(self, row: int, column: int) -> Cell:
@@ -117,3 +122,6 @@ class Workbook:
     name: str
     sheets: Sequence[Sheet]
     notes: Sequence[str] = ()  # what could not be read
+    # Defined names and what each refers to, with the leading =. One that is local is Sheet!Name.
+    names: Mapping[str, str] = field(default_factory=dict)
+    path: Path | None = None  # of a file that holds just these cells

@@ -2,7 +2,7 @@
 
 import pytest
 
-from geda.assistant.commands.formula_words import in_words
+from geda.rules.commands.formula_words import in_words
 from geda.sheets import CellError
 from tests.analysis.asking import ask, book
 from tests.tables.grids import sheet

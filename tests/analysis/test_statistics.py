@@ -151,7 +151,7 @@ def test_an_outlier_stands_out_first():
 
 def test_what_stands_out_in_the_last_result():
     answer = ask(monthly(VISITS), "total visits by month", "What stands out?")
-    assert [call["function"] for call in answer.plan["calls"]] == ["aggregate", "find_highlights"]
+    assert [call["function"] for call in answer.plan["steps"]] == ["aggregate", "find_highlights"]
     assert f"rises by about {statistics.linear_regression(range(8), VISITS).slope:.2f}" in answer.text
 
 

@@ -155,7 +155,7 @@ def test_500_functions_on_other_subjects_do_not_distract(tmp_path, home):
         cases = list(read_cases([ROOT / "tests" / "cases" / name / "cases.jsonl"]))
         assert score(crowded, cases) >= score(plain, cases) - 2 > 50
     crowded.hosts = [FileHost([ROOT / "tests" / "cases" / "conversations" / "Bike hire 2024.xlsx"])]
-    assert crowded.ask("glacier risk for minutes").plan["calls"][0]["function"] == "glacier_risk"
+    assert crowded.ask("glacier risk for minutes").plan["steps"][0]["function"] == "glacier_risk"
 
 
 def test_the_function_reference_is_current():

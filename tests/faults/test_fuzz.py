@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from benchmarks import data
 from geda import limits
 from geda.assistant import Assistant, Context, Conversation
-from geda.language import vocabulary
+from geda.rules.language import vocabulary
 from geda.settings import Settings
 from geda.sheets import Sheet, Workbook
 from geda_functions import Unanswerable

@@ -2,13 +2,13 @@
 
 import pandas as pd
 import pytest
+from geda.plans.sandboxes.loop import Loop, Offer
 
-from geda.coding.loop import Loop, Offer
-from geda.coding.sql import SqlSandbox
 from geda.errors import Cancelled
 from geda.models import schemas, sent
 from geda.models.clients import connect, list_models, try_model
 from geda.models.messages import Message, ModelDown, Request, TooLong, Unreadable
+from geda.plans.sandboxes.sql import SqlSandbox
 from geda.progress import SILENT, Progress
 from geda.settings import Settings
 from scripts.servers import SMALL

@@ -34,7 +34,7 @@ def words(monkeypatch):
             embedded.extend(texts)
             return super().embed(texts)
 
-    for module in ("geda.sources.opendata.library", "geda.assistant.translation"):
+    for module in ("geda.sources.opendata.library", "geda.rules.translation"):
         monkeypatch.setattr(f"{module}.load_embedder", lambda *_, **__: Counting())
     return embedded
 

@@ -19,12 +19,12 @@ from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 import geda
-from geda.assistant.memory import Memory
 from geda.cli import app
 from geda.errors import GedaError
 from geda.hosts.live.excel import desktop
 from geda.install import certificate
 from geda.mcp_server import Backends, create_server
+from geda.memory import Memory
 from geda.server.app import create_app
 from geda.server.backend import Backend
 from geda.server.running import serving

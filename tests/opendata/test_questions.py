@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from geda.assistant import Context, Conversation, open_data
+from geda.assistant import Context, Conversation
 from geda.hosts.files import write_workbook
+from geda.rules import open_data
 from tests.opendata.tables import GUESTS, HOMES
 
 pytestmark = pytest.mark.usefixtures("words")

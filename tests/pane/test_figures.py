@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import pytest
 
 from geda.answers import Chart, Series
-from geda.running import figures
-from geda.running.figures import figure, save_chart
+from geda.plans import figures
+from geda.plans.figures import figure, save_chart
 from tests import needs
 
 TYPES = get_args(Chart.model_fields["type"].annotation)
@@ -77,7 +77,7 @@ def test_a_histogram_has_the_bins_asked_for():
 
 
 def test_making_a_figure_does_not_load_plotly():
-    code = "import sys, geda.running.figures; sys.exit('plotly' in sys.modules)"
+    code = "import sys, geda.plans.figures; sys.exit('plotly' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

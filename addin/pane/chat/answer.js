@@ -7,8 +7,11 @@ import { sourceLabel } from "../format.js";
 import { copyText } from "../transfer.js";
 import { actionBar } from "./actions.js";
 import { chartView } from "./chart.js";
+import { choices } from "./choices.js";
 import { editCard } from "./edit.js";
+import { readingLine } from "./reading.js";
 import { tableView } from "./table.js";
+import { treeView } from "./tree.js";
 
 /**
  * @typedef {import("../types.js").Pane} Pane
@@ -24,21 +27,21 @@ const FIRST_SOURCES = 3;
  * @param {boolean} isNew false for an answer from before a reload
  */
 export function answerView(pane, prompt, shown, isNew) {
-  const { status, text, options, notes, reading, formula, code, sources } = shown.answer;
-  const choices = options.map((option) => button(option, () => pane.chat.composer.submit(option), { class: "chip" }));
+  const { status, text, notes, formula, code, sources } = shown.answer;
   return h(
     "div",
     { class: "answer stack", "data-status": status },
     h("p", { class: status === "error" ? "said wrong" : "said" }, text),
-    choices.length > 0 && h("div", { class: "row", role: "group", "aria-label": "Choices" }, choices),
+    choices(pane, shown, isNew),
     shown.has_edits ? proposal(pane, shown, isNew) : results(shown),
+    treeView(pane, shown.answer.tree ?? []),
     notes.length > 0 &&
       h(
         "ul",
         { class: "notes", "aria-label": "Notes" },
         notes.map((note) => h("li", {}, note)),
       ),
-    reading && h("p", { class: "muted reading" }, h("strong", {}, "Read as "), reading),
+    readingLine(pane, prompt, shown),
     sources.length > 0 && sourceList(pane, sources),
     formula && foldedCode("Excel formula", formula),
     code.map((piece) => foldedCode(`${piece.language === "sql" ? "SQL" : "Python"} written by a model`, piece.text)),

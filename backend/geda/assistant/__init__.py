@@ -1,7 +1,7 @@
 """One conversation's way from a prompt to an answer."""
 
 from geda.assistant.assistant import Assistant
-from geda.assistant.context import Context
 from geda.assistant.conversation import Conversation
+from geda.context import Context
 
 __all__ = ["Assistant", "Context", "Conversation"]

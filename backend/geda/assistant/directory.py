@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from geda.assistant import overview
 from geda.assistant.assistant import Assistant
-from geda.assistant.context import NOWHERE, Context
 from geda.catalog.catalog import Catalog, Entry
+from geda.context import NOWHERE, Context
 from geda.errors import GedaError
-from geda.language.prompt import Prompt
-from geda.language.reading import read
+from geda.rules.language.prompt import Prompt
+from geda.rules.language.reading import read
+from geda.rules.suggestions import suggestions
 from geda.sources.opendata.description import MOST_VALUES, ColumnDescription, TableDescription
 from geda.sources.web import Unavailable
 from geda_functions.dataset import Field as DataField
@@ -38,9 +38,8 @@ def find_tables(assistant: Assistant, query: str, scope: Scope, context: Context
     """The user's tables, the likeliest first. Open data is searched too, in its cached catalogue."""
     tables, notes = list[FoundTable](), list[str]()
     if scope != "open_data":
-        workbooks = assistant.workbooks(context)
-        around = assistant.surroundings(workbooks, context)
-        notes += [note for workbook in workbooks for note in workbook.notes]
+        around = assistant.surroundings(context)
+        notes += [note for workbook in around.workbooks for note in workbook.notes]
         words = Prompt(query, around.today)
         likely = [reading.entry for reading in read(words, around.catalog, {}, {})] if words.tokens else []
         tables += [
@@ -82,7 +81,7 @@ def describe_table(assistant: Assistant, name: str, context: Context = NOWHERE) 
         rows=dataset.size,
         periods=periods.extent(dates.min(), dates.max(), time.grain) if time and len(dates) else "",  # type: ignore[union-attr]
         columns=[_column(dataset.fields[column]) for column in _columns(entry)],
-        questions=overview.suggestions(Catalog([entry.stack]), None),
+        questions=suggestions(Catalog([entry.stack]), None),
         notes=[
             *(
                 f"{join.key} leads to {join.other.name}, whose columns count as its own."

@@ -1,5 +1,6 @@
 """Everything that GEDA knows of the open workbooks at one moment."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ from geda.catalog.index import Index, index_of
 from geda.catalog.joins import find_key, joined_fields
 from geda.catalog.stack import Stack
 from geda_functions.dataset import Dataset, Field
+
+_RESULT = re.compile(r"(?i)previous|cells|r[0-9]+")  # names that a plan gives to other things
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +107,7 @@ class Catalog:
                 f"{name} ({first.workbook}, {first.table.sheet}!{first.table.box.address})",
             )
             name = next(
-                (name for name in names if name not in self.entries and name != "previous"),
+                (name for name in names if name not in self.entries and not _RESULT.fullmatch(name)),
                 f"{name} {len(self.entries)}",
             )
             self.entries[name] = Entry(self, name, stack)

@@ -1,7 +1,7 @@
 """Keeping the catalog current while doing again only what a change touches."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,12 +12,13 @@ from geda.catalog.catalog import Catalog
 from geda.catalog.metadata import Metadata, MetadataCache, checksum_of, describe
 from geda.catalog.parts import Part, same_shaped
 from geda.catalog.stack import Stack
-from geda.progress import Progress
-from geda.sheets import Region, Sheet, Workbook
+from geda.progress import SILENT, Progress
+from geda.sheets import Box, Region, Sheet, Workbook
+from geda.store import Store
 from geda.tables import Follower
 from geda.tables.table import Table
 
-Chosen = Mapping[tuple[str, str], Region]  # (workbook id, sheet) → the range that the user chose
+_RANGES = "chosen range"
 _Value = TypeVar("_Value")
 
 
@@ -43,17 +44,35 @@ class _Slots(Generic[_Value]):
 
 
 class Librarian:
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path, store: Store) -> None:
+        self._store = store
         self._metadata = MetadataCache(cache)
         self._followers: _Slots[Follower] = _Slots(50)
         self._parts: _Slots[list[Part]] = _Slots(1_000)
         self._stacks: _Slots[Stack] = _Slots(1_000)
         self._catalogs: _Slots[Catalog] = _Slots(4)
-        # A configured model's help with what the rules leave open.
-        self.fill: Callable[[str, Table, Metadata, Progress], Metadata] | None = None
-        self.lay_out: Callable[[Sheet, Progress], list[Table]] | None = None
 
-    def catalog(self, workbooks: Sequence[Workbook], chosen: Chosen, progress: Progress) -> Catalog:
+    def choose_range(self, workbook_id: str, sheet: str, address: str | None, header_rows: int = 1) -> None:
+        """The user's correction of where a sheet's table is. None leaves it to the rules again."""
+        key = f"{workbook_id}!{sheet}"
+        if address is None:
+            self._store.delete(_RANGES, key)
+        else:
+            record = {
+                "workbook_id": workbook_id,
+                "sheet": sheet,
+                "range": Box.parse(address).address,
+                "header_rows": header_rows,
+            }
+            self._store.put(_RANGES, key, record)
+
+    def catalog(self, workbooks: Sequence[Workbook], progress: Progress = SILENT) -> Catalog:
+        chosen = {
+            (record["workbook_id"], record["sheet"]): Region(
+                "chosen", "", Box.parse(record["range"]), record["header_rows"]
+            )
+            for record in self._store.items(_RANGES).values()
+        }
         parts = [
             part
             for workbook in workbooks
@@ -80,23 +99,18 @@ class Librarian:
             follower = self._followers.get((workbook.id, sheet.name), None, Follower)
             marked = replace(sheet, regions=[region, *sheet.regions]) if region else sheet
             tables = follower.find_tables(marked)
-            if not tables and self.lay_out:
-                tables = self.lay_out(sheet, progress)
             return [
-                Part(workbook.id, workbook.name, sheet, table, self._describe(workbook.name, table, progress))
+                Part(workbook.id, workbook.name, sheet, table, self._describe(workbook.name, table))
                 for table in tables
                 if len(table.frame)
             ]
 
         return self._parts.get((workbook.id, sheet.name), (sheet, workbook.name, region), read)
 
-    def _describe(self, workbook: str, table: Table, progress: Progress) -> Metadata:
+    def _describe(self, workbook: str, table: Table) -> Metadata:
         checksum = checksum_of(workbook, table)
         cached = self._metadata.get(checksum)
-        usable = cached if cached and (self.fill or not cached.filled_by) else None
-        metadata = usable or describe(workbook, table, checksum)
-        if self.fill and not metadata.filled_by:
-            metadata = self.fill(workbook, table, metadata, progress)
+        metadata = cached if cached and not cached.filled_by else describe(workbook, table, checksum)
         if metadata != cached:
             self._metadata.put(metadata)
         return metadata

@@ -35,7 +35,7 @@ def ask(
     from geda.answers import Answer
     from geda.assistant import Context, Conversation
     from geda.cli.terminal import show, terminal_progress
-    from geda.running.figures import save_chart
+    from geda.plans.figures import save_chart
 
     conversation = Conversation()
     for number, prompt in enumerate(prompts, 1):

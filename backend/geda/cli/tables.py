@@ -40,7 +40,7 @@ def tables(
             ]
             if len(sheets) != 1:
                 raise GedaError("--use needs one file and one of its sheets; write it as 'Sheet1!A4:F90'.")
-            assistant.choose_range(sheets[0][0].id, sheets[0][1].name, address or None, header_rows)
+            assistant.librarian.choose_range(sheets[0][0].id, sheets[0][1].name, address or None, header_rows)
         found = assistant.tables(Context(progress=progress))
     for note in (note for workbook in workbooks for note in workbook.notes):
         print(note, file=sys.stderr)
@@ -71,7 +71,7 @@ def memory(
     forget: Annotated[str | None, typer.Option(help="Delete what GEDA learned about this phrase.")] = None,
 ) -> None:
     """List the definitions and choices that GEDA has learned, or delete one."""
-    from geda.assistant.memory import Memory
+    from geda.memory import Memory
     from geda.settings import load_settings
     from geda.store import Store
 

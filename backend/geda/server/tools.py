@@ -9,11 +9,11 @@ from pydantic import BaseModel, ValidationError
 from geda import limits
 from geda.answers import Answer
 from geda.assistant import Assistant, Context
-from geda.assistant.open_data import as_workbook
 from geda.errors import GedaError
-from geda.planning.check import check
-from geda.planning.library import Function
-from geda.planning.plan import Call, Plan
+from geda.plans.check import check
+from geda.plans.library import Function
+from geda.plans.plan import Call, Plan
+from geda.rules.open_data import as_workbook
 from geda.server import public
 from geda.server.backend import Backend, TheBackend
 from geda.server.pane.edits import preview
@@ -107,9 +107,9 @@ def _run(assistant: Assistant, call: ToolCall) -> Answer:
     names = {entry.stack.parts[0].workbook_id: entry.name for entry in catalog.entries.values()}
     for role in (role for role in function.data_arguments if str(arguments.get(role)) in fetched):
         arguments[role] = names.get(arguments[role])
-    plan = Plan(calls=[Call(function=call.name, arguments=arguments)])
+    plan = Plan(steps=[Call(function=call.name, arguments=arguments)])
     try:
-        check(plan, [function], catalog, None)
+        check(plan, assistant.surroundings(context))
     except Unanswerable as fault:
         raise GedaError(str(fault)) from None
     answer = assistant.rerun(plan.model_dump(), context)

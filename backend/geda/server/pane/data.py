@@ -51,7 +51,9 @@ def tables(backend: TheBackend) -> list[dict[str, Any]]:
 @router.put("/range")
 def correct(correction: Correction, backend: TheBackend) -> None:
     address = None if correction.range is None else Box.parse(correction.range).address
-    backend.assistant.choose_range(correction.workbook_id, correction.sheet, address, correction.header_rows)
+    backend.assistant.librarian.choose_range(
+        correction.workbook_id, correction.sheet, address, correction.header_rows
+    )
 
 
 @router.get("/cells")

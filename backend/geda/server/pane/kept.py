@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from geda.answers import Answer, AnswerTable, CellsEdit, ColumnEdit, Edit
 from geda.errors import GedaError
-from geda.running.figures import figure
+from geda.plans.figures import figure
 from geda.server.recent import Recent
 
 SHOWN_ROWS = 200

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from geda.answers import Answer
 from geda.assistant import Assistant, Context
-from geda.planning.plan import Plan
+from geda.plans.plan import Plan
 
 
 class Saved(BaseModel):

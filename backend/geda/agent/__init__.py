@@ -1,0 +1,1 @@
+"""The agent: its loop, its instructions and the privacy gate."""

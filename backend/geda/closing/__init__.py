@@ -1,0 +1,1 @@
+"""The month-end close: statements, variances, reconciliations and the pack."""

@@ -1,0 +1,1 @@
+"""Typed functions of the close, one to a file."""

@@ -1,0 +1,1 @@
+"""Operations, their checks, preview and undo history: once, for every host."""

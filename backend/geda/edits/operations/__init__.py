@@ -1,0 +1,1 @@
+"""Typed functions that propose a change, one to a file."""

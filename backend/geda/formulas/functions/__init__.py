@@ -1,0 +1,1 @@
+"""Typed functions on formulas, one to a file."""

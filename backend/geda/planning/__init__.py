@@ -1,1 +1,0 @@
-"""Mentions to a checked plan of function calls."""

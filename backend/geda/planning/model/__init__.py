@@ -1,1 +1,0 @@
-"""What a language model may decide: a plan, a table's metadata, a sheet's layout. Each is checked."""

@@ -1,0 +1,9 @@
+"""Orders to change the workbook."""
+
+from geda.plans.plan import Plan
+from geda.plans.surroundings import Surroundings
+from geda.rules.proposal import Proposal
+
+
+def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
+    return []

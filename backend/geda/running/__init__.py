@@ -1,1 +1,0 @@
-"""A plan to an answer, its Excel formula and its edits."""

@@ -1,9 +1,0 @@
-"""Excel formulas that give an answer's figure, or a new column's values, from the source cells.
-
-Whatever Excel would read differently than GEDA did raises `Inexpressible`: no formula beats a wrong one.
-"""
-
-from geda.running.formulas.answers import with_formula
-from geda.running.formulas.columns import column_formulas
-
-__all__ = ["column_formulas", "with_formula"]
