@@ -8,7 +8,7 @@ from geda.plans.library import Function
 from geda.plans.plan import PREVIOUS, Call, Plan
 from geda.rules import follow_up, merging
 from geda.rules.forms import FORMS
-from geda.rules.forms.team import understand_with
+from geda.rules.forms.team import team_call, understand_with
 from geda.rules.language.mentions import Reading
 from geda.rules.parse import BE, NotUnderstood
 from geda.rules.request import Request
@@ -82,7 +82,7 @@ def _candidate(
                 raise NotUnderstood("I could not tell what to change in the last question; ask it in full.")
         elif request.has("anaphor") or (last is None and _leans_on_nothing(reading)):
             raise Ambiguous("Which one do you mean? Name it and ask again.")
-        return Candidate(reading, request, _plan(reading, request.copy()), follows=follows)
+        return Candidate(reading, request, _plan(reading, request.copy(), functions), follows=follows)
     except (Ambiguous, Unanswerable) as failure:
         return Candidate(reading, request, failure=failure, follows=follows)
 
@@ -130,8 +130,11 @@ def _gives_only_amounts(reading: Reading, last: Call, question: str) -> bool:
     )
 
 
-def _plan(reading: Reading, request: Request) -> Plan:
-    calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
+def _plan(reading: Reading, request: Request, functions: Sequence[Function]) -> Plan:
+    if team := next((one for one in functions if request.team and one.name == request.function), None):
+        calls = team_call(reading.entry, request, team)
+    else:
+        calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
     if left := request.cues & _WEIGHTY:
         words = next((m.text for m in reading.mentions if m.cues & left), None)
         part = f"'{words}'" if words else "all of that"

@@ -4,7 +4,6 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from geda.plans.library import Function
 from geda_functions import Filter, Group
 from geda_functions.arguments import Comparison, Sort, Stat
 
@@ -71,7 +70,7 @@ class Request:
     notes: list[str] = field(default_factory=list)
 
     function: str | None = None  # the analysis, or the team's function, that the prompt asks for by name
-    team: Function | None = None
+    team: bool = False  # that function is a team's
     arguments: dict[str, Any] = field(default_factory=dict)  # what only that function understands
 
     def copy(self) -> "Request":

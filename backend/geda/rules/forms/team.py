@@ -38,7 +38,7 @@ def understand_with(reading: Reading, functions: Sequence[Function], today: date
     _take_descriptions(function, mentions, needs_column)
     reading = replace(reading, mentions=tuple(mentions))
     request = understand(reading, today)
-    request.function, request.team, request.arguments = function.name, function, arguments
+    request.function, request.team, request.arguments = function.name, True, arguments
     request.cues.add(function.name)
     return reading, request
 
@@ -84,10 +84,7 @@ def _take_descriptions(function: Function, mentions: list[Mention], needs_column
     _take(mentions, [m for m, after in pairwise(following) if m.word == "over" and after.kind == "column"])
 
 
-def team_call(entry: Entry, request: Request) -> list[Call] | None:
-    function = request.team
-    if function is None:
-        return None
+def team_call(entry: Entry, request: Request, function: Function) -> list[Call]:
     arguments, where, currency = dict(request.arguments), conditions(entry, request), request.currency
     wanted = [name for name, hint in function.hints.items() if _role(hint) == "column"]
     columns = named_columns(request)
