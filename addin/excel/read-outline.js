@@ -1,5 +1,6 @@
 /** What the workbook holds apart from its cells. */
 
+export const OUTPUT_MARK = "_GEDA_output";
 const NEW_YEAR_2000 = 36526; // where days count from 1900
 
 /**
@@ -10,6 +11,17 @@ const NEW_YEAR_2000 = 36526; // where days count from 1900
 export function countsFrom1904(context) {
   const serial = context.workbook.functions.date(2000, 1, 1).load("value");
   return () => serial.value !== NEW_YEAR_2000;
+}
+
+/**
+ * Hidden names are other programs' storage, but for the one that marks a sheet as GEDA's output.
+ * @param {Excel.NamedItemCollection} names
+ * @param {string} prefix
+ */
+function named(names, prefix) {
+  return names.items
+    .filter(({ name, visible }) => visible || name === OUTPUT_MARK)
+    .map(({ name, formula }) => ({ name: prefix + name, formula: String(formula) }));
 }
 
 export function readOutline() {
@@ -39,10 +51,7 @@ export function readOutline() {
       name: workbook.name,
       from1904: from1904(),
       protected: workbook.protection.protected,
-      names: [workbook, ...sheets]
-        .flatMap(({ names }) => names.items)
-        .filter(({ visible }) => visible)
-        .map(({ name, formula }) => ({ name, formula: String(formula) })),
+      names: [...named(workbook.names, ""), ...sheets.flatMap((sheet) => named(sheet.names, `${sheet.name}!`))],
       sheets: sheets.map((sheet, place) => ({
         id: sheet.id,
         name: sheet.name,

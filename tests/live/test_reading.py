@@ -37,6 +37,17 @@ def test_empty_and_very_hidden_sheets(site):
     assert [(sheet.name, sheet.rows) for sheet in site.host.workbooks()[0].sheets] == [("Empty", [])]
 
 
+def test_names_hidden_sheets_and_geda_s_own_sheets_are_told(site):
+    pane = site.open({"Sales": SALES, "Old copy": SALES, "Result": SALES})
+    pane.workbook.sheet("Old copy").visibility = "Hidden"
+    own = {"Rate": "=0.2", "Old copy!First": "='Old copy'!$A$2"}
+    pane.workbook.names = own | {"Result!_GEDA_output": "=TRUE", "Sales!Print_Area": "=Sales!$A$1:$B$3"}
+    (workbook,) = site.host.workbooks()
+    assert workbook.names == own
+    states = [(sheet.hidden, sheet.output) for sheet in workbook.sheets]
+    assert states == [(False, False), (True, False), (False, True)]
+
+
 def test_one_changed_cell_in_a_large_sheet_is_all_that_is_read_again(site):
     pane = site.open({"Large": [[row, row * 2] for row in range(100_000)], "Small": SALES})
     steps = []

@@ -45,8 +45,8 @@ class AddinDriver:
     def key(self, sheet: xw.Sheet) -> str:
         return str(sheet.api.outline["id"])
 
-    def is_very_hidden(self, sheet: xw.Sheet) -> bool:
-        return bool(sheet.api.outline["visibility"] == "VeryHidden")
+    def visibility(self, sheet: xw.Sheet) -> str:
+        return str(sheet.api.outline["visibility"])
 
     def protected(self, part: xw.Book | xw.Sheet) -> bool:
         return bool(part.api.outline["protected"])

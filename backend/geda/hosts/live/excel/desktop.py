@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import xlwings as xw
 
 _ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!"})
-_VERY_HIDDEN = 2
+_UNSEEN = {0: "Hidden", 2: "VeryHidden", "sheet_hidden": "Hidden", "sheet_very_hidden": "VeryHidden"}
 _MERGED_ROWS = 30  # merged areas can only be found cell by cell, so only where headers stand
 
 
@@ -49,8 +49,9 @@ class DesktopDriver:
     def key(self, sheet: xw.Sheet) -> str:
         return str(sheet.name)
 
-    def is_very_hidden(self, sheet: xw.Sheet) -> bool:
-        return bool(native(sheet, "Visible", "visible") == _VERY_HIDDEN)
+    def visibility(self, sheet: xw.Sheet) -> str:
+        state = sheet.api.visible.get().name if sys.platform == "darwin" else sheet.api.Visible
+        return _UNSEEN.get(state, "Visible")
 
     def protected(self, part: xw.Book | xw.Sheet) -> bool:
         if part is self.book:

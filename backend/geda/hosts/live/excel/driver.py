@@ -35,8 +35,8 @@ class Driver(Protocol):
     def key(self, sheet: xw.Sheet) -> str:
         """What events call the sheet by. It outlives a renaming where the engine allows."""
 
-    def is_very_hidden(self, sheet: xw.Sheet) -> bool:
-        """Such a sheet is some add-in's own storage, which the user cannot see."""
+    def visibility(self, sheet: xw.Sheet) -> str:
+        """Visible, Hidden or VeryHidden. The last is some add-in's own storage, which the user cannot show."""
 
     def protected(self, part: xw.Book | xw.Sheet) -> bool: ...
 

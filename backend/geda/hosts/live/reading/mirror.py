@@ -9,7 +9,7 @@ from typing import Literal
 from geda import limits
 from geda.errors import GedaError
 from geda.hosts.live.excel.driver import Driver, parse_areas
-from geda.hosts.live.reading.outline import outlines
+from geda.hosts.live.reading.outline import defined_names, outlines, users_own
 from geda.hosts.live.reading.sheet_copy import SheetCopy, Source, Stale, update
 from geda.progress import SILENT, Progress
 from geda.sheets import Box, Workbook
@@ -85,7 +85,8 @@ class Mirror:
     def _read(self, stale: defaultdict[str, Stale], progress: Progress) -> None:
         book = self.driver.open()
         from_1904 = self.driver.from_1904(book)
-        sheets = list(outlines(self.driver, book))
+        defined = defined_names(book)
+        sheets = list(outlines(self.driver, book, defined))
         names = {outline.key: outline.name for _, outline in sheets}
         # Renaming or deleting a sheet rewrites the formulas that refer to it.
         renamed = any(names.get(key) != copy.outline.name for key, copy in self.copies.items())
@@ -100,9 +101,8 @@ class Mirror:
             stale[outline.key].add(Stale(everything=from_1904 != self.from_1904, formulas=renamed))
             source = Source(self.driver, sheet, outline, from_1904, progress)
             copies[outline.key] = update(source, self.copies.get(outline.key), stale[outline.key])
-        workbook = Workbook(
-            self._workbook.id, book.name, tuple(copy.sheet for copy in copies.values()), notes
-        )
+        read = tuple(copy.sheet for copy in copies.values())
+        workbook = Workbook(self._workbook.id, book.name, read, notes, names=users_own(defined))
         self.copies, self.from_1904 = copies, from_1904
         if workbook != self._workbook:
             self._workbook = workbook

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from geda.hosts.live.excel.driver import Driver, box_of
-from geda.sheets import Box, Region
+from geda.sheets import OUTPUT_MARK, Box, Region
 
 if TYPE_CHECKING:
     import xlwings as xw
 
-_ONE_RANGE = re.compile(r"=(?:'((?:[^']|'')+)'|([^'!]+))!(\$[A-Z]+\$\d+:\$[A-Z]+\$\d+)")
-_BUILT_IN = re.compile(r"_|Print_(Area|Titles)$")
+_ONE_RANGE = re.compile(r"=('(?:[^']|'')+'|[^'!]+)!(\$[A-Z]+\$\d+:\$[A-Z]+\$\d+)")
+_BUILT_IN = re.compile(rf"_xl|(_FilterDatabase|{OUTPUT_MARK}|Print_Area|Print_Titles)$")
 
 
 @dataclass(frozen=True)
@@ -24,25 +24,50 @@ class Outline:
     used: Box
     regions: tuple[Region, ...]
     pivots: tuple[Box, ...]
+    hidden: bool
+    output: bool
 
 
-def outlines(driver: Driver, book: xw.Book) -> Iterator[tuple[xw.Sheet, Outline]]:
-    named = list(_named_ranges(book))
+def defined_names(book: xw.Book) -> dict[str, str]:
+    """All of them. One that is local is Sheet!Name, with no quotes."""
+    parts = ((*name.name.rpartition("!"), name.refers_to) for name in book.names)
+    return {_unquoted(sheet) + mark + label: formula for sheet, mark, label, formula in parts}
+
+
+def users_own(names: Mapping[str, str]) -> dict[str, str]:
+    return {name: formula for name, formula in names.items() if not _BUILT_IN.match(_label(name))}
+
+
+def outlines(driver: Driver, book: xw.Book, names: Mapping[str, str]) -> Iterator[tuple[xw.Sheet, Outline]]:
+    named = list(_named_ranges(users_own(names)))
     for sheet in book.sheets:
-        if driver.is_very_hidden(sheet):
+        if (visibility := driver.visibility(sheet)) == "VeryHidden":
             continue
         tables = [
             Region("table", table.name, box_of(table.range), int(table.show_headers), int(table.show_totals))
             for table in sheet.tables
         ]
-        regions = (*tables, *(region for home, region in named if home == sheet.name))
-        pivots = tuple(box_of(pivot.range) for pivot in sheet.pivot_tables)
-        yield sheet, Outline(driver.key(sheet), sheet.name, box_of(sheet.used_range), regions, pivots)
+        outline = Outline(
+            key=driver.key(sheet),
+            name=sheet.name,
+            used=box_of(sheet.used_range),
+            regions=(*tables, *(region for home, region in named if home == sheet.name)),
+            pivots=tuple(box_of(pivot.range) for pivot in sheet.pivot_tables),
+            hidden=visibility == "Hidden",
+            output=f"{sheet.name}!{OUTPUT_MARK}" in names,
+        )
+        yield sheet, outline
 
 
-def _named_ranges(book: xw.Book) -> Iterator[tuple[str, Region]]:
-    for name in book.names:
-        label = name.name.rpartition("!")[2]
-        if (target := _ONE_RANGE.fullmatch(name.refers_to)) and not _BUILT_IN.match(label):
-            sheet = target[2] or target[1].replace("''", "'")
-            yield sheet, Region("name", label, Box.parse(target[3]))
+def _named_ranges(names: Mapping[str, str]) -> Iterator[tuple[str, Region]]:
+    for name, formula in names.items():
+        if (target := _ONE_RANGE.fullmatch(formula)) and not _label(name).startswith("_"):
+            yield _unquoted(target[1]), Region("name", _label(name), Box.parse(target[2]))
+
+
+def _label(name: str) -> str:
+    return name.rpartition("!")[2]
+
+
+def _unquoted(sheet: str) -> str:
+    return sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet

@@ -162,6 +162,8 @@ class _Draft:
             indents=layout.indents,
             formats=self.formats,
             date1904=from_1904,
+            hidden=outline.hidden,
+            output=outline.output,
         )
 
     def _take(self, block: Block, from_1904: bool) -> None:
