@@ -110,6 +110,9 @@ class Sheet:
     hidden: bool = False
     output: bool = False  # GEDA wrote it, as its `OUTPUT_MARK` says
     decimal_comma: bool = False  # saved where 1,5 is usual, as a CSV file with semicolons is
+    # The cell of an array or spilling formula, which alone has its text → all the cells that it fills.
+    arrays: Mapping[Position, Box] = field(default_factory=dict)
+    struck_rows: frozenset[int] = frozenset()  # most of their cells are struck through
 
     def cell(self, row: int, column: int) -> Cell:
         inside = row < len(self.rows) and column < len(self.rows[row])

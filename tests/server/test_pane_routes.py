@@ -26,7 +26,7 @@ def names(client):
 )
 def test_an_upload_stays_in_its_folder(client, backend, name):
     assert upload(client, name).status_code == 200
-    assert list(backend.scratch.rglob("*.csv")) == [backend.scratch / "uploads" / "new.csv"]
+    assert list(Settings().home.rglob("*.csv")) == [Settings().home / "workbooks" / "added" / "new.csv"]
 
 
 def test_names_are_made_fit_for_every_system():
@@ -100,7 +100,7 @@ def test_a_saved_question_runs_on_next_months_file(client, shown, backend, tmp_p
     client.post("/api/pane/saved", json={"answer_id": shown("Total hours")["id"], "prompt": "Hours"})
     (saved,) = client.get("/api/pane/saved").json()
     (april := tmp_path / "Tickets April 2025.csv").write_text("Team,Hours\nRed,7\nBlue,1\n", encoding="utf-8")
-    with closing(Backend(Settings(), [april])) as next_month:
+    with closing(Backend(Settings(), [april], kept=False)) as next_month:
         client.app.state.backend = next_month
         answer = client.post(f"/api/pane/saved/{saved['id']}/run", json={}).json()["answer"]
     assert answer["value"] == 8

@@ -66,6 +66,12 @@ class Librarian:
             }
             self._store.put(_RANGES, key, record)
 
+    def forget(self, workbook_id: str) -> None:
+        """The corrections to a workbook that is gone."""
+        for key, record in self._store.items(_RANGES).items():
+            if record["workbook_id"] == workbook_id:
+                self._store.delete(_RANGES, key)
+
     def catalog(self, workbooks: Sequence[Workbook], progress: Progress = SILENT) -> Catalog:
         chosen = {
             (record["workbook_id"], record["sheet"]): Region(

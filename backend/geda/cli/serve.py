@@ -40,12 +40,14 @@ def serve(
     from geda.install.manifest import DEFAULT_PORT
     from geda.server import running
     from geda.server.app import create_app
-    from geda.server.backend import DEMO, Backend
+    from geda.server.backend import Backend
 
     installation = open_installation(home)
     port = (installation.port or DEFAULT_PORT) if port is None else port
-    files = [*(paths or []), *([DEMO] if demo else [])]
-    with running.listen(port) as listener, closing(Backend(installation.settings, files)) as backend:
+    with (
+        running.listen(port) as listener,
+        closing(Backend(installation.settings, paths or [], demo=demo, kept=not read_only)) as backend,
+    ):
         port = listener.getsockname()[1]
         certificate = None if http or read_only else _certificate(installation, port)
         with progress_bar() as progress:
@@ -54,9 +56,9 @@ def serve(
         address = running.address(listener, certificate)
         link = f"{address}/#token={quote(backend.token, safe='')}"
         _announce(backend, address, link)
-        if not (no_browser or read_only) and (files or installation.port is None):
+        if not (no_browser or read_only) and (paths or demo or installation.port is None):
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are deleted then too
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up then too
         with suppress(KeyboardInterrupt):
             running.create_server(create_app(backend, read_only), certificate).run([listener])
 

@@ -1,14 +1,16 @@
 """What the routes share."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from geda.assistant import Assistant
 from geda.hosts.files import FileHost
+from geda.hosts.files.kept import KeptShelf
+from geda.hosts.files.scratch import new_scratch
 from geda.hosts.live import LiveHost
 from geda.install.access import access_token
 from geda.preferences import Preferences
@@ -22,13 +24,15 @@ DEMO = Path(__file__).with_name("demo")
 
 
 class Backend:
-    def __init__(self, settings: Settings, paths: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, settings: Settings, paths: Sequence[Path] = (), *, demo: bool = False, kept: bool = True
+    ) -> None:
+        """Without `kept`, it serves only what is named here: no upload and no edited copy of the user's."""
         self.token = access_token(settings)
         self.preferences = Preferences(settings)
-        # Uploads and edited copies last as long as this backend, and no other one shares their folder.
-        self._scratch = TemporaryDirectory(prefix="geda-", ignore_cleanup_errors=True)
-        self.scratch = Path(self._scratch.name)
-        self.files = FileHost(paths, self.scratch / "copies")
+        self.scratch = new_scratch(settings.home)
+        self.shelf = KeptShelf(paths, settings.home if kept else self.scratch, [DEMO] if demo else [])
+        self.files = FileHost(self.shelf)
         self.live = LiveHost(desktop=True)
         self.assistant = Assistant(self.preferences.settings(), [self.live, self.files])
         self.conversations = Conversations(self.assistant)
@@ -37,7 +41,7 @@ class Backend:
         self.proposals = Proposals()
 
     def close(self) -> None:
-        self._scratch.cleanup()
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
 
 async def _backend(request: Request) -> Backend:

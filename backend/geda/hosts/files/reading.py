@@ -17,11 +17,11 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from geda import limits
 from geda.errors import GedaError
 from geda.hosts.files.xlsx.package import Package
-from geda.hosts.files.xlsx.scan import Details, named_ranges, scan_sheet
+from geda.hosts.files.xlsx.scan import Details, defined_names, hidden_sheets, named_ranges, scan_sheet
 from geda.hosts.files.xlsx.strays import measure
 from geda.hosts.files.xlsx.styles import Styles
 from geda.progress import SILENT, Progress
-from geda.sheets import UNCALCULATED, Box, Sheet, Workbook
+from geda.sheets import OUTPUT_MARK, UNCALCULATED, Box, Sheet, Workbook
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *TEXT_SUFFIXES)
@@ -31,6 +31,7 @@ _CACHED_CELLS = 5_000_000
 _CACHED_FILES = 256
 
 Stamp = tuple[int, int, int]
+_Contents = tuple[list[Sheet], list[str], dict[str, str]]  # sheets, notes and defined names
 
 _cache: OrderedDict[Path, tuple[Stamp, Workbook, int]] = OrderedDict()
 _lock = Lock()
@@ -43,8 +44,8 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
         if place in _cache and _cache[place][0] == now:
             _cache.move_to_end(place)
             return _cache[place][1]
-    sheets, notes = _read(Path(path), now[0], progress)
-    book = Workbook(workbook_id(place), Path(path).name, sheets, notes)
+    sheets, notes, names = _read(Path(path), now[0], progress)
+    book = Workbook(workbook_id(place), Path(path).name, sheets, notes, names, place)
     with _lock:
         _cache[place] = now, book, sum(len(sheet.rows) * len(sheet.rows[0]) for sheet in sheets if sheet.rows)
         _cache.move_to_end(place)
@@ -55,8 +56,9 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
     return book
 
 
-def workbook_id(path: Path) -> str:
-    return "file-" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
+def workbook_id(path: Path, relative_to: Path | None = None) -> str:
+    place = path.relative_to(relative_to) if relative_to else path.resolve()
+    return "file-" + hashlib.sha256(bytes(place)).hexdigest()[:12]
 
 
 def stamp(path: Path) -> Stamp:
@@ -114,7 +116,7 @@ def open_package(data: bytes) -> Package | None:
     return package if package and package.workbook.endswith(".xml") else None
 
 
-def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[str]]:
+def _read(path: Path, size: int, progress: Progress) -> _Contents:
     is_text = path.suffix.lower() in TEXT_SUFFIXES
     if path.suffix.lower() not in SUFFIXES:
         raise GedaError(
@@ -135,7 +137,7 @@ def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[
         elif is_text:
             from geda.hosts.files.delimited import read_delimited
 
-            return [read_delimited(path, data, progress)], []
+            return [read_delimited(path, data, progress)], [], {}
         elif data.startswith(b"\xd0\xcf\x11\xe0") and "EncryptedPackage".encode("utf-16-le") in data:
             raise PasswordError
         if size > _LARGE_BYTES // 4:
@@ -143,12 +145,11 @@ def _read(path: Path, size: int, progress: Progress) -> tuple[list[Sheet], list[
         with CalamineWorkbook.from_path(path) as book:
             grids = [book.get_sheet_by_name(name) for name in _worksheets(book)]
             _check_cells(path, sum(map(_cell_count, grids)))
-            return [_sheet(grid, Details()) for grid in grids], []
+            hidden = {s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Hidden}
+            return [_sheet(grid, Details(hidden=grid.name in hidden)) for grid in grids], [], {}
 
 
-def _read_xlsx(
-    path: Path, data: bytes, package: Package, progress: Progress
-) -> tuple[list[Sheet], list[str]]:
+def _read_xlsx(path: Path, data: bytes, package: Package, progress: Progress) -> _Contents:
     message, parts = f"Reading {path.name}", package.sheets()
     progress.step(message, 0)
     sizes = {name: measure(package, part) for name, part in parts.items()}
@@ -180,14 +181,16 @@ def _read_xlsx(
     # Programs that cannot calculate store 0 for every formula, and ask Excel to work them out on opening.
     pending, date1904 = package.is_set("calcPr", "fullCalcOnLoad"), package.is_set("workbookPr", "date1904")
     never_calculated = pending and all(details.only_zeros for details in found.values())
+    hidden, defined = hidden_sheets(package), defined_names(package)
     for name, details in found.items():
-        details.date1904 = date1904
+        details.date1904, details.hidden = date1904, name in hidden
+        details.output = f"{name}!{OUTPUT_MARK}" in defined
         details.regions += names.get(name, [])
         if never_calculated:
             details.errors |= dict.fromkeys(details.formulas, UNCALCULATED)
     sheets = [_sheet(grid, found.get(grid.name, Details())) for grid in grids]
     progress.step(message, 1)
-    return sheets, notes
+    return sheets, notes, {name: text for name, text in defined.items() if not name.endswith(OUTPUT_MARK)}
 
 
 def _load(data: bytes) -> list[Any]:
@@ -226,6 +229,9 @@ def _sheet(grid: Any, details: Details) -> Sheet:
         indents=details.indents,
         formats=details.formats,
         date1904=details.date1904,
+        arrays=details.arrays,
+        hidden=details.hidden,
+        output=details.output,
     )
 
 

@@ -1,15 +1,18 @@
-"""Uploading workbooks, and downloading edited copies and reports."""
+"""Adding, closing and deleting files, and downloading edited copies and reports."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
+from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
-from geda import limits
 from geda.errors import GedaError
 from geda.hosts.files import read_workbook
 from geda.server.backend import Backend, TheBackend
@@ -20,31 +23,76 @@ router = APIRouter()
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNORECASE)
 
 
+class Added(BaseModel):
+    id: str
+    message: str
+
+
+class Choice(BaseModel):
+    open: bool
+
+
+@router.get("/files")
+def kept_files(backend: TheBackend) -> list[dict[str, Any]]:
+    """Open and closed."""
+    return [
+        {
+            "id": file.id,
+            "name": file.original.name,
+            "origin": file.origin,
+            "open": file.is_open,
+            "edited": file.copy is not None,
+        }
+        for file in backend.shelf.files()
+    ]
+
+
 @router.post("/files")
-async def upload(name: str, request: Request, backend: TheBackend) -> dict[str, str]:
+async def upload(name: str, request: Request, backend: TheBackend) -> Added:
     """The body is the file. One of the same name is replaced, if the new one can be read."""
-    folder = backend.scratch / "uploads"
-    path = folder / safe_name(name)
+    with _arriving(backend, safe_name(name)) as path:
+        with path.open("wb") as stream:
+            async for chunk in request.stream():
+                stream.write(chunk)
+        return await run_in_threadpool(_admit, backend, path)
+
+
+@router.post("/files/blank")
+def blank_workbook(backend: TheBackend) -> Added:
+    import xlsxwriter
+
+    with _arriving(backend, backend.shelf.unused_name("Workbook", ".xlsx")) as path:
+        with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
+            book.add_worksheet()
+        return _admit(backend, path)
+
+
+@router.put("/files/{key}")
+def open_or_close(key: str, choice: Choice, backend: TheBackend) -> None:
+    backend.shelf.set_open(key, choice.open)
+
+
+@router.delete("/files/{key}")
+def delete(key: str, backend: TheBackend) -> None:
+    backend.shelf.delete(key)
+    if all(file.id != key for file in backend.shelf.files()):
+        backend.assistant.librarian.forget(key)
+
+
+@contextmanager
+def _arriving(backend: Backend, name: str) -> Iterator[Path]:
     try:
-        folder.mkdir(exist_ok=True)
-        if not path.exists() and len(list(folder.iterdir())) >= limits.UPLOADED_FILES:
-            raise GedaError(f"GEDA holds {limits.UPLOADED_FILES} uploads at most; restart it to clear them.")
         with TemporaryDirectory(dir=backend.scratch) as waiting:
-            arriving = Path(waiting, path.name)
-            with arriving.open("wb") as stream:
-                async for chunk in request.stream():
-                    stream.write(chunk)
-            return {"id": await run_in_threadpool(_admit, backend, arriving, path)}
+            yield Path(waiting, name)
     except OSError as error:
-        raise GedaError(
-            f"{path.name} could not be stored ({error.strerror}); free some disk space."
-        ) from error
+        raise GedaError(f"{name} could not be stored ({error.strerror}); free some disk space.") from error
 
 
-def _admit(backend: Backend, arriving: Path, path: Path) -> str:
+def _admit(backend: Backend, arriving: Path) -> Added:
     read_workbook(arriving)  # raises if it is no workbook
-    arriving.replace(path)
-    return backend.files.add(path).id
+    key, aside = backend.shelf.admit(arriving)
+    kept = f" Your edits to the earlier file are kept under Data, as {aside.name}." if aside else ""
+    return Added(id=key, message=f"Added {arriving.name}.{kept}")
 
 
 def safe_name(name: str) -> str:
@@ -57,7 +105,10 @@ def safe_name(name: str) -> str:
 
 @router.get("/copy")
 def edited_copy(workbook_id: str, backend: TheBackend) -> FileResponse:
-    if (path := backend.files.copies().get(workbook_id)) is None:
+    """Or an added file as it is, which may be an edited copy that was set aside."""
+    files = (file for file in backend.shelf.files() if file.id == workbook_id)
+    path = next((file.copy or file.original for file in files if file.copy or file.origin == "added"), None)
+    if path is None:
         raise GedaError("That workbook has no edited copy; apply an edit first.")
     return FileResponse(path, filename=path.name)
 

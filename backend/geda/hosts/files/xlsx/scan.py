@@ -32,7 +32,10 @@ class Details:
     indents: dict[Position, int] = field(default_factory=dict)
     regions: list[Region] = field(default_factory=list)
     ignored: list[Box] = field(default_factory=list)
+    arrays: dict[Position, Box] = field(default_factory=dict)
     date1904: bool = False
+    hidden: bool = False
+    output: bool = False
     only_zeros: bool = True  # every formula's stored value is 0
 
 
@@ -85,13 +88,34 @@ def _note_formulas(details: Details, chunk: bytes, shared: dict[bytes, tuple[byt
         if b"si=" in options:
             key = attributes(options).get(b"si", b"")
             stored = shared.setdefault(key, stored) if text else shared.get(key, stored)
+        elif b"ref=" in options:
+            details.arrays[at] = Box.parse(attributes(options)[b"ref"].decode("ascii"))
+            if b"dataTable" in options:
+                stored = (b"TABLE()", at)
         details.formulas.stored[at] = stored
         if not value and not inline and b't="str"' not in cell:
             details.errors[at] = UNCALCULATED
         details.only_zeros &= value == b"0"
         if (may_be_ours or not text) and _OURS.search(stored[0]):
-            spill = attributes(options).get(b"ref") if b'"array"' in options else None
-            details.ignored.append(Box.parse(spill.decode("ascii")) if spill else Box(*at, *at))
+            details.ignored.append(details.arrays.get(at, Box(*at, *at)))
+
+
+def hidden_sheets(package: Package) -> set[str]:
+    sheets = package.xml(package.workbook).iterfind("{*}sheets/{*}sheet")
+    return {sheet.get("name") for sheet in sheets if sheet.get("state", "visible") != "visible"}
+
+
+def defined_names(package: Package) -> dict[str, str]:
+    """As `Workbook.names` holds them, without Excel's own print areas and filters."""
+    root = package.xml(package.workbook)
+    sheets = {str(at): sheet.get("name") for at, sheet in enumerate(root.iterfind("{*}sheets/{*}sheet"))}
+    found = {}
+    for defined in root.iterfind("{*}definedNames/{*}definedName"):
+        name, sheet = defined.get("name", ""), sheets.get(defined.get("localSheetId"))
+        if not name.startswith("_xl"):
+            text = re.sub(r"_xl(?:fn|ws|pm)\.", "", defined.text or "")
+            found[f"{sheet}!{name}" if sheet else name] = f"={text}"
+    return found
 
 
 def named_ranges(package: Package) -> dict[str, list[Region]]:
