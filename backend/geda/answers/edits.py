@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from geda.answers.steps import Step
 from geda_functions.chart import Value
 
 
@@ -11,6 +12,8 @@ class _Edit(BaseModel):
     workbook: str
     workbook_id: str = ""
     sheet: str
+    # The sheets that it was worked out from, as they were: workbook id → sheet → digest.
+    basis: dict[str, dict[str, str]] = Field(default={}, exclude=True)
 
 
 class ColumnEdit(_Edit):
@@ -47,4 +50,14 @@ class CellsEdit(_Edit):
     changes: list[CellChange]
 
 
-Edit = Annotated[ColumnEdit | SheetEdit | CellsEdit, Field(discriminator="kind")]
+class OperationEdit(_Edit):
+    """Any other change. `sheet` and `range` say where to look once it is made."""
+
+    kind: Literal["operation"] = "operation"
+    description: str  # one sentence, such as "Sorts Sales!A2:F90 by Date."
+    range: str = ""
+    steps: list[Step]
+    reads: list[tuple[str, str]] = []  # the sheets and ranges that the steps were worked out from
+
+
+Edit = Annotated[ColumnEdit | SheetEdit | CellsEdit | OperationEdit, Field(discriminator="kind")]
