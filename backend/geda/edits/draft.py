@@ -1,0 +1,140 @@
+"""The draft: workbooks as a job's edits would leave them, calculated. Nothing is written."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from threading import Lock
+
+from geda.answers.edits import Edit
+from geda.answers.looks import Look
+from geda.answers.steps import Step
+from geda.edits.checks import check, check_unprotected
+from geda.edits.drafting import cells
+from geda.edits.drafting.changes import change_of, name_before
+from geda.edits.drafting.features import features_after
+from geda.edits.drafting.looks import looks_after
+from geda.edits.host import Features, features_of
+from geda.edits.kinds import steps_of
+from geda.errors import GedaError
+from geda.formulas.recalculation import calculated, recalculate
+from geda.progress import SILENT, Progress
+from geda.sheets import Box, Position, Workbook
+
+_KEPT_STAGES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """Answers for a drafted workbook, as its host does for the real one."""
+
+    base: Workbook
+    steps: Sequence[Step] = ()
+    _read: dict[str, Features] = field(default_factory=dict)  # of the base; shared by a job's overlays
+
+    def features(self, workbook_id: str, sheet: str) -> Features:
+        name, added_at = name_before(sheet, self.steps)
+        if name is None:
+            return features_after(Features(), self.steps[added_at].sheet, self.steps[added_at:])
+        if name not in self._read:
+            self._read[name] = features_of(self.base, name)
+        return features_after(self._read[name], name, self.steps)
+
+    def looks(self, workbook_id: str, sheet: str, box: Box) -> dict[Position, Look]:
+        return looks_after(self.base, self.steps, sheet, box)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """One workbook after one edit."""
+
+    book: Workbook
+    overlay: Overlay
+    before: "Stage | None" = None
+    edit: Edit | None = None
+    steps: Sequence[Step] = ()  # of this edit
+    notes: Sequence[str] = ()  # what could not be calculated, so far
+
+
+@dataclass(frozen=True)
+class Draft:
+    workbooks: list[Workbook]
+    stages: list[Stage]  # one for each edit
+    notes: list[str]
+
+
+_stages: deque[Stage] = deque(maxlen=_KEPT_STAGES)
+_lock = Lock()
+
+
+def drafted(workbooks: Sequence[Workbook], edits: Sequence[Edit], progress: Progress = SILENT) -> Draft:
+    """Raises GedaError for an edit that cannot be made. Edits that were drafted before cost nothing."""
+    latest: dict[str, Stage] = {}
+    stages = []
+    for edit in edits:
+        progress.check()
+        book = workbook_for(edit, workbooks)
+        before = latest.get(book.id) or _start(book, progress)
+        with _lock:
+            known = [stage for stage in _stages if stage.before is before]
+        stage = next((stage for stage in known if _is_same(stage.edit, edit)), None)
+        if stage is None:
+            stage = replace(_advanced(before, steps_of(edit, before.book), progress), edit=edit)
+            with _lock:
+                _stages.append(stage)
+        latest[book.id] = stage
+        stages.append(stage)
+    notes = [note for stage in latest.values() for note in stage.notes]
+    return Draft([latest[b.id].book if b.id in latest else b for b in workbooks], stages, notes)
+
+
+def outcome(book: Workbook, steps: Sequence[Step]) -> Stage:
+    """For a host that cannot calculate: the workbook after these steps."""
+    with _lock:
+        known = [stage for stage in _stages if _is_of(stage, book)]
+    found = next((stage for stage in known if list(stage.overlay.steps) == list(steps)), None)
+    return found or _advanced(_start(book, SILENT), steps, SILENT)
+
+
+def workbook_for(edit: Edit, workbooks: Sequence[Workbook]) -> Workbook:
+    found = [b for b in workbooks if (b.id == edit.workbook_id if edit.workbook_id else b.name == edit.workbook)]
+    if len(found) != 1:
+        state = "the name of several workbooks" if found else "not open"
+        raise GedaError(f"{edit.workbook or 'That workbook'} is {state}; ask again.")
+    return found[0]
+
+
+def _is_same(one: Edit | None, other: Edit) -> bool:
+    return one is other or (type(one) is type(other) and {**vars(one), "basis": 0} == {**vars(other), "basis": 0})
+
+
+def _is_of(stage: Stage, book: Workbook) -> bool:
+    base = stage.overlay.base
+    return (base.id, list(base.sheets), base.names) == (book.id, list(book.sheets), book.names)
+
+
+def _start(book: Workbook, progress: Progress) -> Stage:
+    with _lock:
+        # A host may change a sheet's charts or protection and keep its cells; it then serves a new workbook.
+        known = next((s for s in _stages if s.before is None and s.overlay.base is book), None)
+        for old in [s for s in _stages if known is None and s.book.id == book.id]:
+            _stages.remove(old)
+    if known is None:
+        overlay = Overlay(book)
+        known = Stage(replace(calculated(book, progress), host=overlay), overlay)
+        with _lock:
+            _stages.append(known)
+    return known
+
+
+def _advanced(before: Stage, steps: Sequence[Step], progress: Progress) -> Stage:
+    book, changes = before.book, []
+    check_unprotected(book, steps)
+    for step in steps:
+        progress.check()
+        check(book, step)
+        changes += filter(None, [change_of(step, [sheet.name for sheet in book.sheets])])
+        book = cells.after(book, step)
+    result = recalculate(before.book, replace(book, path=None), progress, changes)
+    overlay = replace(before.overlay, steps=[*before.overlay.steps, *steps])
+    notes = list(dict.fromkeys([*before.notes, *result.notes]))
+    return Stage(replace(result.workbook, host=overlay), overlay, before, None, steps, notes)
