@@ -48,7 +48,9 @@ def check(book: Workbook, step: s.Step) -> None:
         if name is not None and name not in sheets:
             raise GedaError(f"{book.name} has no sheet called {name}; ask again.")
     sheet = sheets[step.sheet]
-    if (box := getattr(step, "target", None) or getattr(step, "box", None)) and not cells.within(box, EVERYWHERE):
+    if (box := getattr(step, "target", None) or getattr(step, "box", None)) and not cells.within(
+        box, EVERYWHERE
+    ):
         raise GedaError(f"That does not fit on {sheet.name}; choose a cell further up or to the left.")
     match step:
         case s.Write():
@@ -99,7 +101,9 @@ def check(book: Workbook, step: s.Step) -> None:
 
 def check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
-        raise GedaError(f"'{name}' cannot be a name in Excel; use letters, digits and _, unlike a cell's address.")
+        raise GedaError(
+            f"'{name}' cannot be a name in Excel; use letters, digits and _, unlike a cell's address."
+        )
 
 
 def _check_sheet_name(book: Workbook, name: str, own: Sheet | None = None) -> None:
@@ -122,7 +126,9 @@ def _wholes(sheet: Sheet, tables: bool) -> Iterator[tuple[str, Box]]:
 
 def _check_whole(sheet: Sheet, box: Box, verb: str, tables: bool) -> None:
     for what, area in _wholes(sheet, tables):
-        if area.overlaps(box) and (not cells.within(area, box) or what == "a pivot table" or verb == "covered"):
+        if area.overlaps(box) and (
+            not cells.within(area, box) or what == "a pivot table" or verb == "covered"
+        ):
             raise GedaError(f"{sheet.name}!{area.address} is {what}, so a part of it cannot be {verb}.")
 
 
@@ -149,7 +155,9 @@ def _check_write(sheet: Sheet, step: s.Write) -> None:
                 "change that cell, or choose other cells."
             )
         if what == "a pivot table" and inside:
-            raise GedaError(f"{sheet.name}!{area.address} is a pivot table; change it as one, or choose other cells.")
+            raise GedaError(
+                f"{sheet.name}!{area.address} is a pivot table; change it as one, or choose other cells."
+            )
     for table in sheet.regions:
         header = table.box._replace(bottom=table.box.top)
         if table.kind == "table" and table.header_rows and header.overlaps(whole):
@@ -161,7 +169,11 @@ def _check_write(sheet: Sheet, step: s.Write) -> None:
 
 def _check_insert(sheet: Sheet, step: s.Insert) -> None:
     side = int(step.axis == "columns")
-    if step.count < 1 or step.at < 0 or max(cells.used(sheet)[2 + side], step.at - 1) + step.count > EVERYWHERE[2 + side]:
+    if (
+        step.count < 1
+        or step.at < 0
+        or max(cells.used(sheet)[2 + side], step.at - 1) + step.count > EVERYWHERE[2 + side]
+    ):
         raise GedaError(f"{sheet.name} has no room for {step.count:,} more {step.axis}.")
     for what, area in _wholes(sheet, tables=False):
         if what != "merged" and area[side] < step.at <= area[2 + side]:
@@ -178,4 +190,6 @@ def _check_delete(sheet: Sheet, step: s.Delete) -> None:
         body = box._replace(top=box.top + (table.header_rows or 0), bottom=box.bottom - table.totals_rows)
         for own in (own for own in bands if not cells.within(box, own)):
             if (table.header_rows and own.holds(*box[:2])) or cells.within(body, own):
-                raise GedaError(f"The Table {table.name} must keep its header and one row; delete all of it or less.")
+                raise GedaError(
+                    f"The Table {table.name} must keep its header and one row; delete all of it or less."
+                )

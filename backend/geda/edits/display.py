@@ -7,7 +7,9 @@ from geda.edits.cells import as_moment, from_serial, is_number, serial, shows_da
 from geda.sheets import UNCALCULATED, Cell
 from geda.tables.text import shown
 
-_PIECE = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|AM/PM|[#0?][#0?,.]*|\.[#0?]+|([ymdhs])\1*|.', re.IGNORECASE)
+_PIECE = re.compile(
+    r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|AM/PM|[#0?][#0?,.]*|\.[#0?]+|([ymdhs])\1*|.', re.IGNORECASE
+)
 _CALENDAR = {
     "yyyy": "%Y", "yyy": "%Y", "yy": "%y", "y": "%y", "mmmmm": "%b", "mmmm": "%B", "mmm": "%b", "mm": "%m",
     "dddd": "%A", "ddd": "%a", "dd": "%d", "ss": "%S", "am/pm": "%p",

@@ -96,7 +96,9 @@ def outcome(book: Workbook, steps: Sequence[Step]) -> Stage:
 
 
 def workbook_for(edit: Edit, workbooks: Sequence[Workbook]) -> Workbook:
-    found = [b for b in workbooks if (b.id == edit.workbook_id if edit.workbook_id else b.name == edit.workbook)]
+    found = [
+        b for b in workbooks if (b.id == edit.workbook_id if edit.workbook_id else b.name == edit.workbook)
+    ]
     if len(found) != 1:
         state = "the name of several workbooks" if found else "not open"
         raise GedaError(f"{edit.workbook or 'That workbook'} is {state}; ask again.")
@@ -104,7 +106,9 @@ def workbook_for(edit: Edit, workbooks: Sequence[Workbook]) -> Workbook:
 
 
 def _is_same(one: Edit | None, other: Edit) -> bool:
-    return one is other or (type(one) is type(other) and {**vars(one), "basis": 0} == {**vars(other), "basis": 0})
+    return one is other or (
+        type(one) is type(other) and {**vars(one), "basis": 0} == {**vars(other), "basis": 0}
+    )
 
 
 def _is_of(stage: Stage, book: Workbook) -> bool:

@@ -42,7 +42,9 @@ def steps_of(edit: Edit, book: Workbook) -> list[s.Step]:
 
 def unused_name(wanted: str, taken: Iterable[str], longest: int = SHEET_NAME_LENGTH, gap: str = " ") -> str:
     used = {name.casefold() for name in taken}
-    names = (f"{wanted[: longest - len(f'{gap}{n}')]}{gap}{n}" if n > 1 else wanted[:longest] for n in count(1))
+    names = (
+        f"{wanted[: longest - len(f'{gap}{n}')]}{gap}{n}" if n > 1 else wanted[:longest] for n in count(1)
+    )
     return next(name for name in names if name.casefold() not in used)
 
 
@@ -73,11 +75,15 @@ def table_steps(
     lines = [*([columns] if columns else []), *rows]
     width, codes = max(map(len, lines), default=0), dict(enumerate(formats))
     if len(lines) * width > limits.EDIT_CELLS or top + len(lines) > limits.SHEET_ROWS:
-        raise GedaError(f"One edit may write {limits.EDIT_CELLS:,} cells on one sheet; ask for a smaller table.")
+        raise GedaError(
+            f"One edit may write {limits.EDIT_CELLS:,} cells on one sheet; ask for a smaller table."
+        )
     runs, looks = list[s.Run](), list[s.Step]()
     for at in range(width):
         values = [line[at] if at < len(line) else None for line in lines]
-        runs.append(s.Run.model_construct(top=top, column=left + at, entries=list(map(cells.entry_of, values))))
+        runs.append(
+            s.Run.model_construct(top=top, column=left + at, entries=list(map(cells.entry_of, values)))
+        )
         if (code := codes.get(at)) and rows:
             body = runs[-1].box._replace(top=top + bool(columns))
             looks.append(s.SetLook(sheet=sheet, range=body.address, look=Look(number_format=code)))
@@ -112,7 +118,9 @@ def column_steps(
     if column and not any(area.overlaps(beside) for area in sheet.merged):
         steps.append(s.CopyLook(sheet=name, range=box.address, source_sheet=name, source=beside.address))
     figures = box._replace(top=body.top)
-    steps += [s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format or "General"))]
+    steps += [
+        s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format or "General"))
+    ]
     steps += [s.Write.of(name, written), *_joined(book, sheet, box, header)]
     if number_format:  # once more, for the draft knows the formats of filled cells only
         steps += [s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format))]
@@ -133,11 +141,15 @@ def _joined(book: Workbook, sheet: Sheet, column: Box, header: str) -> list[s.St
     for table in sheet.regions:
         box = table.box
         if table.kind == "table" and table.header_rows and (box.top, box.right + 1) == column[:2]:
-            if header.casefold() in {shown(sheet.cell(box.top, at)).casefold() for at in range(box.left, column.left)}:
+            if header.casefold() in {
+                shown(sheet.cell(box.top, at)).casefold() for at in range(box.left, column.left)
+            }:
                 raise GedaError(f"The Table {table.name} already has a column {header}; choose another name.")
             if any(cells.filled(sheet, box._replace(left=column.left, right=column.left))):
                 return []  # those cells would be drawn into the Table too
-            return [s.SetTable(sheet=sheet.name, name=table.name, range=box._replace(right=column.left).address)]
+            return [
+                s.SetTable(sheet=sheet.name, name=table.name, range=box._replace(right=column.left).address)
+            ]
     for own in features_of(book, sheet.name).filters:
         if (own.box.top, own.box.right + 1) == column[:2]:
             hides = cells.spans_of(row for row in sheet.hidden_rows if own.box.top < row <= own.box.bottom)
@@ -147,8 +159,12 @@ def _joined(book: Workbook, sheet: Sheet, column: Box, header: str) -> list[s.St
     return []
 
 
-_TOTAL = re.compile(r"(?i)=(SUM\(|SUBTOTAL\(10?9,|SUBTOTAL\(9,)(?:\$?[A-Z]+\$?(\d+):\$?[A-Z]+\$?(\d+)|\w*\[.*\])\)")
-_NO_SUM = re.compile(r"(?i)%|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|id)\b")
+_TOTAL = re.compile(
+    r"(?i)=(SUM\(|SUBTOTAL\(10?9,|SUBTOTAL\(9,)(?:\$?[A-Z]+\$?(\d+):\$?[A-Z]+\$?(\d+)|\w*\[.*\])\)"
+)
+_NO_SUM = re.compile(
+    r"(?i)%|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|id)\b"
+)
 
 
 def _totals(sheet: Sheet, body: Box, rows: Iterable[int]) -> dict[Position, s.Formula]:
@@ -168,7 +184,9 @@ def _adds_up(header: str, number_format: str | None, entries: Mapping[int, s.Ent
     """Shares, prices and dates have no total. A new column has a number format only if it holds numbers."""
     numeric = number_format or all(cells.is_number(entry) for entry in entries.values() if entry is not None)
     rate = _NO_SUM.search(header) or "%" in (number_format or "") or cells.shows_date(number_format)
-    divides = any(isinstance(e, s.Formula) and re.search(r"/\(?\$?[A-Z]+\d", e.formula) for e in [*entries.values()][:1])
+    divides = any(
+        isinstance(e, s.Formula) and re.search(r"/\(?\$?[A-Z]+\d", e.formula) for e in [*entries.values()][:1]
+    )
     return bool(numeric) and not rate and not divides
 
 

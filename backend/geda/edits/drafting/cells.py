@@ -36,7 +36,11 @@ def after(book: Workbook, step: s.Step) -> Workbook:
     old = sheet_of(book, name)
     new = _sheet_after(old, step, book)
     book = replace(book, sheets=[new if sheet is old else sheet for sheet in book.sheets])
-    return _placed(book, new, step.position) if isinstance(step, s.SetSheet) and step.position is not None else book
+    return (
+        _placed(book, new, step.position)
+        if isinstance(step, s.SetSheet) and step.position is not None
+        else book
+    )
 
 
 def _placed(book: Workbook, sheet: Sheet, position: int | None) -> Workbook:
@@ -67,7 +71,9 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
             return _reordered(sheet, step)
         case s.Size(axis="rows", hidden=bool(hidden)):
             rows = frozenset(cells.numbers_in(step.spans))
-            return replace(sheet, hidden_rows=sheet.hidden_rows | rows if hidden else sheet.hidden_rows - rows)
+            return replace(
+                sheet, hidden_rows=sheet.hidden_rows | rows if hidden else sheet.hidden_rows - rows
+            )
         case s.Filter():
             others_hidden = {row for row in sheet.hidden_rows if not step.box.top < row <= step.box.bottom}
             return replace(sheet, hidden_rows=frozenset({*others_hidden, *cells.numbers_in(step.hides)}))
@@ -89,14 +95,18 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
             return sheet  # done for the whole workbook
         case s.Size() | s.SetSheet() | s.SetPage() | s.AddRule() | s.ClearRules() | s.Validate():
             return sheet
-        case s.SetComment() | s.SetLink() | s.AddChart() | s.ChangeChart() | s.AddPicture() | s.DeleteDrawing():
+        case (
+            s.SetComment() | s.SetLink() | s.AddChart() | s.ChangeChart() | s.AddPicture() | s.DeleteDrawing()
+        ):
             return sheet
     assert_never(step)
 
 
 def tiled(at: Position, target: Box, source: Box) -> Position:
     """The cell of the source that a copy puts here."""
-    return source.top + (at[0] - target.top) % source.height, source.left + (at[1] - target.left) % source.width
+    return source.top + (at[0] - target.top) % source.height, source.left + (
+        at[1] - target.left
+    ) % source.width
 
 
 def written(sheet: Sheet, entries: Mapping[Position, s.Entry]) -> Sheet:
@@ -159,7 +169,9 @@ def _formatted(sheet: Sheet, codes: Mapping[Position, str]) -> Sheet:
 def _reordered(sheet: Sheet, step: s.Reorder) -> Sheet:
     box, old = step.box, list(sheet.rows)
     rows, left, end = list(old), box.left, box.right + 1
-    goes_to = {box.top + source: box.top + place for place, source in enumerate(step.order) if place != source}
+    goes_to = {
+        box.top + source: box.top + place for place, source in enumerate(step.order) if place != source
+    }
     for source, row in goes_to.items():
         rows[row] = [*old[row][:left], *old[source][left:end], *old[row][end:]]
 

@@ -111,7 +111,9 @@ def _references(item: s.Step, sheet: str, change: Change) -> dict[str, object]:
         case s.AddChart():
             keys = ("values", "categories", "name_cell")
             series = [
-                own.model_copy(update={k: rewritten(text, "", change) for k in keys if (text := getattr(own, k))})
+                own.model_copy(
+                    update={k: rewritten(text, "", change) for k in keys if (text := getattr(own, k))}
+                )
                 for own in item.series
             ]
             return {"series": series}
