@@ -15,8 +15,10 @@ from geda.edits.drafting.features import features_after
 from geda.edits.drafting.looks import looks_after
 from geda.edits.host import Features, features_of
 from geda.edits.kinds import steps_of
+from geda.edits.reach import lost
 from geda.errors import GedaError
 from geda.formulas.recalculation import calculated, recalculate
+from geda.formulas.rewriting import Change
 from geda.progress import SILENT, Progress
 from geda.sheets import Box, Position, Workbook
 
@@ -53,6 +55,7 @@ class Stage:
     edit: Edit | None = None
     steps: Sequence[Step] = ()  # of this edit
     notes: Sequence[str] = ()  # what could not be calculated, so far
+    overwrites: int = 0  # filled cells that this edit replaces or removes
 
 
 @dataclass(frozen=True)
@@ -131,14 +134,15 @@ def _start(book: Workbook, progress: Progress) -> Stage:
 
 
 def _advanced(before: Stage, steps: Sequence[Step], progress: Progress) -> Stage:
-    book, changes = before.book, []
+    book, changes, overwrites = before.book, list[Change](), 0
     check_unprotected(book, steps)
     for step in steps:
         progress.check()
         check(book, step)
+        overwrites += lost(book, step)
         changes += filter(None, [change_of(step, [sheet.name for sheet in book.sheets])])
         book = cells.after(book, step)
     result = recalculate(before.book, replace(book, path=None), progress, changes)
     overlay = replace(before.overlay, steps=[*before.overlay.steps, *steps])
     notes = list(dict.fromkeys([*before.notes, *result.notes]))
-    return Stage(replace(result.workbook, host=overlay), overlay, before, None, steps, notes)
+    return Stage(replace(result.workbook, host=overlay), overlay, before, None, steps, notes, overwrites)
