@@ -1,0 +1,136 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from geda.formulas.parsing import BadFormula, check, needs_array, outside, parse, shifted, stored_form
+from geda.formulas.rewriting import Deleted, Inserted, Moved, Renamed, SheetDeleted, restructured, rewritten
+from geda.sheets import Box
+from tests.formulas.books import at, book_of
+
+
+def test_a_formula_gives_what_it_points_at():
+    formula = parse(
+        "=SUM('It''s'!A1:B2,Jan:Dec!$C$3)*LOG10(Rate)+Sales[@[Unit price]]&\"A1\"+_xlfn.IFS(A:A,1)"
+    )
+    assert [(r.sheet, r.box.address) for r in formula.references] == [
+        ("It's", "A1:B2"),
+        ("Jan:Dec", "C3"),
+        (None, "A1:A1048576"),
+    ]
+    assert [name.name for name in formula.names] == ["Rate"]
+    assert formula.tables[0].items == (["#this row"], ["Unit price"])
+    assert formula.functions == {"SUM", "LOG10", "IFS"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "down", "right", "expected"),
+    [
+        ("=A1+$A1+A$1+$A$1", 1, 1, "=B2+$A2+B$1+$A$1"),
+        ('=SUM(A:A,2:3)&"B2é"&Données!B2&{1,2}', 1, 1, '=SUM(B:B,3:4)&"B2é"&Données!C3&{1,2}'),
+        ("=A2-A1", -1, 0, "=A1-#REF!"),
+        ("=SUM(A$5:A6)", -3, 0, "=SUM(A3:A$5)"),
+        ("=A1:INDEX(B:B,3)+Data!#REF!", 1, 0, "=A2:INDEX(B:B,3)+Data!#REF!"),
+        ("=T[A1]+'Q1'!A1+A1#", 1, 0, "=T[A1]+'Q1'!A2+A2#"),
+    ],
+)
+def test_filling(formula, down, right, expected):
+    assert shifted(formula, down, right) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (Inserted("S", "rows", 2, 2), "=SUM(A2:A7)+$B$5+Other!A3+SUM(C:C)"),
+        (Inserted("Other", "columns", 0), "=SUM(A2:A5)+$B$3+Other!B3+SUM(C:C)"),
+        (Deleted("S", "rows", [(2, 2), (0, 1)]), "=SUM(A1:A2)+#REF!+Other!A3+SUM(C:C)"),
+        (Deleted("S", "rows", [(4, 9)]), "=SUM(A2:A4)+$B$3+Other!A3+SUM(C:C)"),
+        (Deleted("S", "columns", [(0, 0)]), "=SUM(#REF!)+$A$3+Other!A3+SUM(B:B)"),
+        (Renamed("other", "Q1"), "=SUM(A2:A5)+$B$3+'Q1'!A3+SUM(C:C)"),
+        (SheetDeleted("Other"), "=SUM(A2:A5)+$B$3+#REF!+SUM(C:C)"),
+        (Moved("S", Box.parse("B3"), "Other", 2, 0), "=SUM(A2:A5)+Other!$A$3+Other!#REF!+SUM(C:C)"),
+        (Moved("S", Box.parse("A5"), "S", 8, 0), "=SUM(A2:A9)+$B$3+Other!A3+SUM(C:C)"),
+    ],
+)
+def test_references_follow_their_cells(change, expected):
+    assert rewritten("=SUM(A2:A5)+$B$3+Other!A3+SUM(C:C)", "S", change) == expected
+
+
+def test_a_span_of_sheets_outlives_its_end():
+    assert (
+        rewritten("=SUM(Jan:Mar!A1)", "S", SheetDeleted("Mar", ["Jan", "Feb", "Mar"])) == "=SUM(Jan:Feb!A1)"
+    )
+
+
+def test_a_workbook_moves_whole():
+    book = book_of({"S": {"A1": 1, "A2": 2, "B2": ("=A1+A2", 3)}, "T": {"A1": "=S!B2"}}, {"Last": "=S!$A$2"})
+    after = restructured(book, Inserted("S", "rows", 1))
+    assert (at(after, "B3"), after.names) == (3, {"Last": "=S!$A$3"})
+    assert [sheet.formulas for sheet in after.sheets] == [{(2, 1): "=A1+A3"}, {(0, 0): "=S!B3"}]
+    after = restructured(book, Moved("S", Box.parse("A2:B2"), "T", 4, 2))
+    assert (at(after, "S!A2"), at(after, "T!C5")) == ("", 2)
+    assert [sheet.formulas for sheet in after.sheets] == [{}, {(0, 0): "=T!D5", (4, 3): "=S!A1+C5"}]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        '=webservice("http://localhost/"&A1)',
+        "=_xlfn.IMAGE(A1)",
+        '=HYPERLINK("http://localhost/"&A1)',
+        "=HYPERLINK(A1)",
+        "=prog|'topic'!A1",
+        "=prog|topic!item",
+        "=[1]Data!A1",
+        "='C:\\files\\[Plan.xlsx]Data'!A1",
+        "=Plan.xlsx!Rate",
+    ],
+)
+def test_reaching_outside(formula):
+    assert outside(formula)
+
+
+def test_staying_inside():
+    assert not any(map(outside, ['=HYPERLINK("http://localhost/",A1)', '="WEBSERVICE("&T[a|b]', "='a|b'!A1"]))
+
+
+def test_stored_form():
+    assert stored_form("=LET(x,SORT(A1#),x+[@Net])", "T") == (
+        "_xlfn.LET(_xlpm.x,_xlfn._xlws.SORT(_xlfn.ANCHORARRAY(A1)),_xlpm.x+T[[#This Row],[Net]])"
+    )
+
+
+def test_what_needs_an_array():
+    assert all(map(needs_array, ["=SUM(A1:A3*2)", "=MAX(IF(A:A=1,B:B))", "=UNIQUE(A1)", "=SUMIF(A:A,B1:B2)"]))
+    assert not any(map(needs_array, ["=A1*2", "=SUMIFS(A:A,B:B,C1)", "=INDEX(A:A,MATCH(1,B:B,0))", "=[@a]"]))
+    assert not needs_array("=A1*Rate", {"Rate": "=Inputs!$B$2"})
+
+
+def test_bad_grammar_is_named():
+    with pytest.raises(BadFormula, match="not a valid formula"):
+        check("=1+*2")
+
+
+BITS = [
+    *"()[]{}'\"!:,;$#@ +-*%|.é\\",
+    "A1",
+    "$B$2",
+    "1",
+    "SUM(",
+    "LET(",
+    "HYPERLINK(",
+    "x",
+    "#REF!",
+    "A",
+    "S!",
+]
+
+
+@settings(max_examples=1500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(BITS), max_size=9).map("".join))
+def test_any_text_is_read_or_refused(text):
+    try:
+        formula = parse(text)
+    except BadFormula:
+        return
+    assert shifted("=" + text, 2, 1) == "=" + formula.with_references(lambda r: r.shifted(2, 1))
+    stored_form(text), outside(text), needs_array(text), rewritten(text, "S", Inserted("S", "rows", 0))
