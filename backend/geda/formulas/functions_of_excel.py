@@ -5,12 +5,13 @@ def _set(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-# They fetch, send or run something.
+# These fetch, send or run something.
 OUTSIDE = _set(
     "WEBSERVICE IMAGE RTD DDE CALL REGISTER REGISTER.ID EXEC STOCKHISTORY TRANSLATE DETECTLANGUAGE PY "
     "COPILOT IMPORTTEXT IMPORTCSV IMPORTXML IMPORTHTML IMPORTDATA IMPORTRANGE IMPORTFEED SQL.REQUEST "
     "CUBEVALUE CUBEMEMBER CUBESET CUBESETCOUNT CUBERANKEDMEMBER CUBEKPIMEMBER CUBEMEMBERPROPERTY"
 )
+OLD_ERRORS = _set("#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!")  # all that a file can hold in a cell
 RANDOM = _set("RAND RANDBETWEEN RANDARRAY")
 CLOCK = _set("TODAY NOW")
 # Their results come from something other than cells' values.

@@ -142,6 +142,16 @@ class Formula:
         return frozenset(piece.name.upper() for piece in self.pieces if isinstance(piece, Function))
 
     @property
+    def outermost(self) -> str:
+        """The function that holds all the rest, if there is one."""
+        depth = 0
+        for piece in self.pieces[:-1]:
+            depth += (isinstance(piece, Function) or piece == "(") - (piece == ")")
+            if not depth:
+                return ""
+        return self.pieces[0].name.upper() if self.pieces and isinstance(self.pieces[0], Function) else ""
+
+    @property
     def outside(self) -> str | None:
         """Why it reaches outside the workbook, if it does."""
         if reaching := sorted(self.functions & excel.OUTSIDE):
