@@ -10,7 +10,7 @@ import { associateCommands } from "./ribbon/commands.js";
 const ready = "Office" in window ? Office.onReady() : null; // null where Microsoft's CDN is out of reach
 const started = ready?.then(({ host }) => (host ? startInExcel() : null));
 if (started) {
-  // Excel may start the add-in in order to call one of these, so they are in place before it is ready.
+  // Excel may start the add-in in order to call a command, so these are in place before it is ready.
   associateCommands(started);
   await import("./functions/index.js");
 }

@@ -46,6 +46,8 @@ def prepare(extras: str = "") -> None:
         "--editable",
         f".{extras}",
     ]
-    # The pins are those tested on Linux. Some have no wheel elsewhere, such as onnxruntime on Intel Macs.
-    run(*install, *(["--constraints", "constraints.txt"] if sys.platform == "linux" else []))
+    # The pins are those tested on Linux. Some have no wheel elsewhere, such as onnxruntime on Intel Macs,
+    # nor have all the newest versions, so there the newest that need no compiler are taken.
+    is_linux = sys.platform == "linux"
+    run(*install, *(["--constraints", "constraints.txt"] if is_linux else ["--only-binary", ":all:"]))
     stamp.write_text(wanted.hexdigest())

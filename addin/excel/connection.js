@@ -2,13 +2,14 @@
 
 import { BackendDown, openSocket } from "../backend.js";
 import { watchWorkbook } from "./events.js";
+import { selectCells } from "./focus.js";
 import { identify } from "./identity.js";
 import { readCells, readLayout, readLook } from "./read-cells.js";
 import { readDrawings, readOutline } from "./read-outline.js";
 import { pause } from "./run.js";
 import { write } from "./write.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const MESSAGE_CHARACTERS = 5_000_000; // three bytes each at most, and the backend takes 16 MB
 const RETRY_MILLISECONDS = [100, 250, 500, 1000, 2000];
 const CONNECT_MILLISECONDS = 3000;
@@ -23,12 +24,7 @@ const OPERATIONS = {
   layout: readLayout,
   look: readLook,
   write,
-  select: ({ sheet, address }) =>
-    Excel.run(async (context) => {
-      const worksheet = context.workbook.worksheets.getItem(sheet);
-      worksheet.activate();
-      worksheet.getRange(address).select();
-    }),
+  select: selectCells,
 };
 
 /** Tells of "connected", and of "dataChanged" in any open workbook, with the cause as its detail. */

@@ -1,6 +1,6 @@
 /** What the workbook holds apart from its cells. */
 
-export const OUTPUT_MARK = "_GEDA_output";
+const COUNT_SHOWN = 103;
 const NEW_YEAR_2000 = 36526; // where days count from 1900
 
 /**
@@ -13,15 +13,22 @@ export function countsFrom1904(context) {
   return () => serial.value !== NEW_YEAR_2000;
 }
 
-/**
- * Hidden names are other programs' storage, but for the one that marks a sheet as GEDA's output.
- * @param {Excel.NamedItemCollection} names
- * @param {string} prefix
- */
+/** @param {Excel.NamedItemCollection} names @param {string} prefix */
 function named(names, prefix) {
-  return names.items
-    .filter(({ name, visible }) => visible || name === OUTPUT_MARK)
-    .map(({ name, formula }) => ({ name: prefix + name, formula: String(formula) }));
+  return names.items.map(({ name, formula }) => ({ name: prefix + name, formula: String(formula) }));
+}
+
+/**
+ * How many cells are filled, how many of those are hidden, and their sum.
+ * @param {Excel.Range} used
+ * @returns {() => number[]} to be called after the next sync
+ */
+function tally(used) {
+  if (used.isNullObject) return () => [0, 0, 0];
+  const { functions } = used.context.workbook;
+  const results = [functions.countA(used), functions.subtotal(COUNT_SHOWN, used), functions.sumIf(used, "<1E+307")];
+  const [filled, shown, total] = results.map((result) => result.load("value"));
+  return () => [filled.value, filled.value - shown.value, total.value];
 }
 
 export function readOutline() {
@@ -29,7 +36,7 @@ export function readOutline() {
     const workbook = context.workbook.load("name");
     const from1904 = countsFrom1904(context);
     workbook.protection.load("protected");
-    workbook.names.load("items/name,items/formula,items/visible");
+    workbook.names.load("items/name,items/formula");
     workbook.worksheets.load("items/id,items/name,items/visibility");
     await context.sync();
 
@@ -37,13 +44,14 @@ export function readOutline() {
     const used = sheets.map((sheet) => sheet.getUsedRangeOrNullObject(true).load("address"));
     for (const sheet of sheets) {
       sheet.protection.load("protected");
-      sheet.names.load("items/name,items/formula,items/visible");
+      sheet.names.load("items/name,items/formula");
       sheet.tables.load("items/name,items/showHeaders,items/showTotals");
       sheet.pivotTables.load("items/name");
     }
     await context.sync();
 
     const tables = sheets.map((sheet) => sheet.tables.items.map((table) => table.getRange().load("address")));
+    const tallies = used.map(tally);
     const pivots = sheets.map((sheet) => sheet.pivotTables.items.map(({ layout }) => layout.getRange().load("address")));
     await context.sync();
 
@@ -58,6 +66,7 @@ export function readOutline() {
         visibility: sheet.visibility,
         protected: sheet.protection.protected,
         used: used[place].isNullObject ? null : used[place].address,
+        tally: tallies[place](),
         tables: sheet.tables.items.map((table, number) => ({
           name: table.name,
           address: tables[place][number].address,

@@ -21,7 +21,11 @@ export async function recalculate(afresh) {
     const ranges = Object.entries(cells).flatMap(([sheet, addresses]) =>
       addresses.map((address) => context.workbook.worksheets.getItem(sheet).getRange(address).load("cellCount")),
     );
-    for (const range of ranges) range.calculate();
+    for (const range of ranges) {
+      range.calculate(); // alone, it reaches only the direct dependents
+      range.setDirty();
+    }
+    context.application.calculate("Recalculate");
     await context.sync();
     return ranges.reduce((sum, { cellCount }) => sum + cellCount, 0);
   });

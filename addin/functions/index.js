@@ -1,4 +1,4 @@
-/** Registers the worksheet functions that functions.json declares. The shared runtime's page imports it. */
+/** The worksheet functions that functions.json declares and associate.js gives to Excel. */
 
 import { followData, remember } from "./following.js";
 import { Lane } from "./lane.js";
@@ -39,15 +39,15 @@ function asking(name) {
  * @param {Invocation} invocation
  */
 function exchange(amount, from, to, date, invocation) {
-  const day = toScalar(date);
+  const day = toScalar(date) || null; // a blank cell may arrive as 0
   const call = { function: "FX", arguments: [amount, from, to, day instanceof Object ? day.error : day], ranges: [] };
   return calculate(rates, call, invocation);
 }
 
 /** @param {string} instruction @param {unknown[][]} cells @param {Invocation} invocation */
 function ask(instruction, cells, invocation) {
-  const call = { function: "ASK", arguments: [instruction], ranges: [toPassedRange(cells)] };
-  return calculate(instructions, call, invocation);
+  const ranges = [toPassedRange(cells, invocation.parameterAddresses?.[1])];
+  return calculate(instructions, { function: "ASK", arguments: [instruction], ranges }, invocation);
 }
 
 /** @param {string} table @param {any[]} rest filters or a question, then the invocation */
@@ -57,10 +57,13 @@ function openData(table, ...rest) {
   return calculate(downloads, { function: "OPENDATA", arguments: [table, ...rest], ranges: [] }, invocation);
 }
 
-CustomFunctions.associate("GEDA", asking("GEDA"));
-CustomFunctions.associate("GEDA.FORMULA", asking("FORMULA"));
-CustomFunctions.associate("GEDA.EXPLAIN", asking("EXPLAIN"));
-CustomFunctions.associate("GEDA.FX", exchange);
-CustomFunctions.associate("GEDA.ASK", ask);
-CustomFunctions.associate("GEDA.OPENDATA", openData);
+/** @type {Record<string, (...args: any[]) => Promise<unknown>>} */
+export const FUNCTIONS = {
+  GEDA: asking("GEDA"),
+  "GEDA.FORMULA": asking("FORMULA"),
+  "GEDA.EXPLAIN": asking("EXPLAIN"),
+  "GEDA.FX": exchange,
+  "GEDA.ASK": ask,
+  "GEDA.OPENDATA": openData,
+};
 followData();

@@ -30,12 +30,14 @@ export function toPassedRange(values, address) {
 }
 
 /**
- * As it is sent: without the empty rows that a whole column, such as A:D, ends in.
+ * As it is sent: without the empty rows that a whole column, such as A:D, ends in. Where those arrive as
+ * zeros they go too, and the backend takes the real zeros from the sheet.
  * @param {PassedRange} range
  */
 export function packed({ address, values }) {
   let height = values.length;
-  while (height > 1 && values[height - 1].every((value) => value === "" || value === null)) height--;
+  const blanks = /^[^[]*![$A-Z]+:[$A-Z]+$/.test(address) ? ["", null, 0] : ["", null];
+  while (height > 1 && values[height - 1].every((value) => blanks.includes(/** @type {any} */ (value)))) height--;
   return { address, values: values.slice(0, height).map((line) => line.map(toScalar)) };
 }
 

@@ -56,8 +56,14 @@ function copy(forms) {
 }
 
 /** @param {string} url @param {string} name */
-export function saveAs(url, name) {
-  h("a", { href: url, download: name }).click();
+export async function saveAs(url, name) {
+  if (!("Office" in window) || Office.context?.platform !== Office.PlatformType.Mac) {
+    return h("a", { href: url, download: name }).click();
+  }
+  // Excel for Mac ignores downloads, but the backend is on the same computer.
+  const file = await (await fetch(url)).blob();
+  const saved = await request("POST", `/api/workbook/download?${new URLSearchParams({ name })}`, file);
+  tell(`Saved ${saved.name} in ${saved.folder}.`);
 }
 
 /** @param {string} method @param {string} path @param {unknown} [body] */
@@ -66,7 +72,7 @@ export async function download(method, path, body) {
   const [, quoted, encoded] =
     /filename(?:="(.*)"|\*=utf-8''(.*))/.exec(response.headers.get("Content-Disposition") ?? "") ?? [];
   const url = URL.createObjectURL(await response.blob());
-  saveAs(url, quoted ?? decodeURIComponent(encoded));
+  await saveAs(url, quoted ?? decodeURIComponent(encoded));
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
@@ -85,8 +91,8 @@ export async function upload(files, onAdded) {
   const failures = [];
   for (const file of files) {
     try {
-      const { id } = await request("POST", `/api/pane/files?${new URLSearchParams({ name: file.name })}`, file);
-      tell(`Added ${file.name}.`);
+      const { id, message } = await request("POST", `/api/pane/files?${new URLSearchParams({ name: file.name })}`, file);
+      tell(message ?? `Added ${file.name}.`);
       onAdded(id);
     } catch (error) {
       failures.push(/** @type {Error} */ (error).message);

@@ -112,6 +112,10 @@ class Book:
         self.excel.calc("stop", instance=self.pages.pop(page))
         self.page = next(iter(self.pages), None)
 
+    def upgrade(self):
+        """From ExcelApi 1.13, the oldest that the manifest allows, to today's. It lasts until a reload."""
+        self.page.evaluate(Path(__file__).with_name("newer.js").read_text("utf-8").rstrip("; \n"))
+
     def reload(self):
         self.page.reload()
         self.wait_until_connected()
@@ -179,7 +183,7 @@ class Book:
         self._do("rename_sheet", sheet, name=name)
 
     def switch(self, **switches):
-        """is_manual, cancels_late, edits_after (so many writes), or name and url for Save As."""
+        """Any of the switches in calc/document.py, cancels_late, or name and url for Save As."""
         self._do("set", None, **switches)
 
     # The screen

@@ -39,7 +39,7 @@ class FakePane:
         self._settled = queue.SimpleQueue()
         self._closing = ExitStack()
         self._socket = self._closing.enter_context(open_socket(url, token))
-        self._send(type="hello", protocol=PROTOCOL, id=workbook.id, name=workbook.name)
+        self._send(type="hello", protocol=PROTOCOL, id=workbook.id, name=workbook.name, url=workbook.url)
         workbook.listeners.append(self._report)
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()

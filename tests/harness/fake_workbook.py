@@ -42,7 +42,7 @@ class FakeWorkbook:
         self.name, self.from_1904 = name, from_1904
         self.id = f"workbook-{next(_ids)}"
         self.sheets = [FakeSheet(sheet) for sheet in sheets]
-        self.names = {}
+        self.names, self.url = {}, ""
         self.protected = self.is_editing = False
         self.listeners = []
         self.calls = []  # (operation, its address if any)
@@ -202,4 +202,4 @@ def _sheet_outline(sheet):
         for name, box in sheet.tables.items()
     ]
     known = {name: getattr(sheet, name) for name in ("id", "name", "visibility", "protected")}
-    return known | {"used": used, "tables": tables, "pivots": []}
+    return known | {"tally": [0, 0, 0], "used": used, "tables": tables, "pivots": []}

@@ -108,8 +108,19 @@ class Book(engine.Book):
     outline = property(lambda self: self.fake.perform("outline", {}))
     sheets = property(Sheets)
     name = property(lambda self: self.fake.name)
-    fullname = property(lambda self: self.path)
-    api = property(lambda self: SimpleNamespace(Date1904=False, ProtectStructure=False, Saved=self.saved))
+
+    @property
+    def api(self):
+        return SimpleNamespace(Date1904=False, ProtectStructure=False, Saved=self.saved, FullName=self.path)
+
+    @property
+    def fullname(self):
+        """xlwings looks for the local copy of a file in the cloud, and raises if there is none."""
+        if "://" not in self.path:
+            return self.path
+        if "sharepoint" in self.path:
+            raise xw.XlwingsError("Couldn't find your SharePoint file locally")
+        return rf"C:\Users\me\OneDrive\{self.name}"
 
     def __init__(self, fake, path):
         self.fake, self.path, self.saved = fake, path, False

@@ -66,6 +66,20 @@ def test_workbooks_without_a_pane_join_those_with_one(site, fake):
     assert [workbook.name for workbook in site.host.workbooks()] == ["Sales.xlsx", "Desktop.xlsx"]
 
 
+@pytest.mark.parametrize(
+    "folder", ["https://d.docs.live.net/1a/My Files", "https://a.sharepoint.com/My Files"]
+)
+def test_a_workbook_in_the_cloud_counts_once_and_keeps_no_other_out(site, fake, folder):
+    shared = FakeWorkbook("Sales 2024.xlsx", {"Sheet1": SALES})
+    shared.url = f"{folder}/{shared.name}".replace(" ", "%20")
+    site.connect(shared)
+    site.host.paneless = Paneless(
+        lambda: [desktop_book(one, f"{folder}/{one.name}") for one in (shared, fake)]
+    )
+    read = [(workbook.name, len(workbook.sheets)) for workbook in site.host.workbooks()]
+    assert read == [("Sales 2024.xlsx", 1), ("Desktop.xlsx", 1)]
+
+
 def test_a_saved_workbook_is_not_read_again(fake, tmp_path):
     (tmp_path / fake.name).touch()
     book = desktop_book(fake, tmp_path / fake.name)

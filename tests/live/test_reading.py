@@ -193,8 +193,8 @@ def test_other_workbooks_hear_of_changed_data_once(site):
     [
         ["not json"],
         [{"protocol": 0, "id": "a", "name": "a"}],
-        [{"protocol": 1, "id": "a", "name": "a"}, {"type": "events", "events": [{"kind": "exploded"}]}],
-        [{"protocol": 1, "id": "a", "name": "a"}, []],
+        [{"protocol": 2, "id": "a", "name": "a"}, {"type": "events", "events": [{"kind": "exploded"}]}],
+        [{"protocol": 2, "id": "a", "name": "a"}, []],
     ],
 )
 def test_a_message_that_makes_no_sense_closes_the_socket_with_a_reason(site, messages):

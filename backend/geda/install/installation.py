@@ -20,9 +20,13 @@ class Installation:
     def __init__(self, settings: Settings, system: System | None) -> None:
         self.settings, self.system = settings, system
         self.home = settings.home.absolute()
-        self.manifest = self.home / "manifest.xml"
         self.certificate = Certificate.at(self.home)
         self._store = Store(self.home)
+
+    @property
+    def manifest(self) -> Path:
+        """Where other programs find it. That differs under Python from the Microsoft Store."""
+        return (self.home / "manifest.xml").resolve()
 
     @property
     def port(self) -> int | None:

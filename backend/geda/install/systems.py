@@ -58,7 +58,8 @@ class Windows:
         return _succeeds("reg", "query", r"HKCR\Excel.Application")
 
     def trust(self, certificate: Certificate) -> None:
-        _must("trust its certificate", "certutil", "-user", "-addstore", "Root", certificate.cert)
+        real = certificate.cert.resolve()  # Python from the Microsoft Store redirects %LOCALAPPDATA%
+        _must("trust its certificate", "certutil", "-user", "-addstore", "Root", real)
 
     def trusts(self, certificate: Certificate) -> bool:
         return self._holds(certificate.fingerprint)

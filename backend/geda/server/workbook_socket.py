@@ -17,6 +17,7 @@ from geda.errors import GedaError
 from geda.hosts.live import Link, LiveHost
 from geda.hosts.live.connections import Connections, Event
 from geda.hosts.live.excel.link import PROTOCOL
+from geda.server import workbook_downloads
 
 _EVENTS = TypeAdapter(list[Event])
 _POLICY_VIOLATION = 1008
@@ -33,6 +34,7 @@ class Hello(BaseModel):
 def router(host: LiveHost) -> APIRouter:
     """Serves /api/workbook. The application's guard has checked the token before it gets here."""
     routes = APIRouter()
+    routes.include_router(workbook_downloads.router)
 
     @routes.websocket("/api/workbook")
     async def workbook(socket: WebSocket) -> None:

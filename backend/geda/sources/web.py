@@ -1,5 +1,6 @@
 """Reading from a public service: a few patient tries, and one sentence for each way in which it fails."""
 
+import ssl
 from dataclasses import dataclass
 from importlib.metadata import version
 from urllib.parse import urlsplit
@@ -55,6 +56,7 @@ class Service:
 
     def _once(self, url: str, progress: Progress) -> bytes:
         import httpx  # most runs never call a service
+        import truststore
 
         seconds = self.seconds or self.settings.service_timeout
         try:
@@ -63,7 +65,8 @@ class Service:
                     f"{self.name} pointed to another host, which GEDA does not follow; try again later."
                 )
             headers = {"User-Agent": f"GEDA/{version('geda')}"}
-            with httpx.stream("GET", url, headers=headers, timeout=seconds) as reply:
+            trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # the system knows a company's own proxy
+            with httpx.stream("GET", url, headers=headers, timeout=seconds, verify=trust) as reply:
                 self._check(reply.status_code, reply.headers.get("Retry-After", ""))
                 body = bytearray()
                 for chunk in reply.iter_bytes():

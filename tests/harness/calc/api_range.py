@@ -139,9 +139,13 @@ class Range(Object):
         self.sheet.copy_look(source.box, self.box)
 
     def Calculate(self):
+        self.sheet.document.functions.recalculate(self.sheet, self.box, is_shallow=True)
+
+    def SetDirty(self):
         self.sheet.document.functions.recalculate(self.sheet, self.box)
 
     def Select(self):
+        self.sheet.document.check_focus()
         self.sheet.document.select(self.sheet, self.box)
 
 

@@ -39,11 +39,12 @@ class Workbook(Object):
     Protection = property(lambda self: Plain(Protected=self.document.native.isProtected()))
     Settings = property(lambda self: Settings(self.document.settings))
     Functions = property(lambda self: Functions(self.document))
-    Application = property(
-        lambda self: Plain(CalculationMode="Manual" if self.document.is_manual else "Automatic")
-    )
+    Application = property(lambda self: Application(self.document))
 
     def GetSelectedRange(self):
+        self.document.check_focus("InvalidSelection")
+        if self.document.also_selected:
+            raise ExcelError("InvalidSelection")
         return Range(self.document.active, self.document.selected)
 
     def GetActiveCell(self):
@@ -56,12 +57,33 @@ class Workbook(Object):
         self.instance.references.pop(reference, None)
 
 
+class Application(Object):
+    def __init__(self, document):
+        self.document = document
+
+    CalculationMode = property(lambda self: "Manual" if self.document.is_manual else "Automatic")
+
+    def Calculate(self, kind):
+        assert kind == "Recalculate", kind  # what is dirty is calculated when the batch ends
+
+
 class Functions(Object):
     def __init__(self, document):
         self.document = document
 
     def Date(self, year, month, day):
         return Plain(Value=(date(year, month, day) - self.document.day_zero).days)
+
+    def CountA(self, ranges):
+        return Plain(Value=sum(cells.sheet.count(cells.box) for cells in ranges))
+
+    def Subtotal(self, number, ranges):
+        assert number == 103, number  # COUNTA of the rows that are shown
+        return Plain(Value=sum(cells.sheet.count(cells.box, only_shown=True) for cells in ranges))
+
+    def SumIf(self, cells, criterion, _other=None):
+        assert criterion == "<1E+307", criterion  # every number
+        return Plain(Value=cells.sheet.sum(cells.box))
 
 
 class Settings(Object):
@@ -100,6 +122,7 @@ class Worksheets(Listening):
         return Worksheet(self.document.active)
 
     def Add(self, name):
+        self.document.check_focus()
         return Worksheet(self.document.add_sheet(name))
 
 
@@ -127,6 +150,13 @@ class Worksheet(Object):
     def GetRange(self, address):
         return Range(self.sheet, Box.parse(address))
 
+    def GetRanges(self, address):
+        def select():
+            self.document.check_focus()
+            self.document.select(self.sheet, *map(Box.parse, address.split(",")))
+
+        return Plain(Select=select)
+
     def GetRangeByIndexes(self, top, left, height, width):
         return Range(self.sheet, Box(top, left, top + height - 1, left + width - 1))
 
@@ -141,11 +171,13 @@ class Worksheet(Object):
         return self.GetUsedRangeOrNullObject(values_only) or self.GetRange("A1")
 
     def Activate(self):
+        self.document.check_focus()
         if self.document.active is not self.sheet:
             self.document.active, self.document.selected = self.sheet, Box(0, 0, 0, 0)
             self.document.tell("Activated", self.sheet)
 
     def Delete(self):
+        self.document.check_focus("InvalidSelection")
         self.document.delete_sheet(self.sheet)
 
 

@@ -99,7 +99,12 @@ class _Batch:
         info = holder.get("ArgumentInfo") or {}
         objects = info.get("ReferencedObjectPathIds") or []
         pairs = itertools.zip_longest(info.get("Arguments") or [], objects)
-        return [self._object(path) if path else value for value, path in pairs]
+        return [self._argument(value, path) for value, path in pairs]
+
+    def _argument(self, value, path):
+        if isinstance(path, list) and isinstance(value, list) and any(path):  # a list of ranges
+            return [self._argument(*pair) for pair in zip(value, path, strict=True)]
+        return self._object(path) if path and not isinstance(path, list) else value
 
     def _object(self, number):
         if number not in self._objects:

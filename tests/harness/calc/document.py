@@ -56,6 +56,10 @@ class Document:
         self.instances, self.settings = [], {}
         self.is_editing = self.is_manual = self.pane_is_shown = False
         self.edits_after = None  # so many more writes, and the user starts typing in a cell
+        self.is_silent = False  # changes raise no event, as with Text to Columns or an advanced filter
+        self.blank_is_zero = False  # in a custom function's arguments, as on the desktop before 2024
+        self.has_focus = True
+        self.also_selected = []
         self.cells_read = 0
         self._codes = {}
         self._changed = []
@@ -88,8 +92,8 @@ class Document:
         self.tell("Deleted", sheet)
         self._changed.append(None)
 
-    def select(self, sheet, box):
-        self.active, self.selected = sheet, box
+    def select(self, sheet, box, *also):
+        self.active, self.selected, self.also_selected = sheet, box, also
         self.tell("SelectionChanged", sheet, box)
 
     def tables(self, sheet):
@@ -113,7 +117,7 @@ class Document:
     def tell(self, event, sheet, box=None, **details):
         message = {"worksheetId": sheet.id, "source": "Local", "address": box and box.address, **details}
         for instance in self.instances:
-            if EVENTS[event] in instance.listens:
+            if EVENTS[event] in instance.listens and not self.is_silent:
                 instance.events.append([EVENT_CATEGORY, EVENTS[event], "Workbook", json.dumps(message)])
 
     def changed(self, sheet, box, change="RangeEdited"):
@@ -134,6 +138,11 @@ class Document:
                     changed += [(sheet, box) for box in boxes]
             self.functions.follow(changed)
         self.functions.dispatch()
+
+    def check_focus(self, code="GeneralException"):
+        """For the calls in Microsoft's "API limitations when the active workbook switches"."""
+        if not self.has_focus:
+            raise ExcelError(code)
 
     def _check_structure(self):
         if self.native.isProtected():

@@ -31,6 +31,7 @@ class Call:
     spill: Box | None = None
     error: str | None = "#BUSY!"
     message: str = ""
+    is_shallow: bool = False  # Range.calculate() reaches only the direct dependents
 
 
 class Functions:
@@ -74,8 +75,10 @@ class Functions:
                 self._unspill(call)
                 self._due[call] = call
 
-    def recalculate(self, sheet, box):
-        self._due.update({call: call for call in sheet.functions.values() if box.holds(*call.at)})
+    def recalculate(self, sheet, box, is_shallow=False):
+        for call in sheet.functions.values():
+            if box.holds(*call.at):
+                self._due[call], call.is_shallow = call, is_shallow
 
     def follow(self, changed):
         for call in self._calls():
@@ -108,7 +111,10 @@ class Functions:
     def receive(self, results):
         for invocation, succeeded, value, *rest in results:
             if call := self._running.pop(invocation, None):
-                call.invocation = None
+                call.invocation, call.sheet.left_behind = None, {}
+                if call.is_shallow:
+                    call.sheet.leave_behind(Box(*call.at, *call.at))
+                call.is_shallow = False
                 self._unspill(call)
                 if succeeded:
                     self._show(call, value if isinstance(value, list) else [[value]])
@@ -155,8 +161,9 @@ class Functions:
             sheet, box = place = call.inputs[-1]
             if place not in read:
                 error = {"type": "CustomFunctionError"}
+                blank = 0 if self._document.blank_is_zero else ""
                 read[place] = [
-                    [error | {"code": value} if isinstance(value, Error) else value for value in line]
+                    [error | {"code": v} if isinstance(v, Error) else blank if v == "" else v for v in line]
                     for line in sheet.read(box)[0]
                 ]
             return read[place], qualified(sheet.name, box)

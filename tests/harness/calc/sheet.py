@@ -26,6 +26,7 @@ class Sheet:
         self.functions = {}  # the cells with a custom function, by position
         self.shapes, self.charts = [], []
         self.results = self._results()
+        self.left_behind = {}  # the old results of formulas that Excel has failed to calculate
 
     def at(self, box):
         return self.native.getCellRangeByPosition(box.left, box.top, box.right, box.bottom)
@@ -53,6 +54,9 @@ class Sheet:
                 ):
                     values[r][c] = bool(values[r][c])
                 formulas[r][c] = values[r][c] if is_constant else formula
+        for (row, column), value in self.left_behind.items():
+            if box.holds(row, column):
+                values[row - box.top][column - box.left] = value
         for (row, column), function in self.functions.items():
             if spilled := function.spill and function.spill.shared(box):
                 for r, c in spilled.positions():
@@ -62,6 +66,30 @@ class Sheet:
                 if function.error:
                     values[row - box.top][column - box.left] = Error(function.error)
         return values, formulas
+
+    def count(self, box, only_shown=False):
+        hidden = self.hidden_rows(box) if only_shown else set()
+        return sum(
+            area.width * (area.height - sum(area.top <= row <= area.bottom for row in hidden))
+            for area in self._filled(box, _CONTENTS)
+        )
+
+    def sum(self, box):
+        areas = self._filled(box, 1 | 2 | _FORMULAS)
+        values = (value for area in areas for row in self.at(area).getDataArray() for value in row)
+        return sum(value for value in values if isinstance(value, float))
+
+    def leave_behind(self, box):
+        """Call it before the box changes: only the formulas that name its cells will follow."""
+        direct, every = (
+            {
+                at
+                for area in self.at(box).queryDependents(deep).RangeAddresses
+                for at in Box.of(area).positions()
+            }
+            for deep in (False, True)
+        )
+        self.left_behind = {at: self.results[at] for at in every - direct if at in self.results}
 
     def formats(self, box):
         return self._native_formats(box, to_excel_format)

@@ -33,7 +33,8 @@ class User:
         self.document.select(self.sheet, Box.parse(address))
 
     def selection(self):
-        return qualified(self.document.active.name, self.document.selected)
+        boxes = [self.document.selected, *self.document.also_selected]
+        return ",".join(qualified(self.document.active.name, box) for box in boxes)
 
     def protect(self, on, structure):
         target = self.document.native if structure else self.sheet.native

@@ -74,8 +74,9 @@ class Connections:
     def sessions(self) -> dict[str, Session]:
         return {key: session for key, (_, session) in self._open.items()}
 
-    def places(self) -> set[str]:
-        return {link.url or link.name for driver, _ in self._open.values() for link in driver.links}
+    def places(self) -> set[tuple[str, str]]:
+        """The name and address of each workbook. One that was never saved has no address."""
+        return {(link.name, link.url) for driver, _ in self._open.values() for link in driver.links}
 
     def workbooks(self, progress: Progress) -> list[Workbook]:
         workbooks = []

@@ -18,7 +18,7 @@ from geda.hosts.live.editing.preview import Preview, count, describe
 from geda.hosts.live.editing.proposals import Formula, Proposal, Proposer, Wanted, table_rows
 from geda.hosts.live.editing.writing import rectangles
 from geda.hosts.live.excel.desktop import DesktopDriver
-from geda.hosts.live.excel.driver import range_at
+from geda.hosts.live.excel.driver import parse_areas
 from geda.hosts.live.paneless import HAS_DESKTOP_EXCEL, Paneless, book_id
 from geda.hosts.live.reading.outputs import calls_geda
 from geda.hosts.live.session import Session
@@ -62,8 +62,14 @@ class LiveHost:
 
     def select(self, source: Source) -> None:
         view = self._session(source.workbook_id).view()
-        view.copy(source.sheet)  # names the sheet if it is gone
-        range_at(view.book.sheets[source.sheet], Box.parse(source.range.split(",")[0])).select()
+        if view.copy(source.sheet).sheet.hidden:
+            raise GedaError(f"Sheet {source.sheet} is hidden; unhide it to see these cells.")
+        view.driver.select(view.book.sheets[source.sheet], parse_areas(source.range))
+
+    def distrust(self) -> None:
+        """Read every cell again next time, since some changes raise no event."""
+        for session in self._sessions().values():
+            session.mirror.distrust()
 
     def geda_cells(self, workbook_id: str) -> dict[str, list[Box]]:
         """The cells whose formulas call one of GEDA's functions, by sheet."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+Places = Collection[tuple[str, str]]  # names and addresses
+
 HAS_DESKTOP_EXCEL = sys.platform in ("win32", "darwin")
 
 
@@ -33,7 +35,22 @@ def open_books() -> Iterable[xw.Book]:
 
 
 def book_id(book: xw.Book) -> str:
-    return "desktop-" + hashlib.sha256(f"{book.app.pid}|{book.fullname}".encode()).hexdigest()[:16]
+    return "desktop-" + hashlib.sha256(f"{book.app.pid}|{_address(book)}".encode()).hexdigest()[:16]
+
+
+def _address(book: xw.Book) -> str:
+    """Excel's own. For OneDrive and SharePoint, xlwings' `fullname` looks for a local copy and may raise."""
+    return str(native(book, "FullName", "full_name"))
+
+
+def _has_pane(book: xw.Book, with_pane: Places) -> bool:
+    """A file in the cloud has several addresses, but one Excel never holds two workbooks of one name."""
+    name, address = book.name.casefold(), _address(book).casefold()
+    return any(
+        name == other.casefold()
+        and ("://" in address or "://" in url or address == (url or other).casefold())
+        for other, url in with_pane
+    )
 
 
 class Paneless:
@@ -42,12 +59,11 @@ class Paneless:
     def __init__(self, find_books: Callable[[], Iterable[xw.Book]] = open_books) -> None:
         self._find_books = find_books
         self._known: dict[str, tuple[Session, float | None, Workbook]] = {}
-        self._jobs: queue.SimpleQueue[tuple[Collection[str], Future[list[Workbook]]]] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[tuple[Places, Future[list[Workbook]]]] = queue.SimpleQueue()
         self._overdue: Future[list[Workbook]] | None = None
         threading.Thread(target=self._work, name="desktop Excel", daemon=True).start()
 
-    def workbooks(self, with_pane: Collection[str]) -> list[Workbook]:
-        """`with_pane` holds the paths of the workbooks to leave out, or their names if never saved."""
+    def workbooks(self, with_pane: Places) -> list[Workbook]:
         if self._overdue and not self._overdue.done():
             return [_unread("desktop", "Excel")]
         job: Future[list[Workbook]] = Future()
@@ -66,18 +82,19 @@ class Paneless:
                     import pythoncom
 
                     pythoncom.CoInitialize()
-                job.set_result(self._read_all({place.casefold() for place in with_pane}))
+                job.set_result(self._read_all(with_pane))
             except Exception as error:  # no Excel, no permission to script it, or a dialog in the way
                 log.debug("Desktop Excel could not be reached: %r", error)
                 job.set_result([_unread("desktop", "Excel")] if self._known else [])
 
-    def _read_all(self, with_pane: Collection[str]) -> list[Workbook]:
+    def _read_all(self, with_pane: Places) -> list[Workbook]:
         known, workbooks = {}, []
         for book in self._find_books():
-            if book.fullname.casefold() in with_pane or book.name.upper() == "PERSONAL.XLSB":
-                continue
-            key = book_id(book)
+            key = f"desktop-{len(workbooks)}"
             try:
+                if _has_pane(book, with_pane) or book.name.upper() == "PERSONAL.XLSB":
+                    continue
+                key = book_id(book)
                 known[key] = self._read(key, book)
                 workbooks.append(known[key][2])
             except Exception as error:
@@ -88,7 +105,7 @@ class Paneless:
 
     def _read(self, key: str, book: Any) -> tuple[Session, float | None, Workbook]:
         """Without events, only a workbook with no unsaved change can be known to be the same."""
-        path = Path(book.fullname)
+        path = Path(_address(book))
         saved_at = path.stat().st_mtime if native(book, "Saved", "saved") and path.is_file() else None
         if key not in self._known:
             session = Session(key, DesktopDriver(book), History(), has_events=False)

@@ -20,15 +20,45 @@ def only_these(ranges: Sequence[PassedRange], workbook: Workbook, from_1904: boo
             f"One formula takes ranges of up to {limits.FORMULA_RANGE_CELLS:,} cells; leave the range out, "
             "and GEDA reads the sheet itself."
         )
-    open_sheets = {sheet.name: sheet for sheet in workbook.sheets}
     placed: dict[Sheet, dict[Position, Cell]] = {}
     for number, passed in enumerate(ranges, 1):
-        name, _, address = passed.address.rpartition("!")
-        sheet = open_sheets.get(name.removeprefix("'").removesuffix("'").replace("''", "'"))
-        corner = Box.parse(address)[:2] if sheet else (0, 0)
-        sheet = sheet or Sheet(f"Range {number}", [])
-        placed.setdefault(sheet, {}).update(_cells(passed, sheet, corner, from_1904))
+        sheet, box = _place(passed, workbook) or (Sheet(f"Range {number}", []), Box(0, 0, 0, 0))
+        placed.setdefault(sheet, {}).update(_cells(passed, sheet, box[:2], from_1904))
     return Workbook(workbook.id, workbook.name, [_cut_out(sheet, cells) for sheet, cells in placed.items()])
+
+
+def with_blanks(passed: PassedRange, workbook: Workbook) -> PassedRange:
+    """Desktop Excel before 2024 passes a blank cell as 0. The sheet tells which zeros are real."""
+    if not (place := _place(passed, workbook)) or not passed.values:
+        return passed
+    sheet, box = place
+
+    def is_blank(row: int, column: int) -> bool:
+        return sheet.cell(row, column) in ("", None) and not any(
+            output.holds(row, column) for output in sheet.ignored
+        )
+
+    rows = list(passed.values)
+    if box.height == limits.SHEET_ROWS:  # the add-in has left out the zeros that whole columns end in
+        rows += [[0.0] * box.width] * (len(sheet.rows) - len(rows))
+    values = [
+        [
+            None if value == 0 and is_blank(row, column) else value
+            for column, value in enumerate(line, box.left)
+        ]
+        if 0 in line
+        else line
+        for row, line in enumerate(rows, box.top)
+    ]
+    while len(values) > 1 and all(value in ("", None) for value in values[-1]):
+        values.pop()
+    return PassedRange.model_construct(address=passed.address, values=values)
+
+
+def _place(passed: PassedRange, workbook: Workbook) -> tuple[Sheet, Box] | None:
+    quoted, _, address = passed.address.rpartition("!")
+    name = quoted.removeprefix("'").removesuffix("'").replace("''", "'")
+    return next(((sheet, Box.parse(address)) for sheet in workbook.sheets if sheet.name == name), None)
 
 
 def _cells(passed: PassedRange, sheet: Sheet, corner: Position, from_1904: bool) -> dict[Position, Cell]:

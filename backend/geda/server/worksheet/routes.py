@@ -23,6 +23,7 @@ from geda.server.worksheet.instructions import follow
 from geda.server.worksheet.open_data import open_data
 from geda.server.worksheet.pace import Pace
 from geda.server.worksheet.questions import Questions
+from geda.server.worksheet.ranges import with_blanks
 
 log = logging.getLogger(__name__)
 _GATHER_SECONDS = 0.25  # Excel takes results in faster together than one by one
@@ -46,6 +47,9 @@ def router(assistant: Assistant, host: LiveHost) -> APIRouter:
         yield from (
             (call, open_data(assistant, call, progress)) for call in calls if call.function == "OPENDATA"
         )
+        if any(passed.address for passed in batch.ranges) and host.holds(batch.workbook_id):
+            workbook = host.workbook(batch.workbook_id, progress)
+            batch.ranges = [with_blanks(passed, workbook) for passed in batch.ranges]
         if prompts := [call for call in calls if call.function not in ("FX", "ASK", "OPENDATA")]:
             yield from questions.answer(batch, prompts, progress)
         yield from follow(
@@ -78,6 +82,7 @@ def router(assistant: Assistant, host: LiveHost) -> APIRouter:
     @routes.post("/cells")
     def cells_to_recalculate(request: Recalculation) -> dict[str, list[str]]:
         if request.afresh:
+            host.distrust()
             questions.start_afresh(request.workbook_id)
         found = host.geda_cells(request.workbook_id)
         return {sheet: [box.address for box in boxes] for sheet, boxes in found.items()}

@@ -31,7 +31,10 @@ class Cbs:
     name = "CBS"
     publisher = "Statistics Netherlands"
     licence = "CC BY 4.0"
-    id_pattern = r"\d{4,5}[a-z]{2,5}\d?"
+    # Digits alone, as in 37556, are an id only where they cannot be a quantity.
+    id_pattern = (
+        r"\d{4,5}[a-z]{2,5}\d?|(?:^|(?<=table )|(?<=tabel )|(?<=CBS ))\d{5}|\d{5}(?= (?:from|van) CBS)"
+    )
 
     def __init__(self, settings: Settings) -> None:
         self.address = settings.cbs_url.rstrip("/")

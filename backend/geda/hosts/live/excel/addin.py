@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
+from geda.errors import GedaError
 from geda.hosts.live.excel.driver import (
     INDENTED_COLUMNS,
     INDENTED_ROWS,
     FormatRuns,
     Layout,
     Step,
+    Tally,
     box_of,
     parse_areas,
 )
@@ -66,6 +69,20 @@ class AddinDriver:
 
     def plain(self, cells: xw.Range, values: list[list[Any]]) -> list[list[Any]]:
         return [[float(value) if type(value) is int else value for value in row] for row in values]
+
+    def select(self, sheet: xw.Sheet, areas: Sequence[Box]) -> None:
+        addresses = [area.address for area in areas]
+        selected = sheet.book.api.link.call("select", sheet=sheet.name, areas=addresses)
+        if selected == "later":
+            raise GedaError(f"Switch to {sheet.book.name}, and the cells will be selected there.")
+        if selected == "first":
+            raise GedaError(
+                f"This Excel lets GEDA select only the first of {len(areas):,} ranges: "
+                f"{shorten(', '.join(addresses), 200, placeholder=' …')}"
+            )
+
+    def tally(self, sheet: xw.Sheet) -> Tally:
+        return Tally(*sheet.api.outline["tally"])
 
     def formats(self, cells: xw.Range) -> FormatRuns:
         return [[(count, code) for count, code in runs] for runs in cells.api.block["formats"]]

@@ -16,6 +16,7 @@ from geda.hosts.live.excel.driver import (
     FormatRuns,
     Layout,
     Step,
+    Tally,
     box_of,
     range_at,
 )
@@ -87,6 +88,13 @@ class DesktopDriver:
     def plain(self, cells: xw.Range, values: list[list[Any]]) -> list[list[Any]]:
         from_1904 = self.from_1904(self.book)
         return [[_plain(value, from_1904) for value in row] for row in values]
+
+    def select(self, sheet: xw.Sheet, areas: Sequence[Box]) -> None:
+        sheet.activate()
+        sheet.range(",".join(area.address for area in areas)).select()
+
+    def tally(self, sheet: xw.Sheet) -> Tally:
+        return Tally()  # without events, everything is read again anyway
 
     def formats(self, cells: xw.Range) -> FormatRuns:
         return [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from geda.sheets import Box, Position
 
@@ -24,6 +24,14 @@ class Layout:
     merged: Sequence[Box] = ()
     hidden_rows: frozenset[int] = frozenset()
     indents: dict[Position, int] = field(default_factory=dict)
+
+
+class Tally(NamedTuple):
+    """Figures over a whole sheet that Excel works out at once. They betray changes that raise no event."""
+
+    filled: int = 0
+    hidden: int = 0  # of the filled cells
+    total: float = 0
 
 
 class Driver(Protocol):
@@ -47,6 +55,10 @@ class Driver(Protocol):
 
     def plain(self, cells: xw.Range, values: list[list[Any]]) -> list[list[Any]]:
         """The engine's values as floats (dates too), text, truth values and CellErrors."""
+
+    def select(self, sheet: xw.Sheet, areas: Sequence[Box]) -> None: ...
+
+    def tally(self, sheet: xw.Sheet) -> Tally: ...
 
     def formats(self, cells: xw.Range) -> FormatRuns: ...
 

@@ -208,9 +208,6 @@ class Range(base.Range):
     def autofit(self) -> None:
         self.write("autofit")
 
-    def select(self) -> None:
-        self.ask("select")
-
     def ask(self, operation: str, **arguments: Any) -> Any:
         link = self._sheet.book.link
         return link.call(operation, sheet=self._sheet.name, address=self.box.address, **arguments)

@@ -9,7 +9,7 @@ from typing import Any
 from geda import limits
 from geda.errors import GedaError
 
-PROTOCOL = 1
+PROTOCOL = 2
 
 
 class LinkLost(GedaError):

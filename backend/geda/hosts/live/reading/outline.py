@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from geda.hosts.live.excel.driver import Driver, box_of
+from geda.hosts.live.excel.driver import Driver, Tally, box_of
 from geda.sheets import OUTPUT_MARK, Box, Region
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Outline:
     pivots: tuple[Box, ...]
     hidden: bool
     output: bool
+    tally: Tally
 
 
 def defined_names(book: xw.Book) -> dict[str, str]:
@@ -55,6 +56,7 @@ def outlines(driver: Driver, book: xw.Book, names: Mapping[str, str]) -> Iterato
             pivots=tuple(box_of(pivot.range) for pivot in sheet.pivot_tables),
             hidden=visibility == "Hidden",
             output=f"{sheet.name}!{OUTPUT_MARK}" in names,
+            tally=driver.tally(sheet),
         )
         yield sheet, outline
 

@@ -59,7 +59,7 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
     outline = source.outline
     if old and old.outline == outline and stale == Stale():
         return old
-    base = None if stale.everything else old
+    base = None if stale.everything or (old and _changed_unheard(old, outline, stale)) else old
     draft = _Draft(base, outline.used)
     boxes = _stale_boxes(base, stale) if base else [outline.used]
     draft.read(source, boxes)
@@ -67,7 +67,7 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
     grown = [spill for spill in set(draft.spills.values()) - old_spills if not _covered(spill, boxes)]
     draft.read(source, grown)
 
-    if base and not stale.layout:
+    if base and not stale.layout and base.outline.tally.hidden == outline.tally.hidden:
         layout = Layout(base.sheet.merged, base.sheet.hidden_rows, dict(base.sheet.indents))
     else:
         layout = source.driver.layout(range_at(source.sheet, outline.used))
@@ -75,6 +75,16 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
     if old and _is_same(sheet, old.sheet):
         sheet = old.sheet
     return SheetCopy(outline, sheet, draft.spills, frozenset(draft.outputs))
+
+
+def _changed_unheard(old: SheetCopy, outline: Outline, stale: Stale) -> bool:
+    """Text to Columns, for one, raises no event."""
+    before, now = old.outline, outline
+    if not (stale.boxes or stale.formulas):
+        return (before.tally.filled, before.tally.total) != (now.tally.filled, now.tally.total)
+    could_fill = sum(box.height * box.width for box in stale.boxes)
+    may_spill = bool(old.sheet.formulas)
+    return not may_spill and now.tally.filled - before.tally.filled > could_fill
 
 
 def _is_same(new: Sheet, old: Sheet) -> bool:
@@ -164,6 +174,7 @@ class _Draft:
             date1904=from_1904,
             hidden=outline.hidden,
             output=outline.output,
+            arrays=self.spills,
         )
 
     def _take(self, block: Block, from_1904: bool) -> None:
