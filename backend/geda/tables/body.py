@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from geda.tables.grid import EMPTY, FILLER, TEXT, Cells, Grid, Indexes, Mask, Sorts, usual_sorts
+from geda.tables.cells import Cells
+from geda.tables.grid import EMPTY, FILLER, TEXT, Grid, Indexes, Mask, Sorts, usual_sorts
 from geda.tables.text import fold, shown
 
 _Made = TypeVar("_Made")
@@ -26,13 +27,13 @@ class Body:
 
     @classmethod
     def of(cls, grid: Grid, rows: Indexes, columns: range) -> "Body":
-        sorts = {column: grid.sorts[rows, column] for column in columns}
-        usual = {column: int(usual_sorts(each[:, None])[0]) for column, each in sorts.items()}
-        for column in (column for column in columns if usual[column] == TEXT):
-            sorts[column][sorts[column] == FILLER] = TEXT  # among labels, "NA" is one too
         span = (
             slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
         )  # a view where it can be
+        sorts = {column: grid.sorts[span, column].copy() for column in columns}
+        usual = {column: int(usual_sorts(each[:, None])[0]) for column, each in sorts.items()}
+        for column in (column for column in columns if usual[column] == TEXT):
+            sorts[column][sorts[column] == FILLER] = TEXT  # among labels, "NA" is one too
         return cls(grid, rows, {column: grid.cells[span, column] for column in columns}, sorts, usual)
 
     def __len__(self) -> int:

@@ -12,6 +12,7 @@ import pandas as pd
 from geda.sheets import UNCALCULATED, column_letters
 from geda.tables.blocks import Block
 from geda.tables.body import Body
+from geda.tables.cells import Cells
 from geda.tables.columns import Habits, Typed, read_column
 from geda.tables.columns.labels import as_labels
 from geda.tables.columns.source import Source
@@ -116,7 +117,8 @@ class _Reader:
         body = self.body
         cells = body.cells[at]
         if self.pairs and at == min(self.headers):
-            cells = np.array([cell.rstrip(": ") if isinstance(cell, str) else cell for cell in cells], object)
+            bare = [cell.rstrip(": ") or cell if isinstance(cell, str) else cell for cell in cells.tolist()]
+            cells = Cells.of(np.array(bare, object))
         formats = self._formats(body.rows, np.broadcast_to(at, len(body)))
         blank, habits = self.blank(at), deepcopy(self.habits)  # reading a column adds to them
         typed, self.habits = body.once(

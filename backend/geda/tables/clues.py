@@ -6,12 +6,11 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from geda.sheets import column_letters
 from geda.tables import words
 from geda.tables.body import Body
-from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes, distinct_texts
 from geda.tables.text import fold
 
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
@@ -63,8 +62,7 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
 def _telling_labels(body: Body, column: int) -> dict[str, list[int]]:
     """The rows of each label that has a word of totals in it."""
     at = np.flatnonzero(body.sorts[column] == TEXT)
-    texts = body.cells[column][at].tolist()
-    distinct = list(set(texts))
+    codes, distinct = distinct_texts(body.cells[column][at])
     # One search through all the labels at once is far quicker than one for each.
     joined = "\0".join(distinct)
     if joined.count("\0") >= len(distinct):
@@ -74,12 +72,12 @@ def _telling_labels(body: Body, column: int) -> dict[str, list[int]]:
     if not hits:
         return {}
     ends = np.cumsum([len(label) + 1 for label in joined.split("\0")])
-    suspects = (distinct[index] for index in set(np.searchsorted(ends, hits, side="right").tolist()))
-    labels = {text: label for text in suspects if _is_telling(label := fold(text).strip("*:.-=> "))}
+    suspects = set(np.searchsorted(ends, hits, side="right").tolist())
+    labels = {code: label for code in suspects if _is_telling(label := fold(distinct[code]).strip("*:.-=> "))}
     found: dict[str, list[int]] = {}
-    for row, text in zip(at.tolist(), texts, strict=True) if labels else ():
-        if text in labels:
-            found.setdefault(labels[text], []).append(row)
+    telling = np.isin(codes, list(labels))
+    for row, code in zip(at[telling].tolist(), codes[telling].tolist(), strict=True):
+        found.setdefault(labels[code], []).append(row)
     return found
 
 
@@ -98,8 +96,8 @@ def _strengths(
     for other in others:
         complete &= (
             (body.sorts[other][rows] != EMPTY)
-            & ~np.isin(body.cells[other][rows], ["-", "–", "—"])
-            & (body.cells[other][rows] != body.cells[column][rows])
+            & ~np.isin(body.cells[other][rows].objects(), ["-", "–", "—"])
+            & (body.cells[other][rows].objects() != body.cells[column][rows].objects())
         )
     if words.RATIO.fullmatch(label):
         return dict.fromkeys(rows.tolist(), Strength.DERIVED)
@@ -127,7 +125,7 @@ def _strengths(
 
 def _is_level(body: Body, column: int, rows: Indexes) -> bool:
     """In a statistical table, "Total" comes round as often as "Men" and "Women" do."""
-    counts = pd.Series(body.cells[column][body.sorts[column] == TEXT]).value_counts()
+    counts = np.bincount(distinct_texts(body.cells[column][body.sorts[column] == TEXT])[0])
     return len(rows) > 1 and len(counts) > 2 and bool((counts == len(rows)).mean() > 0.8)
 
 
@@ -137,7 +135,7 @@ def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
     for row in range(len(body) - 1, max(1, len(body) - 10), -1):
         texts = [fold(body.text(row, c)).rstrip(":. ") for c in body.sorts if body.sorts[c][row] == TEXT]
         figures = (body.cells[column] for column in body.columns(NUMBER))
-        is_name = texts in (["max"], ["min"]) and not any(cells[row] in cells[:row] for cells in figures)
+        is_name = texts in (["max"], ["min"]) and not any(cells.equal(row)[:row].any() for cells in figures)
         if len(texts) == 1 and words.STATISTIC.fullmatch(texts[0]) and not is_name:
             found[row] = Clue(Strength.DERIVED, texts[0])
         elif row not in clues:

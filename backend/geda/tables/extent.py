@@ -37,8 +37,9 @@ def repeated_headers(strip: Strip, header: range, start: int, stop: int) -> Mask
             continue
         alike = np.zeros(stop - start, bool)
         for column in {columns[fewest - 1], columns[len(columns) // 2]}:
-            maybe = np.flatnonzero(strip.sorts[start:stop, column] == strip.sorts[at, column])
-            alike[maybe] |= cells[strip.rows[start + maybe], column] == cells[strip.rows[at], column]
+            top = strip.rows[at]
+            same = cells[top : strip.rows[stop - 1] + 1, column].equal(0)
+            alike |= same[strip.rows[start:stop] - top]
         names = [fold(text) for text in strip.texts(at)]
         alike &= strip.filled[start:stop] >= max(fewest, len(columns) / 2)
         for other in np.flatnonzero(alike).tolist():

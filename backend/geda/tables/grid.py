@@ -1,21 +1,20 @@
 """A sheet as arrays, with a rough sort of every cell, so that layout rules need not loop over rows."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from datetime import date, datetime
-from itertools import chain, compress, count
+from itertools import compress, count
 from operator import is_not
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from geda.sheets import Box, CellError, Position, Sheet
+from geda.sheets import Box, Position, Sheet
 from geda.tables import words
+from geda.tables.cells import BLANK, DAY, FLOAT, INT, MOMENT, STRING, UNKNOWN, CellRows, Cells, cells_of
 from geda.tables.text import shown
 
-Cells = NDArray[Any]
 Sorts = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.int64]
@@ -25,10 +24,8 @@ _Made = TypeVar("_Made")
 # From YEAR on, a cell is a value. A year or date may also head a column.
 EMPTY, TEXT, FILLER, YEAR, DATE, NUMBER, OTHER = range(7)
 
-_BY_TYPE: dict[type, int] = defaultdict(
-    lambda: OTHER,
-    {type(None): EMPTY, str: TEXT, float: NUMBER, int: NUMBER, date: DATE, datetime: DATE, CellError: OTHER},
-)
+_BY_TYPE = np.full(UNKNOWN + 1, OTHER, np.uint8)
+_BY_TYPE[[BLANK, STRING, FLOAT, INT, DAY, MOMENT]] = EMPTY, TEXT, NUMBER, NUMBER, DATE, DATE
 # Close enough for layout. Columns are parsed properly once they are known.
 _LOOKS = re.compile(
     rf"""[\s\u200b\ufeff]*+(?:
@@ -76,7 +73,7 @@ class Grid:
     def _patch(self, earlier: "Grid") -> bool:
         """A host shares the rows that did not change between two versions of a sheet."""
         rows, old = self.sheet.rows, earlier.sheet.rows
-        if len(rows) != len(old) or self.sheet.ignored != earlier.sheet.ignored:
+        if isinstance(rows, CellRows) or len(rows) != len(old) or self.sheet.ignored != earlier.sheet.ignored:
             return False
         changed = list(compress(count(), map(is_not, rows, old)))
         if len(changed) > 1 + len(rows) // 10 or any(len(rows[at]) != len(old[at]) for at in changed):
@@ -94,13 +91,8 @@ class Grid:
         return True
 
     def _read(self) -> None:
-        sheet = self.sheet
-        height, width = len(sheet.rows), max(map(len, sheet.rows), default=0)
-        rows = sheet.rows
-        if min(map(len, rows), default=0) < width:
-            rows = [[*row, *[None] * (width - len(row))] for row in rows]
-        flat = np.fromiter(chain.from_iterable(rows), object, height * width)
-        self.cells = flat.reshape(height, width)
+        self.cells = cells_of(self.sheet.rows)
+        height, width = self.cells.types.shape
         self.sorts = np.empty((height, width), np.uint8, order="F")
         for column in range(width):
             self.sorts[:, column] = _sorts(self.cells[:, column])
@@ -164,24 +156,32 @@ def usual_sorts(sorts: Sorts) -> Sorts:
     return usual.astype(np.uint8)
 
 
+def distinct_texts(cells: Cells) -> tuple[Indexes, list[str]]:
+    """Of cells that all hold text: each one's place among the different texts, and those as they first come."""
+    codes, places = pd.factorize(cells.values.astype(np.int32))
+    return codes, cells.pool[places].tolist()
+
+
 def _sorts(cells: Cells) -> Sorts:
-    sorts = np.frombuffer(bytearray(map(_BY_TYPE.__getitem__, map(type, cells))), np.uint8)
-    at, texts = np.flatnonzero(sorts == NUMBER), np.flatnonzero(sorts == TEXT)
-    numbers = cells[at].astype(float)
-    sorts[at[(numbers >= 1900) & (numbers <= 2100) & (numbers == np.floor(numbers))]] = YEAR
-    sorts[texts] = _text_sorts(cells[texts].tolist())
+    sorts, numbers = _BY_TYPE[cells.types], cells.values
+    at = np.flatnonzero((numbers >= 1900) & (numbers <= 2100) & (sorts == NUMBER))
+    sorts[at[numbers[at] == np.floor(numbers[at])]] = YEAR
+    is_text = cells.types == STRING
+    if is_text.any():
+        sorts[is_text] = _text_sorts(cells[is_text])
     return sorts
 
 
-def _text_sorts(texts: list[str]) -> Sorts:
-    distinct = set(texts)
-    if len(distinct) > 10 * _EDGE and all(_look(text) <= TEXT for text in texts[:: len(texts) // _EDGE]):
+def _text_sorts(cells: Cells) -> Sorts:
+    codes, texts = distinct_texts(cells)
+    if len(texts) > 10 * _EDGE and all(
+        _look(text) <= TEXT for text in cells[:: len(cells) // _EDGE].tolist()
+    ):
         # Names or ids all the way down. Only near its ends can such a column hold another table's figures.
-        sorts = np.frombuffer(bytearray(map(bool, map(str.strip, texts))), np.uint8)
-        sorts[:_EDGE], sorts[-_EDGE:] = _text_sorts(texts[:_EDGE]), _text_sorts(texts[-_EDGE:])
+        sorts: Sorts = TEXT - np.frombuffer(bytearray(map(str.isspace, texts)), np.uint8)[codes]
+        sorts[:_EDGE], sorts[-_EDGE:] = _text_sorts(cells[:_EDGE]), _text_sorts(cells[-_EDGE:])
         return sorts
-    looks = {text: _look(text) for text in distinct}
-    return np.frombuffer(bytearray(map(looks.__getitem__, texts)), np.uint8)
+    return np.frombuffer(bytearray(map(_look, texts)), np.uint8)[codes]
 
 
 def _look(text: str) -> int:

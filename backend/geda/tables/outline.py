@@ -7,7 +7,8 @@ import numpy as np
 
 from geda.tables import words
 from geda.tables.body import Body
-from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Cells, Mask
+from geda.tables.cells import Objects
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Mask
 from geda.tables.text import fold
 from geda.tables.totals import Totals
 
@@ -134,7 +135,7 @@ def _looks_like_heading(body: Body, row: int, column: int, opens_with_one: bool)
     return after_gap or after_total or any(name in text and words.TOTAL.search(text) for text in later)
 
 
-def section_columns(body: Body, headings: Sequence[Heading], totals: Totals) -> list[Cells]:
+def section_columns(body: Body, headings: Sequence[Heading], totals: Totals) -> list[Objects]:
     """For each depth, the heading or parent that every row stands under."""
     spans = _heading_spans(len(body), headings, totals)
     details = np.flatnonzero(~totals.is_total)
@@ -142,7 +143,7 @@ def section_columns(body: Body, headings: Sequence[Heading], totals: Totals) -> 
         covers_all = len(details) and first <= details[0] and end > details[-1]
         if label and not covers_all and not words.TOTAL.search(fold(label)):
             spans.append((first, end, label))
-    columns: list[Cells] = []
+    columns: list[Objects] = []
     open_until: list[int] = []
     for first, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
         while open_until and open_until[-1] <= first:
@@ -197,7 +198,7 @@ def label_totals(body: Body, totals: Totals) -> None:
             if (
                 len(summed)
                 and body.sorts[column][summed[0]]
-                and (names == names[0]).all()
+                and names.equal(0).all()
                 and (len(summed) > 1 or column == groups[0])
             ):
                 body.inherit(column, [row], summed[:1])

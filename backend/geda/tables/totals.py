@@ -72,7 +72,7 @@ class _Search:
         """Where each label has a row for every year, each year is a hierarchy of its own."""
         years = self.body.columns(YEAR)
         if self.is_report and years and self.label in self.body.inherited:
-            codes, distinct = pd.factorize(self.body.cells[years[0]])
+            codes, distinct = pd.factorize(self.body.cells[years[0]].objects())
             found = [np.flatnonzero(codes == code) for code in range(len(distinct))]
             return [rows for rows in found if self.body.sorts[years[0]][rows[0]] == YEAR]
         return [np.arange(len(self.body))]

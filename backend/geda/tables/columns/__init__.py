@@ -1,11 +1,11 @@
 """The cells of one column as values of one kind."""
 
-from geda.sheets import CellError
+from geda.tables.cells import BOOL, ERROR, Cells
 from geda.tables.columns.amounts import as_numbers
 from geda.tables.columns.labels import as_labels
 from geda.tables.columns.source import Habits, Source, Typed, typed_as
 from geda.tables.columns.times import as_dates, as_durations, as_named_periods, as_numbered_periods
-from geda.tables.grid import Cells, Mask, Sorts
+from geda.tables.grid import Mask, Sorts
 from geda.tables.table import Column
 from geda.tables.text import fold
 
@@ -21,7 +21,7 @@ def read_column(
     source, name = Source(cells, sorts, aside), fold(column.name) if column.named else ""
     if column.kind == "number":
         return as_numbers(column, source, name, formats, habits) or as_labels(column, source, formats, habits)
-    if not source.count and not len(source.of(CellError)):
+    if not source.count and not len(source.of(ERROR)):
         return as_labels(column, source, formats, habits)
     typed = (
         _as_booleans(column, source)
@@ -35,12 +35,12 @@ def read_column(
 
 
 def _as_booleans(column: Column, source: Source) -> Typed | None:
-    at = source.of(bool)
+    at = source.of(BOOL)
     if len(source.texts) > 20:
         return None
     results, count = source.parsed(lambda text: _TRUTH.get(fold(text)), len(at))
     if count <= 0.9 * source.count:
         return None
     values = source.spread(results)
-    values[at] = source.cells[at]
+    values[at] = source.cells.values[at]
     return typed_as(column, source, "boolean", values)

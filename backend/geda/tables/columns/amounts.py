@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from geda.tables import words
+from geda.tables.cells import FLOAT, INT
 from geda.tables.columns.source import Habits, Source, Typed, padding, typed_as
 from geda.tables.grid import Floats
 from geda.tables.numbers import Number, bare_format, decimal_mark, format_currency, parse_number
@@ -16,7 +17,7 @@ from geda.tables.table import Column
 def as_numbers(
     column: Column, source: Source, name: str, formats: dict[int, str], habits: Habits
 ) -> Typed | None:
-    at = source.of(float, int)
+    at = source.of(FLOAT, INT)
     results: list[Number | None]
     results, count = source.parsed(parse_number, len(at))
     found = [result for result in results if result]
@@ -32,7 +33,7 @@ def as_numbers(
         values: Floats = source.spread(
             [n and (n[side] if n[side] is not None else n[1 - side]) for n in results]
         )
-        values[at] = source.cells[at]
+        values[at] = source.cells.values[at]
         values[np.isinf(values)] = np.nan
         return values
 

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
 
 import numpy as np
 
-from geda.sheets import CellError
+from geda.tables.cells import BOOL, DAY, DURATION, ERROR, FLOAT, INT, MOMENT, TIME
 from geda.tables.columns.source import Habits, Source, Typed, padding
 from geda.tables.table import Column
 from geda.tables.text import fold, shown, tidy, without_marks
@@ -14,16 +13,14 @@ from geda.tables.text import fold, shown, tidy, without_marks
 
 def as_labels(column: Column, source: Source, formats: dict[int, str], habits: Habits) -> Typed:
     values = np.full(len(source.cells), None, object)
-    at = source.of(float, int, bool, date, datetime, time, timedelta)
+    at = source.of(FLOAT, INT, BOOL, DAY, MOMENT, TIME, DURATION)
     width = padding(formats)
-    others = np.array([shown(cell).zfill(width) for cell in source.cells[at]], object)
+    others = np.array([shown(cell).zfill(width) for cell in source.cells[at].tolist()], object)
     labels = _respelled(source, habits.marks)
-    values[source.text_at] = (
-        source.cells[source.text_at] if labels is source.texts else np.array(labels, object)[source.codes]
-    )
+    values[source.text_at] = np.fromiter(labels, object, len(labels))[source.codes]
     values[at] = others
-    skipped = {row: shown(source.cells[row]) for row in source.of(CellError).tolist()}
-    verbatim = not len(at) and labels == source.texts
+    skipped = {row: shown(source.cells[row]) for row in source.of(ERROR).tolist()}
+    verbatim = not len(at) and (labels is source.texts or labels == source.texts)
     return Typed(replace(column, kind="text", skipped=skipped, verbatim=verbatim), values)
 
 

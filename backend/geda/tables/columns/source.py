@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from geda.sheets import CellError
-from geda.tables.grid import EMPTY, FILLER, Cells, Indexes, Mask, Sorts
+from geda.tables.cells import BLANK, ERROR, STRING, Cells, Objects
+from geda.tables.grid import EMPTY, FILLER, Indexes, Mask, Sorts, distinct_texts
 from geda.tables.table import Column, Kind
 from geda.tables.text import shown
 
@@ -32,7 +34,7 @@ class Habits:
 class Typed:
     column: Column
     values: Any  # an array of floats, datetime64 or objects
-    currencies: Cells | None = None  # of each row, where they differ
+    currencies: Objects | None = None  # of each row, where they differ
     note: str = ""
 
 
@@ -41,27 +43,24 @@ class Source:
 
     def __init__(self, cells: Cells, sorts: Sorts, aside: Mask) -> None:
         self.cells, self.aside = cells, aside
-        at = np.flatnonzero(sorts != EMPTY)
-        present = cells if len(at) == len(cells) else cells[at]
-        types = set(map(type, present))
-        each = np.fromiter(map(type, present), object, len(at)) if len(types) > 1 else None
-        self._at = {
-            kind: at if each is None else at[np.equal(each, np.array(kind, object))] for kind in types
-        }
-        self.text_at = self.of(str)
-        self.codes, distinct = pd.factorize(cells[self.text_at])
-        self.texts: list[str] = distinct.tolist()
+        self._types = cells.types * (sorts != EMPTY)
+        self._at: dict[tuple[int, ...], Indexes] = {}
+        self.text_at = self.of(STRING)
+        self.codes, self.texts = distinct_texts(
+            cells if len(self.text_at) == len(cells) else cells[self.text_at]
+        )
         # Fillers, errors and the labels of total rows say nothing about what a column holds.
         self.telling = (sorts[self.text_at] != FILLER) & ~aside[self.text_at]
         self.weights = np.bincount(self.codes[self.telling], minlength=len(self.texts))
         if len(self.texts) < 10_000:
             self.weights[[bool(_ERROR.fullmatch(text)) for text in self.texts]] = 0
-        others = sum(len(rows) for kind, rows in self._at.items() if kind not in (str, CellError))
-        self.count = int(self.weights.sum()) + others
+        others = np.count_nonzero(self._types) - len(self.text_at) - len(self.of(ERROR))
+        self.count = int(self.weights.sum() + others)
 
-    def of(self, *types: type) -> Indexes:
-        found = [self._at[kind] for kind in types if kind in self._at]
-        return np.concatenate(found) if found else np.arange(0)
+    def of(self, *types: int) -> Indexes:
+        if types not in self._at:
+            self._at[types] = np.flatnonzero(reduce(or_, (self._types == kind for kind in types)))
+        return self._at[types]
 
     def parsed(self, parse: Callable[[str], Any], native: int) -> tuple[list[Any], int]:
         """Each distinct text through `parse`, and how many cells it or their own type accounts for."""
@@ -79,13 +78,8 @@ class Source:
         return values
 
     def skipped(self, missing: Mask) -> dict[int, str]:
-        at = self.of(*self._at)
-        at = np.sort(at[missing[at]])
-        return {
-            row: shown(self.cells[row])
-            for row in at.tolist()
-            if not self.aside[row] or isinstance(self.cells[row], CellError)
-        }
+        at = np.flatnonzero(missing & (self._types != BLANK) & (~self.aside | (self._types == ERROR)))
+        return dict(zip(at.tolist(), map(shown, self.cells[at].tolist()), strict=True))
 
 
 def typed_as(column: Column, source: Source, kind: Kind, values: Any, **more: Any) -> Typed:

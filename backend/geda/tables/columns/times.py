@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from geda.tables import words
+from geda.tables.cells import DAY, DURATION, FLOAT, INT, MOMENT, TIME
 from geda.tables.columns.source import Habits, Source, Typed, typed_as
 from geda.tables.dates import (
     TextDate,
@@ -32,24 +33,23 @@ def _hours(cell: object) -> float | None:
 
 
 def as_durations(column: Column, source: Source, name: str) -> Typed | None:
-    at = source.of(timedelta, time)
-    if not len(source.of(timedelta)) and not (len(at) and words.DURATION.search(name)):
+    at = source.of(DURATION, TIME)
+    if not len(source.of(DURATION)) and not (len(at) and words.DURATION.search(name)):
         return None
     results, count = source.parsed(_hours, len(at))
     if count * 2 <= source.count:
         return None
     values = source.spread(results)
-    values[at] = [_hours(cell) for cell in source.cells[at]]
+    values[at] = [_hours(cell) for cell in source.cells[at].tolist()]
     return typed_as(column, source, "number", values, unit="hours", verbatim=False)
 
 
 def as_dates(
     column: Column, source: Source, name: str, formats: dict[int, str], habits: Habits
 ) -> Typed | None:
-    at, numbers = source.of(date, datetime), source.of(float, int)
-    serials = (
-        source.cells[numbers].astype(float) if len(at) or words.DATE.search(name) else np.zeros(len(numbers))
-    )
+    at, numbers = source.of(DAY, MOMENT), source.of(FLOAT, INT)
+    numbers = numbers if len(at) or words.DATE.search(name) else numbers[:0]
+    serials = source.cells.values[numbers]
     is_serial = (serials > 20_000) & (serials < 80_000)
     is_compact = (serials > 19_000_000) & (serials < 21_000_000)
     results: list[TextDate | None]
@@ -65,8 +65,7 @@ def as_dates(
 
     def reading(side: int) -> Any:
         values = source.spread([r and (r[side] or r[1 - side]) for r in results], "datetime64[us]")
-        codes, distinct = pd.factorize(source.cells[at])
-        values[at] = pd.to_datetime(distinct, utc=True).tz_localize(None).to_numpy("datetime64[us]")[codes]
+        values[at] = source.cells[at].moments()
         epoch = np.datetime64("1904-01-01" if habits.date1904 else "1899-12-30", "us")
         values[numbers[is_serial]] = epoch + np.round(serials[is_serial] * 86_400).astype("timedelta64[s]")
         compact = serials[is_compact].astype(int).astype(str)
@@ -104,7 +103,7 @@ def as_named_periods(column: Column, source: Source, name: str) -> Typed | None:
     """January, Q1 or FY24."""
     if len(source.texts) > 200 or not source.weights.any():
         return None
-    at = source.of(float, int)
+    at = source.of(FLOAT, INT)
     kinds: list[tuple[Kind, Callable[[str], int | None], object, range]] = [
         ("month", month_number, words.MONTH.fullmatch(name), range(1, 13)),
         ("quarter", quarter_number, words.QUARTER.fullmatch(name), range(1, 5)),
@@ -118,7 +117,7 @@ def as_named_periods(column: Column, source: Source, name: str) -> Typed | None:
             count + len(at) > 0.6 * source.count if expected else evident and not words.NAME.search(name)
         ):
             values = source.spread(results)
-            values[at] = source.cells[at]
+            values[at] = source.cells.values[at]
             values[~np.isin(values, allowed)] = np.nan
             return typed_as(column, source, kind, values)
     return None
