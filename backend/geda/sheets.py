@@ -112,7 +112,15 @@ class Sheet:
     decimal_comma: bool = False  # saved where 1,5 is usual, as a CSV file with semicolons is
     # The cell of an array or spilling formula, which alone has its text → all the cells that it fills.
     arrays: Mapping[Position, Box] = field(default_factory=dict)
-    struck_rows: frozenset[int] = frozenset()  # most of their cells are struck through
+    struck_rows: frozenset[int] = frozenset()  # with a filled cell that is struck through
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0]) if self.rows else 0
 
     def cell(self, row: int, column: int) -> Cell:
         inside = row < len(self.rows) and column < len(self.rows[row])
@@ -128,3 +136,4 @@ class Workbook:
     # Defined names and what each refers to, with the leading =. One that is local is Sheet!Name.
     names: Mapping[str, str] = field(default_factory=dict)
     path: Path | None = None  # of a file that holds just these cells
+    host: object | None = field(default=None, compare=False, repr=False)  # what serves it, and can tell more

@@ -185,7 +185,7 @@ class _Places(defaultdict[Cell, int]):
 def _encoded(cells: Objects, places: _Places) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
     types = np.frombuffer(bytearray(map(_TYPES.__getitem__, map(type, cells.tolist()))), np.uint8)
     values = np.zeros(len(cells))
-    for kind in np.flatnonzero(np.bincount(types)).tolist():
+    for kind in np.flatnonzero(np.bincount(types))[::-1].tolist():  # a cell may change to a type that is done
         at = np.flatnonzero(types == kind)
         own = cells[at]
         if kind >= STRING:

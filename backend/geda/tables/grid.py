@@ -157,7 +157,7 @@ def usual_sorts(sorts: Sorts) -> Sorts:
 
 
 def distinct_texts(cells: Cells) -> tuple[Indexes, list[str]]:
-    """Of cells that all hold text: each one's place among the different texts, and those as they first come."""
+    """Of cells that all hold text: each one's place among the different texts, and those in order."""
     codes, places = pd.factorize(cells.values.astype(np.int32))
     return codes, cells.pool[places].tolist()
 

@@ -98,5 +98,9 @@ DATE = _any_word(r"date|\w*datum|fecha")
 PERIOD = _any_word("period|periode|periodo|zeitraum|season|date")
 DURATION = _any_word("hours|hrs|duration|worked|spent|stunden|dauer|heures|duree|horas|ore|uren|duur")
 IDENTIFIER = _any_word(r"id|code|zip|postcode|plz|phone|tel|fax|sku|ref|reference|account|part|\w*nummer")
+VERSION = _any_word(
+    r"versions?|versione|versie|ver|release|build|firmware|revision|sdk|section|clause|chapter|paragraph|wbs"
+    r"|kapitel|abschnitt"
+)
 NAME = re.compile(r"(?<!month )name|question")
 VALUE = _any_word("value|values|wert|valeur|valor|valore|waarde|amount|details?|description|answer|result")

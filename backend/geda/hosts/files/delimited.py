@@ -89,9 +89,14 @@ def _parsed(data: bytes, delimiter: str, width: int) -> tuple[dict[int, Texts], 
     names = list(map(str, range(width)))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data or b"\n"),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK, use_threads=False),  # threads lose count
+        pyarrow.csv.ReadOptions(
+            column_names=names, block_size=_BLOCK, use_threads=False
+        ),  # threads lose count
         pyarrow.csv.ParseOptions(
-            delimiter, newlines_in_values=b'"' in data, ignore_empty_lines=False, invalid_row_handler=set_apart
+            delimiter,
+            newlines_in_values=b'"' in data,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_apart,
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
@@ -99,14 +104,20 @@ def _parsed(data: bytes, delimiter: str, width: int) -> tuple[dict[int, Texts], 
     return dict(enumerate(table.columns)), dict(zip(odd, records, strict=True))
 
 
-def _mend(path: Path, odd: dict[int, list[str]], columns: dict[int, Texts], delimiter: str, progress: Progress) -> None:
-    """Only rows that follow the table's own without a break: after one, wider rows are another table."""
-    kinds = kinds_of(column[:200].to_pylist() for column in columns.values())
-    belongs = False
+def _mend(
+    path: Path, odd: dict[int, list[str]], columns: dict[int, Texts], delimiter: str, progress: Progress
+) -> None:
+    """A wider row that cannot be mended is taken for a header, and the rows under it for its own."""
+    kinds = list(kinds_of(column[:200].to_pylist() for column in columns.values()))
+    if len(first := odd.get(0, [])) > len(kinds) and not any(cell.startswith(" ") for cell in first):
+        kinds += [None] * (len(first) - len(kinds))  # the rows leave out their empty last cells
+    apart, headed = True, False
     for before, (row, cells) in enumerate(odd.items()):
         if row and row - 1 not in odd:
-            belongs = any(column[row - 1 - before].as_py() for column in columns.values())
-        if belongs and len(cells) > len(kinds):
+            apart = not any(column[row - 1 - before].as_py() for column in columns.values())
+            headed &= apart
+        if len(cells) > len(kinds) and not headed:
             progress.check()
-            odd[row] = mended(path, row + 1, cells, kinds, delimiter)
-        belongs &= len(odd[row]) > 1 and len(odd[row]) <= len(kinds)
+            cells = odd[row] = mended(path, row + 1, cells, kinds, delimiter, apart)
+            headed = len(cells) > len(kinds) and apart
+        apart = len(cells) < 2

@@ -37,7 +37,13 @@ def read_markup(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
 
 
 def is_markup(data: bytes) -> bool:
-    return re.match(rb"(?i)\s*<(?:\?xml|!doctype|!--|html|head|body|meta|style|table|div|workbook)", data) is not None
+    return (
+        re.match(
+            rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|!--|html|head|body|meta|style|table|div|workbook)",
+            data,
+        )
+        is not None
+    )
 
 
 def _web_page(path: Path, root: Any, progress: Progress) -> Sheet:
@@ -66,7 +72,9 @@ def _web_page(path: Path, root: Any, progress: Progress) -> Sheet:
     return Sheet(sheet_title(path.stem), CellRows(grid), merged=merged)
 
 
-def _table(path: Path, table: Any, top: int, cells: dict[Position, str], merged: list[Box], progress: Progress) -> int:
+def _table(
+    path: Path, table: Any, top: int, cells: dict[Position, str], merged: list[Box], progress: Progress
+) -> int:
     """Gives the first row after it."""
     for caption in table.findall("caption"):
         cells[top, 0], top = _text(caption), top + 1

@@ -24,8 +24,11 @@ def kinds_of(columns: Iterable[Sequence[str]]) -> Kinds:
     return [count.most_common(1)[0][0] if count else None for count in counts]
 
 
-def mended(path: Path, line: int, cells: list[str], kinds: Kinds, delimiter: str) -> list[str]:
-    """The cells joined so that each suits its column. A row that none suits may begin another table."""
+def mended(path: Path, line: int, cells: list[str], kinds: Kinds, delimiter: str, apart: bool) -> list[str]:
+    """The cells joined so that each suits its column, or else as they are.
+
+    A row that stands `apart` from those above may begin another table, so it takes a clear sign.
+    """
     while len(cells) > len(kinds) and not cells[-1].strip():
         cells = cells[:-1]
     if len(cells) <= len(kinds) or comb(len(cells) - 1, len(kinds) - 1) > _MOST_WAYS:
@@ -42,8 +45,8 @@ def mended(path: Path, line: int, cells: list[str], kinds: Kinds, delimiter: str
     if not ways:
         return cells
     least = min(ways)
-    if least > _THOUSANDS and all(map(_suits, cells, kinds)):
-        return cells  # a remark beside the row
+    if least > _THOUSANDS and (apart or all(map(_suits, cells, kinds))):
+        return cells  # or it has a remark beside it
     if len(ways[least]) > 1:
         raise GedaError(
             f"{path.name} has {len(cells)} cells in row {line} where its table has {len(kinds)}, and it is "
@@ -63,7 +66,9 @@ def _suits(cell: str, kind: str | None) -> bool:
 def _stretch(group: list[str], delimiter: str, spaced: bool) -> int | None:
     text = delimiter.join(group).strip()
     if _kind(text) == "number":
-        return _THOUSANDS if _GROUPED.fullmatch(text) else _MIXED if re.fullmatch(r"-?\d+,\d\d?", text) else None
+        return (
+            _THOUSANDS if _GROUPED.fullmatch(text) else _MIXED if re.fullmatch(r"-?\d+,\d\d?", text) else None
+        )
     if not spaced and all(piece.startswith(" ") for piece in group[1:]):
         return _SPACED
     return _WORDS if all(piece.strip() and _kind(piece.strip()) == "text" for piece in group) else _MIXED

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -37,6 +37,24 @@ class Package:
     def read(self, part: str) -> bytes:
         name = self.name(part)
         return self._changed[name] if name in self._changed else self.zip.read(name)
+
+    def open(self, part: str) -> IO[bytes]:
+        name = self.name(part)
+        return BytesIO(self._changed[name]) if name in self._changed else self.zip.open(name)
+
+    def size(self, part: str) -> int:
+        name = self.name(part)
+        return len(self._changed[name]) if name in self._changed else self.zip.getinfo(name).file_size
+
+    def names(self) -> list[str]:
+        return [name.replace("\\", "/") for name in self._names.values()]
+
+    def remove(self, part: str) -> None:
+        self._changed.pop(self._names.pop(part.lower()), None)
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._changed) or len(self._names) < len(set(self.zip.namelist()))
 
     def xml(self, part: str) -> Element:
         return etree.fromstring(
@@ -75,9 +93,9 @@ class Package:
         element = self.xml(self.workbook).find(f"{{*}}{settings}")
         return element is not None and element.get(name) in ("1", "true")
 
-    def packed(self) -> bytes:
+    def packed(self, level: int = 4) -> bytes:
         stream = BytesIO()
-        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=4) as out:
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=level) as out:
             for name in self._names.values():
                 out.writestr(name, self.read(name.replace("\\", "/")))
         return stream.getvalue()

@@ -2,14 +2,20 @@
 
 from copy import deepcopy
 
+from geda.hosts.files.details import Looks
 from geda.hosts.files.xlsx.package import Element, Package, add_child
 
 # The built-in formats that say something of a value's meaning.
-_BUILT_IN = {
+BUILT_IN = {
     "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%", "14": "yyyy-mm-dd",
     "15": "d-mmm-yy", "16": "d-mmm", "17": "mmm-yy", "22": "yyyy-mm-dd h:mm", "49": "@",
 }  # fmt: skip
 _FIRST_CUSTOM = 164
+
+
+def read_looks(package: Package) -> Looks:
+    styles = Styles(package)
+    return Looks(styles.formats, styles.indents, styles.struck)
 
 
 class Styles:
@@ -19,7 +25,7 @@ class Styles:
         self._root = package.xml(self._part) if self._part else None
         self._made: dict[tuple[int, str | None, bool], int] = {}
         custom = {item.get("numFmtId"): item.get("formatCode") for item in self._all("numFmts")}
-        styles, codes = self._all("cellXfs"), _BUILT_IN | custom
+        styles, codes = self._all("cellXfs"), BUILT_IN | custom
         self.formats: dict[int, str] = {
             index: code
             for index, style in enumerate(styles)
@@ -31,6 +37,11 @@ class Styles:
             for alignment in style.iterfind("{*}alignment[@indent]")
             if alignment.get("indent") != "0" and alignment.get("horizontal") != "right"
         }
+        fonts = [font.find("{*}strike") for font in self._all("fonts")]
+        struck = {
+            str(n) for n, on in enumerate(fonts) if on is not None and on.get("val") not in ("0", "false")
+        }
+        self.struck = {index for index, style in enumerate(styles) if style.get("fontId") in struck}
 
     def _all(self, name: str) -> list[Element]:
         return [] if self._root is None else list(self._root.iterfind(f"{{*}}{name}/*"))
