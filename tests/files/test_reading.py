@@ -11,7 +11,7 @@ from geda import limits
 from geda.errors import Cancelled, GedaError
 from geda.hosts.files import FileHost, read_workbook, reading
 from geda.progress import Progress
-from geda.sheets import UNCALCULATED, Box, CellError, Region
+from geda.sheets import Box, CellError, Region
 from geda.tables import find_tables
 from tests import needs
 from tests.files.books import ROWS, converted, make, only_table, rewrite
@@ -74,15 +74,14 @@ def test_a_formula_filled_down_is_spelled_out(tmp_path):
     assert read_workbook(path).sheets[0].formulas[2, 2] == '=LOG10(B3)*$B$2&"A1"'
 
 
-def test_formulas_that_were_never_calculated_are_not_zero(tmp_path):
+def test_formulas_that_were_never_calculated_are_worked_out(tmp_path):
     rows = [["Item", "Units", "Twice"], ["Pen", 3, "=B2*2"], ["Ink", 4, "=B3*2"]]
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
     book.save(tmp_path / "none.xlsx")
     for path in (tmp_path / "none.xlsx", make(tmp_path / "zeros.xlsx", rows)):
-        assert read_workbook(path).sheets[0].cell(2, 2) == UNCALCULATED
-        assert only_table(path).frame["Twice"].isna().all()
+        assert only_table(path).frame["Twice"].tolist() == [6, 8]
 
 
 def test_markup_with_prefixes_and_without_addresses(tmp_path):
@@ -177,7 +176,7 @@ def test_public_tables_are_read_as_they_stand():
         ("gone.xlsx", None, "does not exist"),
         ("empty.xlsx", b"", "is empty"),
         ("text.xlsx", b"hello", "damaged"),
-        ("page.xls", b"<html><table></table></html>", "damaged"),
+        ("page.xls", b"<html><table></table></html>", "without a table"),
         ("cut.xlsx", (TRAPS / "total-row.xlsx").read_bytes()[:2000], "damaged"),
         (
             "locked.xlsx",

@@ -111,6 +111,9 @@ class Cells:
         listed: list[Any] = self.objects().tolist()
         return listed
 
+    def holds(self, error: CellError) -> bool:
+        return error in self.pool[self.values[self.types == ERROR].astype(np.intp)].tolist()
+
     def moments(self) -> NDArray[np.datetime64]:
         """Of cells that all hold dates."""
         return self.values.astype(np.int64).view("datetime64[us]")

@@ -93,7 +93,7 @@ def _parsed(data: bytes, delimiter: str, width: int) -> tuple[dict[int, Texts], 
             column_names=names, block_size=_BLOCK, use_threads=False
         ),  # threads lose count
         pyarrow.csv.ParseOptions(
-            delimiter,
+            delimiter=delimiter,
             newlines_in_values=b'"' in data,
             ignore_empty_lines=False,
             invalid_row_handler=set_apart,

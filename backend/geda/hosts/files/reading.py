@@ -18,7 +18,8 @@ from geda.errors import GedaError
 from geda.hosts.files.contents import Contents, too_many_cells
 from geda.hosts.files.xlsx.package import Package
 from geda.progress import SILENT, Progress
-from geda.sheets import Workbook
+from geda.sheets import UNCALCULATED, Workbook
+from geda.tables.cells import cells_of
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *TEXT_SUFFIXES)
@@ -50,6 +51,7 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
             book = known[1]
         else:
             book = Workbook(workbook_id(place), Path(path).name, *_read(Path(path), now[0], progress), place)
+            book = _with_results(book, progress)
         _keep(place, now, book)
         return book
     finally:
@@ -65,6 +67,16 @@ def read_ahead(paths: Iterable[Path]) -> None:
                 read_workbook(path)
 
     Thread(target=read, daemon=True).start()
+
+
+def _with_results(book: Workbook, progress: Progress) -> Workbook:
+    """Of the formulas that were saved without one."""
+    with_formulas = (sheet for sheet in book.sheets if sheet.formulas)
+    if not any(cells_of(sheet.rows).holds(UNCALCULATED) for sheet in with_formulas):
+        return book
+    from geda.formulas.recalculation import calculated
+
+    return calculated(book, progress)
 
 
 def _keep(place: Path, now: Stamp, book: Workbook) -> None:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from html import unescape
 
-from geda.sheets import Position, column_letters, column_number
+from geda.sheets import Position
 
 _QUOTED = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
-_CORNER = re.compile(rf"{_QUOTED}|(?<![\w.])(\$?)([A-Z]{{1,3}})(\$?)(\d+)(?![\w(!])")
 # Functions newer than the format are stored with a prefix, without which Excel shows #NAME?.
 _NEWER = re.compile(
     rf"{_QUOTED}|(?<![\w.])(CONCAT|TEXTJOIN|IFS|IFNA|SWITCH|MAXIFS|MINIFS|XLOOKUP|XMATCH|DAYS|ISOWEEKNUM|XOR"
@@ -24,8 +24,15 @@ class Formulas(Mapping[Position, str]):
 
     def __getitem__(self, at: Position) -> str:
         stored, origin = self.stored[at]
-        text = re.sub(r"_xl(?:fn|ws|pm)\.", "", unescape(stored.decode("utf-8", "replace")))
-        return "=" + (text if origin == at else _moved(text, at[0] - origin[0], at[1] - origin[1]))
+        text = _as_typed(stored)
+        if origin == at:
+            return text
+        from geda.formulas.parsing import shifted
+
+        return shifted(text, at[0] - origin[0], at[1] - origin[1])
+
+    def __contains__(self, at: object) -> bool:
+        return at in self.stored
 
     def __iter__(self) -> Iterator[Position]:
         return iter(self.stored)
@@ -34,14 +41,9 @@ class Formulas(Mapping[Position, str]):
         return len(self.stored)
 
 
-def _moved(formula: str, down: int, right: int) -> str:
-    def move(match: re.Match[str]) -> str:
-        if not match[2]:
-            return match[0]
-        letters = match[2] if match[1] else column_letters(max(0, column_number(match[2]) + right))
-        return f"{match[1]}{letters}{match[3]}{int(match[4]) + (0 if match[3] else down)}"
-
-    return _CORNER.sub(move, formula)
+@lru_cache(maxsize=1024)
+def _as_typed(stored: bytes) -> str:
+    return "=" + re.sub(r"_xl(?:fn|ws|pm)\.", "", unescape(stored.decode("utf-8", "replace")))
 
 
 def stored_form(formula: str) -> str:

@@ -25,7 +25,7 @@ _FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>(?!</c>)')
 
 
 def measure(package: Package, part: str, progress: Progress) -> tuple[int, list[str]]:
-    """Takes strays and empty rows out of `package`. Returns how many cells are left from A1 on, and the strays."""
+    """Takes strays and empty rows out of `package`. Gives the cells left from A1 on, and the strays."""
     with package.open(part) as stream:
         start = stream.read(_PEEK)
     stated = _DIMENSION.search(start, 0, 4096)

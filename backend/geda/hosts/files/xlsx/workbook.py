@@ -4,7 +4,7 @@ import re
 from concurrent.futures import Future
 from threading import Thread
 
-from python_calamine import ZipError
+from python_calamine import CalamineError
 
 from geda.errors import GedaError
 from geda.hosts.files.contents import Contents, check_cells
@@ -42,9 +42,8 @@ def read_xlsx(name: str, data: bytes, package: Package, progress: Progress) -> C
     found = {sheet: scan_sheet(package, part, looks, on_bytes) for sheet, part in parts.items()}
     try:
         loaded = _awaited(loading, progress)
-    except (
-        ZipError
-    ):  # such as dates that differ between the zip's two lists of its parts, which Excel ignores
+    except CalamineError:
+        # It refuses a zip whose two lists of its parts give different dates, which Excel does not mind.
         loaded = _awaited(_loading(package.packed(level=1)), progress)
     check_cells(name, sum(height * width for height, width in (extent(values) for values, _ in loaded)))
     progress.step(message, 0.7)
