@@ -3,16 +3,20 @@
 import { request } from "../backend.js";
 import { attempt, button, form, submitButton, tell } from "./controls.js";
 import { field, fill, h, plural } from "./dom.js";
-import { downloadCopyButton, uploadButton } from "./transfer.js";
+import { blankWorkbookButton, closedFiles, fileActions } from "./files.js";
+import { uploadButton } from "./transfer.js";
 
 /**
  * @typedef {import("./types.js").Pane} Pane
  * @typedef {import("./types.js").Workbook} Workbook
+ * @typedef {import("./files.js").KeptFile} KeptFile
  * @typedef {import("./types.js").Source & {
  *   name: string, header_rows: number, rows: number, kind: string | null, country: string | null,
- *   first_year: number | null, last_year: number | null, currency: string | null,
+ *   first_year: number | null, last_year: number | null, currency: string | null, aside: "hidden" | "result" | null,
  *   columns: {name: string, kind: string}[]}} TableInfo
  */
+
+const ASIDE = { hidden: "This sheet is hidden", result: "GEDA wrote this sheet" };
 
 /**
  * @param {Pane} pane
@@ -20,18 +24,19 @@ import { downloadCopyButton, uploadButton } from "./transfer.js";
  */
 export function dataPanel(pane) {
   const list = h("div", { class: "stack" });
-  const heading = h("div", { class: "row spread" }, h("h2", {}, "What GEDA sees"), uploadButton(pane.dataChanged));
-  const element = h("div", { class: "page stack" }, heading, list);
+  const adding = h("div", { class: "row" }, uploadButton(pane.dataChanged), blankWorkbookButton(pane));
+  const element = h("div", { class: "page stack" }, h("h2", {}, "What GEDA sees"), adding, list);
   let drawn = "";
 
   async function open() {
     await pane.place.settled();
-    /** @type {[Workbook[], TableInfo[]]} */
-    const [books, tables] = await Promise.all([
+    /** @type {[Workbook[], TableInfo[], KeptFile[]]} */
+    const [books, tables, files] = await Promise.all([
       request("GET", "/api/pane/workbooks"),
       request("GET", "/api/pane/tables"),
+      request("GET", "/api/pane/files"),
     ]);
-    const seen = JSON.stringify([books, tables]);
+    const seen = JSON.stringify([books, tables, files]);
     if (seen === drawn) return; // drawing again would close a correction that is being typed
     drawn = seen;
     const cards = books.map((book) =>
@@ -39,11 +44,14 @@ export function dataPanel(pane) {
         pane,
         book,
         tables.filter((it) => it.workbook_id === book.id),
+        files.find((it) => it.id === book.id),
       ),
     );
+    const closed = files.filter((file) => !file.open);
     fill(
       list,
       cards.length ? cards : h("p", { class: "muted" }, "No workbook yet. Add a file, or open GEDA in Excel."),
+      closedFiles(pane, closed),
     );
   }
 
@@ -51,9 +59,10 @@ export function dataPanel(pane) {
   return { element, open };
 }
 
-/** @param {Pane} pane @param {Workbook} book @param {TableInfo[]} tables */
-function workbookCard(pane, book, tables) {
-  const where = !book.live ? "File" : book.id === pane.place.workbookId() ? "This workbook" : "Open in Excel";
+/** @param {Pane} pane @param {Workbook} book @param {TableInfo[]} tables @param {KeptFile} [file] */
+function workbookCard(pane, book, tables, file) {
+  const kind = file?.origin === "sample" ? "Sample" : file?.edited ? "Edited copy" : "File";
+  const where = !book.live ? kind : book.id === pane.place.workbookId() ? "This workbook" : "Open in Excel";
   const bare = book.sheets.filter((sheet) => !tables.some((table) => table.sheet === sheet));
   return h(
     "article",
@@ -66,7 +75,7 @@ function workbookCard(pane, book, tables) {
       const line = h("p", { class: "muted" }, `${sheet}: no table found`);
       return h("div", { class: "entry" }, line, correction(pane, source, 1, "Point it out"));
     }),
-    book.edited && downloadCopyButton(book.id),
+    file && fileActions(pane, file),
   );
 }
 
@@ -81,6 +90,7 @@ function tableEntry(pane, table) {
     table.name && h("strong", {}, table.name),
     button(`${table.sheet}!${table.range}`, () => pane.place.select(table), { class: "link" }),
     h("p", { class: "muted" }, facts.join(" · ")),
+    table.aside && h("p", { class: "muted" }, `${ASIDE[table.aside]}, so it is read only when a question names it.`),
     h("ul", { class: "row", "aria-label": "Columns" }, columns),
     correction(pane, table, table.header_rows, "Wrong range or header?"),
   );
@@ -98,8 +108,11 @@ function correction(pane, { workbook_id, sheet, range }, headerRows, title) {
 
   /** @param {string | null} chosen */
   async function choose(chosen) {
-    await request("PUT", "/api/pane/range", { workbook_id, sheet, range: chosen, header_rows: headers.valueAsNumber });
-    tell(chosen ? `GEDA now reads ${sheet}!${chosen}.` : `GEDA finds the tables on ${sheet} by itself again.`);
+    // A range takes the place only of those that it overlaps, so a sheet can have several.
+    const replacing = (!chosen && range) || null;
+    const header_rows = headers.valueAsNumber || 0;
+    await request("PUT", "/api/pane/range", { workbook_id, sheet, range: chosen, replacing, header_rows });
+    tell(chosen ? `GEDA now reads ${sheet}!${chosen}.` : `GEDA finds that table on ${sheet} by itself again.`);
     pane.dataChanged();
   }
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geda_functions.arguments import Filter, Group, Measure
-from geda_functions.dataset import Dataset, Field, Mask, Rates
+from geda_functions.dataset import Dataset, Doubt, Field, Mask, Rates
 from geda_functions.engine import filters, periods, statistical, wording
 from geda_functions.errors import Unanswerable
 from geda_functions.result import Result
@@ -27,7 +27,8 @@ class Data:
 
     reads: list[Rows] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    doubts: list[Field] = field(default_factory=list)  # fields that were read in one of two possible ways
+    doubts: list[Field | Doubt] = field(default_factory=list)  # what was read in the first of several ways
+    dropped_rows: bool = False  # struck or repeated ones, which a formula over the same cells would count
 
     def select(
         self,
@@ -36,10 +37,12 @@ class Data:
         may_be_empty: bool = False,
         groups: Sequence[Group] | None = None,
         measures: Sequence[Measure] = (),
+        as_they_stand: bool = False,
     ) -> Rows:
         """The rows that pass. Totals are left out, unless a filter names one.
 
         In a statistical table, `groups` and `measures` say which of its levels the rows must come from.
+        Rows that are struck through or stand in two tables may be left out too, except `as_they_stand`.
         """
         everything = Rows(self, np.arange(self.dataset.size))
         if self.dataset.levels is not None:
@@ -51,6 +54,11 @@ class Data:
             pool = Rows(self, np.flatnonzero(self.dataset.is_repeat))
             rows = Rows(self, pool.index[filters.passing(pool, where)], where)
             pool = pool if len(rows) else self._without_totals(everything, where)
+        for check in () if as_they_stand else self.dataset.checks:
+            if doubt := check(rows.index, [group.column for group in groups or ()]):
+                rows = Rows(self, rows.index[~self._settled(doubt)], where)
+        for note in self.dataset.notes:
+            self.note(note)
         rows.read = dict.fromkeys(name for name in pool.read if self.field(name).link)
         if not len(rows):
             self._explain_empty(pool, where, may_be_empty)
@@ -74,6 +82,21 @@ class Data:
         if of.readings and of not in self.doubts:
             self.doubts.append(of)
         return of.load()
+
+    def _settled(self, doubt: Doubt) -> Mask:
+        """The rows to leave out."""
+        way = self.choices.get(doubt.name)
+        if way not in doubt.readings:
+            way = next(iter(doubt.readings))
+            if len(doubt.readings) > 1 and all(doubt.name != known.name for known in self.doubts):
+                self.doubts.append(doubt)
+        left_out, note = doubt.readings[way]
+        if (
+            self.choices.get(doubt.name) == way or len(doubt.readings) == 1
+        ):  # else it asks, or does not matter
+            self.note(note)
+        self.dropped_rows |= bool(left_out.any())
+        return left_out
 
     def _without_totals(self, everything: Rows, where: Sequence[Filter]) -> Rows:
         assert self.dataset.is_total is not None

@@ -1,6 +1,6 @@
 """What functions compute on: tables of one shape, stacked, with the columns of related tables joined on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, Protocol
@@ -59,6 +59,26 @@ class Field:
     linked_name: str = ""
     conflicts: Callable[[], Mask] | None = None  # rows whose key has differing values over there
 
+    @property
+    def question(self) -> str:
+        """What to ask where its `readings` give different answers."""
+        *first, last = self.readings
+        return f"The answer depends on how {self.name} is written. Is it {', '.join(first)} or {last}?"
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """Whether some of the rows at hand count. With one reading there is nothing to ask."""
+
+    name: str
+    question: str
+    readings: Mapping[
+        str, tuple[Mask, str]
+    ]  # each answer → the rows that it leaves out, and a note to say so
+
+
+RowCheck = Callable[[Indices, Sequence[str]], Doubt | None]  # from some rows and the fields that group them
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -70,3 +90,5 @@ class Dataset:
     is_total: Mask | None = None
     is_repeat: Mask | None = None  # the totals that are a second breakdown of the same whole
     levels: Mapping[str, str] | None = None  # of a statistical table: each category → its column of levels
+    checks: Sequence[RowCheck] = ()
+    notes: Sequence[str] = ()  # for any answer from it

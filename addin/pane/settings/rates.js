@@ -11,9 +11,12 @@ export async function showRates(into) {
   /** @type {Rate[]} */
   const rates = await request("GET", "/api/pane/rates");
 
-  /** @param {Rate[]} changed */
-  async function save(changed) {
-    await request("PUT", "/api/pane/rates", changed);
+  /**
+   * One rate at a time, since another tab may have changed the list that this one shows.
+   * @param {string} path @param {Rate} changed
+   */
+  async function save(path, changed) {
+    await request("POST", path, changed);
     await showRates(into);
     into.querySelector("input")?.focus();
   }
@@ -32,14 +35,12 @@ export async function showRates(into) {
       rate: rate.valueAsNumber,
       year: year.value ? year.valueAsNumber : null,
     };
-    /** @param {Rate} each */
-    const subject = (each) => `${[each.source, each.target].sort()} ${each.year}`;
-    return save([...rates.filter((each) => subject(each) !== subject(added)), added]);
+    return save("/api/pane/rates", added);
   }
 
   const entries = rates.map((each) => {
     const text = `1 ${each.source} = ${each.rate} ${each.target}${each.year ? ` in ${each.year}` : ""}`;
-    const remove = () => save(rates.filter((other) => other !== each));
+    const remove = () => save("/api/pane/rates/remove", each);
     return h("li", { class: "row spread" }, text, iconButton("remove", `Remove: ${text}`, remove));
   });
   const fields = [field("From", source), field("To", target), field("Rate", rate), field("Year", year)];

@@ -1,5 +1,7 @@
 """What GEDA sees, for `geda tables` and the pane."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from geda.catalog.catalog import Catalog
@@ -30,6 +32,7 @@ class TableInfo(BaseModel):
     columns: list[ColumnInfo]
     joins: list[str]
     notes: list[str]
+    aside: Literal["hidden", "result"] | None  # such a table is read only when asked for
 
 
 def table_infos(catalog: Catalog) -> list[TableInfo]:
@@ -52,6 +55,7 @@ def table_infos(catalog: Catalog) -> list[TableInfo]:
             ],
             joins=[f"{key} → {other.name}: {other_key}" for other, key, other_key in entry.keys],
             notes=list(part.table.notes),
+            aside=("hidden" if part.sheet.hidden else "result") if part.is_aside else None,
             **part.metadata.model_dump(
                 include={"kind", "country", "first_year", "last_year", "currency", "checksum"}
             ),

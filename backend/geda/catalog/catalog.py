@@ -9,8 +9,10 @@ from weakref import WeakKeyDictionary
 
 from geda.catalog.index import Index, index_of
 from geda.catalog.joins import find_key, joined_fields
+from geda.catalog.parts import lined_up
 from geda.catalog.stack import Stack
 from geda_functions.dataset import Dataset, Field
+from geda_functions.engine import wording
 
 _RESULT = re.compile(r"(?i)previous|cells|r[0-9]+")  # names that a plan gives to other things
 
@@ -78,7 +80,22 @@ class Entry:
                     names[field.name], fields[name] = name, replace(field, name=name)
             joins.append(Join(other, key, other_key, names))
             steps += [(far, names[near], far_key) for far, near, far_key in other.keys if near in names]
-        return replace(self.stack.dataset, name=self.name, fields=fields), joins
+        return replace(self.stack.dataset, name=self.name, fields=fields, notes=self._notes()), joins
+
+    def _notes(self) -> list[str]:
+        entries = self._catalog.entries.values()
+        twins = (
+            entry.stack
+            for entry in entries
+            if entry.stack.parts[0].sheet.hidden and _is_twin(entry.stack, self.stack)
+        )
+        sheets = dict.fromkeys(part.table.sheet for stack in twins for part in stack.parts)
+        if self.stack.is_aside or not sheets:
+            return []
+        names = wording.listing(sheets, most=4)
+        return [
+            f"Left out the hidden {'sheets' if len(sheets) > 1 else 'sheet'} {names}, with the same columns."
+        ]
 
     @staticmethod
     def _repeats(field: Field, namesake: Field | None) -> bool:
@@ -115,5 +132,13 @@ class Catalog:
     def key(self, stack: Stack, other: Stack) -> tuple[str, str] | None:
         known = self._keys.setdefault(stack, WeakKeyDictionary())
         if other not in known:
-            known[other] = find_key(stack, other)
+            # Neither a result nor a hidden copy is a list to look things up in.
+            is_result = other.is_aside and other.parts[0].sheet.output
+            is_copy = other.is_aside != stack.is_aside and _is_twin(stack, other)
+            known[other] = None if is_result or is_copy else find_key(stack, other)
         return known[other]
+
+
+def _is_twin(one: Stack, other: Stack) -> bool:
+    narrow, wide = sorted((one.parts[0], other.parts[0]), key=lambda part: len(part.shape))
+    return lined_up(narrow, wide) is not None

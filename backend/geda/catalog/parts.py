@@ -30,6 +30,10 @@ class Part:
     table: Table
     metadata: Metadata
 
+    @property
+    def is_aside(self) -> bool:
+        return self.sheet.hidden or (self.sheet.output and self.table.levels is None)  # imports are data
+
     @cached_property
     def shape(self) -> dict[str, Column]:
         """Its columns, under keys that are the same in any language."""
@@ -60,22 +64,29 @@ def same_shaped(parts: Sequence[Part]) -> list[list[tuple[Part, dict[str, Column
     stacks: list[list[tuple[Part, dict[str, Column]]]] = []
     for part in sorted(parts, key=lambda part: len(part.shape)):  # the narrowest sets the shape
         for stack in stacks:
-            if (columns := _lined_up(stack[0][0], part)) is not None:
+            if _may_stack(stack[0][0], part) and (columns := lined_up(stack[0][0], part)) is not None:
                 stack.append((part, columns))
                 break
         else:
             stacks.append([(part, part.shape)])
     place = {part: number for number, part in enumerate(parts)}
     stacks = [sorted(stack, key=lambda member: place[member[0]]) for stack in stacks]
-    return sorted(stacks, key=lambda stack: place[stack[0][0]])
+    return sorted(stacks, key=lambda stack: (stack[0][0].is_aside, place[stack[0][0]]))
 
 
-def _lined_up(first: Part, part: Part) -> dict[str, Column] | None:
+def _may_stack(first: Part, part: Part) -> bool:
+    return first.sheet.hidden == part.sheet.hidden and not (first.sheet.output or part.sheet.output)
+
+
+def lined_up(first: Part, part: Part) -> dict[str, Column] | None:
+    """The columns of `part` under the keys of `first`, if the two have one shape."""
     if first.table.levels is not None or part.table.levels is not None:
         return None  # two imports of one statistical table may hold the same rows
     kinds = {first.metadata.kind, part.metadata.kind}
     if len(kinds - {None}) > 1:
         return None  # income and expenses may have the same columns
+    if len(first.shape) > 2 * len(part.shape) + 1 or len(part.shape) > 2 * len(first.shape):
+        return None
     columns = dict(part.shape)
     lacking = [key for key in first.shape if key not in columns]
     for key in lacking:  # a misspelt header

@@ -9,7 +9,9 @@ import pandas as pd
 
 from geda.catalog import concepts, places
 from geda.catalog.fields import for_each_part, is_identifier, period_field, stacked_field
+from geda.catalog.overlaps import Overlaps
 from geda.catalog.parts import Part, distinguishing_labels, plain_words, stack_name, subject_name
+from geda.catalog.struck import struck_check
 from geda.catalog.words import name_words, phrase, root
 from geda.tables.table import Column
 from geda_functions.dataset import Dataset, Field, Kind, Loader
@@ -40,8 +42,9 @@ class Stack:
             ]
         )
         time = self._time(last_years)
+        name = stack_name(self.parts)
         self.dataset = Dataset(
-            stack_name(self.parts),
+            name,
             int(self.starts[-1]),
             self.fields,
             time,
@@ -49,7 +52,13 @@ class Stack:
             totals if totals.any() else None,
             repeats if repeats.any() else None,
             self._levels(),
+            [*filter(None, [struck_check(name, self.parts)]), *[Overlaps(self)] * (len(self.parts) > 1)],
         )
+
+    @property
+    def is_aside(self) -> bool:
+        """On a hidden sheet, or one that GEDA wrote: it is read only if named, or if nothing else fits."""
+        return self.parts[0].is_aside
 
     @cached_property
     def varying_facts(self) -> list[str]:
@@ -187,15 +196,8 @@ class Stack:
             versions = name in self.facts and (
                 name == "Scenario" or any(own & concepts.HEADER_WORDS["versions"] for own in words)
             )
-            if len(words) > 1 and (scenarios or versions or (name in self.facts and self._has_twins(name))):
+            if len(words) > 1 and (scenarios or versions):
                 self.fields[name] = replace(field, exclusive=True)
-
-    def _has_twins(self, fact: str) -> bool:
-        """Whether two of the tables hold the same rows, so that adding them would count twice."""
-        frames = [part.table.frame for part in self.parts]
-        return fact in ("File", "Sheet", "Table") and any(
-            a.equals(b) for n, a in enumerate(frames) for b in frames[:n]
-        )
 
     def _time(self, last_years: Loader | None) -> str | None:
         dates = [name for name, field in self.fields.items() if field.kind == "date"]

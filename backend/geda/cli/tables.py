@@ -15,7 +15,9 @@ def tables(
     as_json: Annotated[bool, typer.Option("--json", help="Print them as JSON.")] = False,
     use: Annotated[
         str | None,
-        typer.Option(help="From now on read this range, as SHEET!A4:F90; SHEET! alone undoes that."),
+        typer.Option(
+            help="From now on read this range, as SHEET!A4:F90; SHEET! alone undoes all on a sheet."
+        ),
     ] = None,
     header_rows: Annotated[
         int, typer.Option(min=0, max=10, help="How many rows of that range are its header.")
@@ -23,6 +25,7 @@ def tables(
 ) -> None:
     """Show the tables, column types and metadata found in files."""
     from geda.assistant import Assistant, Context
+    from geda.catalog.librarian import check_range
     from geda.cli.terminal import terminal_progress
     from geda.hosts.files import FileHost
     from geda.settings import load_settings
@@ -40,6 +43,8 @@ def tables(
             ]
             if len(sheets) != 1:
                 raise GedaError("--use needs one file and one of its sheets; write it as 'Sheet1!A4:F90'.")
+            if address:
+                check_range(sheets[0][1], address, header_rows)
             assistant.librarian.choose_range(sheets[0][0].id, sheets[0][1].name, address or None, header_rows)
         found = assistant.tables(Context(progress=progress))
     for note in (note for workbook in workbooks for note in workbook.notes):

@@ -1,6 +1,7 @@
 """Exchange rates: the company's own where it has set them, else the ECB's."""
 
 from datetime import date
+from threading import Lock
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -12,6 +13,7 @@ from geda.store import Store
 from geda_functions import Unanswerable
 
 _LONGEST_BREAK = np.timedelta64(5, "D")  # the ECB publishes nothing over Easter
+_CHANGING = Lock()
 
 
 class CompanyRate(BaseModel):
@@ -27,18 +29,19 @@ class ExchangeRates:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._store = store
         self._history = History(settings)
-        self._company: list[CompanyRate] | None = None
 
     def company_rates(self) -> list[CompanyRate]:
-        if self._company is None:
-            self._company = [
-                CompanyRate(**rate) for rate in self._store.get("settings", "company rates") or []
-            ]
-        return self._company
+        return [CompanyRate(**rate) for rate in self._store.items("settings").get("company rates") or []]
 
     def set_company_rates(self, rates: list[CompanyRate]) -> None:
         self._store.put("settings", "company rates", [rate.model_dump() for rate in rates])
-        self._company = list(rates)
+
+    def change_company_rate(self, rate: CompanyRate, keep: bool) -> None:
+        """Adds or removes one, in place of any for the same two currencies and year. The others stay."""
+        with _CHANGING:
+            subject = {rate.source, rate.target}, rate.year
+            others = [own for own in self.company_rates() if ({own.source, own.target}, own.year) != subject]
+            self.set_company_rates([*others, rate] if keep else others)
 
     def convert(self, amount: float, source: str, target: str, day: date | None = None) -> float:
         try:

@@ -7,9 +7,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from geda.assistant import Context
+from geda.catalog.librarian import check_range
 from geda.errors import GedaError
-from geda.server.backend import TheBackend
-from geda.sheets import Box, Cell, CellError, Sheet
+from geda.server.backend import Backend, TheBackend
+from geda.sheets import Cell, CellError, Sheet
+from geda.sources.rates import CompanyRate
 
 router = APIRouter()
 
@@ -20,6 +22,7 @@ class Correction(BaseModel):
     workbook_id: str
     sheet: str
     range: str | None  # None goes back to GEDA's own guess
+    replacing: str | None = None  # the range of the table that is corrected
     header_rows: int = Field(default=1, ge=0, le=10)
 
 
@@ -50,10 +53,29 @@ def tables(backend: TheBackend) -> list[dict[str, Any]]:
 
 @router.put("/range")
 def correct(correction: Correction, backend: TheBackend) -> None:
-    address = None if correction.range is None else Box.parse(correction.range).address
+    if correction.range is not None:
+        check_range(
+            _sheet(backend, correction.workbook_id, correction.sheet),
+            correction.range,
+            correction.header_rows,
+        )
     backend.assistant.librarian.choose_range(
-        correction.workbook_id, correction.sheet, address, correction.header_rows
+        correction.workbook_id,
+        correction.sheet,
+        correction.range,
+        correction.header_rows,
+        correction.replacing,
     )
+
+
+@router.post("/rates")
+def add_company_rate(rate: CompanyRate, backend: TheBackend) -> None:
+    backend.assistant.rates.change_company_rate(rate, keep=True)
+
+
+@router.post("/rates/remove")
+def remove_company_rate(rate: CompanyRate, backend: TheBackend) -> None:
+    backend.assistant.rates.change_company_rate(rate, keep=False)
 
 
 @router.get("/cells")
@@ -65,11 +87,8 @@ def cells(
     column: Annotated[int, Query(ge=0)] = 0,
 ) -> dict[str, Any]:
     """The page of the sheet that holds one cell."""
-    books = [book for book in backend.assistant.workbooks(Context()) if book.id == workbook_id]
-    found = next((each for book in books for each in book.sheets if each.name == sheet), None)
-    if found is None:
-        raise GedaError(f"The sheet '{sheet}' is no longer open; open its workbook again.")
-    height, width = len(found.rows), len(found.rows[0]) if found.rows else 0
+    found = _sheet(backend, workbook_id, sheet)
+    height, width = found.height, found.width
     top, left = row - row % PAGE_ROWS, column - column % PAGE_COLUMNS
     rows, columns = range(top, min(height, top + PAGE_ROWS)), range(left, min(width, left + PAGE_COLUMNS))
     return {
@@ -82,6 +101,14 @@ def cells(
         "formulas": [[found.formulas.get((r, c)) for c in columns] for r in rows],
         "formats": _formats(found, rows, columns),
     }
+
+
+def _sheet(backend: Backend, workbook_id: str, name: str) -> Sheet:
+    books = [book for book in backend.assistant.workbooks(Context()) if book.id == workbook_id]
+    found = next((each for book in books for each in book.sheets if each.name == name), None)
+    if found is None:
+        raise GedaError(f"The sheet '{name}' is no longer open; open its workbook again.")
+    return found
 
 
 def _plain(cell: Cell) -> Any:
