@@ -9,7 +9,7 @@ They are kept for Redo, so they are a stored format.
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -69,7 +69,7 @@ class Write(_OnSheet):
     runs: list[Run]
 
     @classmethod
-    def of(cls, sheet: str, cells: Mapping[Position, Entry]) -> Self:
+    def of(cls, sheet: str, cells: Mapping[Position, Entry]) -> "Write":
         runs: list[tuple[int, int, list[Entry]]] = []
         following = None
         for column, row in sorted((column, row) for row, column in cells):

@@ -89,7 +89,7 @@ def shows_time(code: str | None) -> bool:
 
 def used(sheet: Sheet) -> Box:
     """From A1 to the last row and column that were read."""
-    return Box(0, 0, max(len(sheet.rows), 1) - 1, max(len(sheet.rows[0]) if sheet.rows else 0, 1) - 1)
+    return Box(0, 0, max(sheet.height, 1) - 1, max(sheet.width, 1) - 1)
 
 
 def common(one: Box, other: Box) -> Box | None:

@@ -22,9 +22,9 @@ def check_unprotected(book: Workbook, steps: Sequence[s.Step]) -> None:
     """`book` is as it is before the steps."""
     touched, structural = set(), False
     for at, step in enumerate(steps):
-        if isinstance(step, s.SetSheet) and step.frozen is None and step.gridlines is None:
-            structural = True
-        elif isinstance(step, s.AddSheet | s.DeleteSheet):
+        if (isinstance(step, s.SetSheet) and step.frozen is None and step.gridlines is None) or isinstance(
+            step, s.AddSheet | s.DeleteSheet
+        ):
             structural = True
         elif not isinstance(step, s.SetName):
             touched |= {(step.sheet, at), (getattr(step, "to_sheet", step.sheet), at)}

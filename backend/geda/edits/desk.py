@@ -15,19 +15,15 @@ from geda.edits.checks import check_unprotected
 from geda.edits.draft import Draft, drafted
 from geda.edits.guard import marks_of, spared
 from geda.edits.history import History, Record, Work
-from geda.edits.host import EditHost, Interrupted
+from geda.edits.host import EditHost, Interrupted, NoWayBack
 from geda.edits.preview import Preview, State
 from geda.edits.previewing import changes_of, error_words, errors
 from geda.edits.reach import sheets_of
-from geda.edits.staleness import digests, first_changed, stamped
+from geda.edits.staleness import check_fresh, digests, first_changed, stale_sheet, stamped
 from geda.edits.wording import description
 from geda.errors import GedaError
 from geda.sheets import Workbook
 from geda_functions.engine.wording import counted, listing
-
-
-class Stale(GedaError):
-    """What the edits were worked out from has changed."""
 
 
 @dataclass(eq=False)
@@ -51,7 +47,7 @@ class Desk:
         if not edits:
             raise GedaError("This answer proposes no edit.")
         if again and self._stale(edits):
-            return self.preview(again())
+            edits = again()
         books = self._books(edits)
         edits = stamped(edits, (), books)
         draft = self._draft(edits, books)
@@ -187,7 +183,11 @@ class Desk:
         book = host.workbook(key)
         typed = spared(book, work.steps, work.marks) if work.marks else []
         check_unprotected(book, work.steps)
-        notes = host.take_back(key, self.history.way_back(record), typed)
+        try:
+            notes = host.take_back(key, self.history.way_back(record), typed)
+        except NoWayBack:
+            self.history.forget([key])
+            raise
         record.state = "undone"
         try:
             record.basis = digests(host.workbook(key), sheets_of(work.steps))
@@ -207,18 +207,15 @@ class Desk:
         return [error_words(found, "now show" + "s" * (len(found) == 1))] if found else []
 
     def _draft(self, edits: Sequence[Edit], books: Sequence[Workbook]) -> Draft:
-        if sheet := self._stale(edits):
-            raise Stale(f"{sheet} has changed since this was worked out, so nothing was written; ask again.")
+        check_fresh(edits, self._read(edits))
         return drafted(books, edits)
 
-    def _stale(self, edits: Sequence[Edit]) -> str | None:
-        """The first sheet that has changed. A workbook that was closed, or fetched, can say nothing."""
-        for key, basis in {key: own for edit in edits for key, own in edit.basis.items()}.items():
-            if any(host.holds(key) for host in self._hosts) and (
-                sheet := first_changed(basis, self._workbook(key))
-            ):
-                return sheet
-        return None
+    def _stale(self, edits: Sequence[Edit]) -> bool:
+        return stale_sheet(edits, self._read(edits)) is not None
+
+    def _read(self, edits: Sequence[Edit]) -> list[Workbook]:
+        keys = {key for edit in edits for key in edit.basis}
+        return [host.workbook(key) for key in keys for host in self._hosts if host.holds(key)]
 
     def _waiting(self, job_id: str) -> _Job:
         job = self._jobs.get(job_id)

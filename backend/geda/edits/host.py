@@ -14,7 +14,7 @@ from geda.sheets import Box, Position, Workbook
 class Features:
     """What a sheet holds beyond its cells, mostly as the steps that would make it.
 
-    Its Tables, merged cells and hidden rows are on the `Sheet`.
+    Its Tables, merged cells, array formulas and hidden rows are on the `Sheet`.
     """
 
     protected: bool = False
@@ -46,6 +46,10 @@ class Interrupted(GedaError):
     """Contact was lost while steps were under way, so they may have been carried out."""
 
 
+class NoWayBack(GedaError):
+    """The workbook is no longer the one that was edited, so none of its edits can be undone."""
+
+
 class EditHost(Inspector, Protocol):
     """Every method raises GedaError."""
 
@@ -70,10 +74,8 @@ class EditHost(Inspector, Protocol):
 
 
 def features_of(book: Workbook, sheet: str) -> Features:
-    host = getattr(book, "host", None)
-    return host.features(book.id, sheet) if isinstance(host, Inspector) else Features()
+    return book.host.features(book.id, sheet) if isinstance(book.host, Inspector) else Features()
 
 
 def looks_of(book: Workbook, sheet: str, box: Box) -> dict[Position, Look]:
-    host = getattr(book, "host", None)
-    return host.looks(book.id, sheet, box) if isinstance(host, Inspector) else {}
+    return book.host.looks(book.id, sheet, box) if isinstance(book.host, Inspector) else {}

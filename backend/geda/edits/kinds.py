@@ -29,7 +29,7 @@ def steps_of(edit: Edit, book: Workbook) -> list[s.Step]:
     if isinstance(edit, OperationEdit):
         return edit.steps
     if isinstance(edit, SheetEdit):
-        return _sheet(edit, book)
+        return sheet_steps(edit, free_sheet_name(edit.sheet, (sheet.name for sheet in book.sheets)))
     sheet = next((sheet for sheet in book.sheets if sheet.name == edit.sheet), None)
     if sheet is None:
         raise GedaError(f"{book.name} has no sheet called {edit.sheet} any more; ask again.")
@@ -111,7 +111,8 @@ def column_steps(
     body = Box(min(entries, default=top + 1), column, max(entries, default=top + 1), column)
     totals = _totals(sheet, body, entries.keys())
     written |= {at: formula for at, formula in totals.items() if _adds_up(header, number_format, entries)}
-    written |= {header_at: header} if top >= 0 else {}
+    if top >= 0:
+        written[header_at] = unused_name(header, (shown(sheet.cell(top, at)) for at in range(column)), 255)
     box = cells.around([body, *(Box(*at, *at) for at in (*totals, (max(top, 0), column)))])
     beside = box._replace(left=column - 1, right=column - 1)
     steps: list[s.Step] = []
@@ -121,7 +122,7 @@ def column_steps(
     steps += [
         s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format or "General"))
     ]
-    steps += [s.Write.of(name, written), *_joined(book, sheet, box, header)]
+    steps += [s.Write.of(name, written), *_joined(book, sheet, box)]
     if number_format:  # once more, for the draft knows the formats of filled cells only
         steps += [s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format))]
     width = max(width_for([header]), width_for(sample, number_format))
@@ -136,15 +137,11 @@ def format_at(book: Workbook, sheet: Sheet, at: Position) -> str | None:
     return None if code == "General" else code
 
 
-def _joined(book: Workbook, sheet: Sheet, column: Box, header: str) -> list[s.Step]:
+def _joined(book: Workbook, sheet: Sheet, column: Box) -> list[s.Step]:
     """The Table or AutoFilter that ends just before the column takes it in."""
     for table in sheet.regions:
         box = table.box
         if table.kind == "table" and table.header_rows and (box.top, box.right + 1) == column[:2]:
-            if header.casefold() in {
-                shown(sheet.cell(box.top, at)).casefold() for at in range(box.left, column.left)
-            }:
-                raise GedaError(f"The Table {table.name} already has a column {header}; choose another name.")
             if any(cells.filled(sheet, box._replace(left=column.left, right=column.left))):
                 return []  # those cells would be drawn into the Table too
             return [
@@ -211,10 +208,9 @@ def _column(edit: ColumnEdit, book: Workbook, sheet: Sheet) -> list[s.Step]:
     return column_steps(book, sheet, (edit.header_row - 1, column), edit.header, entries, code, sample)
 
 
-def _sheet(edit: SheetEdit, book: Workbook) -> list[s.Step]:
+def sheet_steps(edit: SheetEdit, name: str) -> list[s.Step]:
     if not edit.columns:
         raise GedaError("The new sheet would have no columns; ask for a table first.")
-    name = free_sheet_name(edit.sheet, (sheet.name for sheet in book.sheets))
     above = s.Write.of(name, {(row, 0): line for row, line in enumerate(edit.preamble)})
     table = table_steps(name, (header_row(edit), 0), edit.columns, edit.rows, edit.formats)
     # What has a preamble was fetched from elsewhere: it is data to ask about, and no result.

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from geda.answers import steps as s
 from geda.answers.edits import OperationEdit
+from geda.answers.looks import Look
 from geda.edits import cells, reach
 from geda.edits.display import displayed
 from geda.edits.draft import Stage
@@ -187,7 +188,7 @@ def _grid(book: Workbook, name: str, wanted: Iterable[Position]) -> Grid:
         None,
     )
     columns = columns if label is None else [label, *columns[: _COLUMNS - 1]]
-    looks = {}
+    looks: dict[Position, Look] = {}
     for first, last in cells.spans_of(rows):
         for left, right in cells.spans_of(columns):
             looks |= looks_of(book, name, Box(first, left, last, right))

@@ -10,6 +10,7 @@ from geda.answers import Source
 from geda.answers.edits import Edit, OperationEdit
 from geda.edits import cells
 from geda.edits.reach import formulas_of, sheets_of
+from geda.errors import GedaError
 from geda.sheets import Sheet, Workbook
 
 Basis = dict[str, dict[str, str]]  # workbook id → sheet → digest
@@ -47,6 +48,17 @@ def digests(book: Workbook, mentions: Iterable[str]) -> dict[str, str]:
                 found[sheet.name], formulas = _digest(sheet)
                 texts.append(formulas)
     return found
+
+
+def stale_sheet(edits: Sequence[Edit], workbooks: Sequence[Workbook]) -> str | None:
+    """The first that has changed. A workbook that was closed, or only fetched, can say nothing."""
+    bases = {key: own for edit in edits for key, own in edit.basis.items()}
+    return next(filter(None, (first_changed(bases.get(book.id, {}), book) for book in workbooks)), None)
+
+
+def check_fresh(edits: Sequence[Edit], workbooks: Sequence[Workbook]) -> None:
+    if sheet := stale_sheet(edits, workbooks):
+        raise GedaError(f"{sheet} has changed since this was worked out, so nothing was written; ask again.")
 
 
 def first_changed(basis: Mapping[str, str], book: Workbook) -> str | None:

@@ -8,6 +8,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from geda.assistant import Assistant
+from geda.edits.desk import Desk
+from geda.edits.history import History
 from geda.hosts.files import FileHost
 from geda.hosts.files.kept import KeptShelf
 from geda.hosts.files.scratch import new_scratch
@@ -15,10 +17,10 @@ from geda.hosts.live import LiveHost
 from geda.install.access import access_token
 from geda.preferences import Preferences
 from geda.server.conversations import Conversations
-from geda.server.pane.file_edits import FileEdits
 from geda.server.pane.kept import KeptAnswers
 from geda.server.proposals import Proposals
 from geda.settings import Settings
+from geda.store import Store
 
 DEMO = Path(__file__).with_name("demo")
 
@@ -37,7 +39,8 @@ class Backend:
         self.assistant = Assistant(self.preferences.settings(), [self.live, self.files])
         self.conversations = Conversations(self.assistant)
         self.answers = KeptAnswers()
-        self.file_edits = FileEdits(self.files)
+        home = settings.home if kept else self.scratch
+        self.desk = Desk([self.live, self.files], History(Store(home), home / "undo"))
         self.proposals = Proposals()
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from threading import Lock
 
 from geda import limits
-from geda.hosts.live import Preview
+from geda.edits.preview import Preview
 
 
 class Proposals:
@@ -21,7 +21,7 @@ class Proposals:
             taken = [
                 preview
                 for preview, is_in_excel in self._waiting
-                if not is_in_excel or any(area.workbook_id == workbook_id for area in preview.areas)
+                if not is_in_excel or any(own.workbook_id == workbook_id for own in preview.changes)
             ]
             self._waiting = [entry for entry in self._waiting if entry[0] not in taken]
         return taken

@@ -1,0 +1,244 @@
+"""One worksheet's XML. Its cells stay bytes until they are touched, since a tree of them would take gigabytes."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from lxml import etree
+
+from geda.hosts.files.editing import xml
+from geda.hosts.files.xlsx.markup import CELL, attributes, column_of
+from geda.hosts.files.xlsx.package import Element
+from geda.sheets import Box, Position, column_letters
+
+_DATA = re.compile(rb"<sheetData\s*(/?)>")
+_ROW = re.compile(rb'<row r="(\d+)"([^>]*?)(/?)>')
+_STYLE = re.compile(rb' s="(\d+)"')
+_ADDRESS = re.compile(rb'<c r="([A-Z]+)\d+"')
+_SPANS = re.compile(rb' spans="[^"]*"')
+
+
+class Stored(NamedTuple):
+    """A cell."""
+
+    style: int
+    options: bytes = b""  # its other attributes
+    content: bytes = b""
+
+
+@cache
+def _letters(column: int) -> bytes:
+    return column_letters(column).encode()
+
+
+def _stored(options: bytes, content: bytes | None) -> Stored:
+    style = _STYLE.search(options)
+    return (
+        Stored(int(style[1]), options.replace(style[0], b""), content or b"")
+        if style
+        else Stored(0, options, content or b"")
+    )
+
+
+class Row:
+    __slots__ = ("changed", "number", "options", "raw")
+
+    def __init__(self, number: int, options: bytes = b"", raw: bytes = b"") -> None:
+        self.number, self.options, self.raw = number, options, raw  # the number that `raw` is spelled with
+        self.changed: dict[int, Stored | None] = {}
+
+    def get(self, column: int) -> Stored | None:
+        if column in self.changed:
+            return self.changed[column]
+        at = self.raw.find(b'<c r="%s%d"' % (_letters(column), self.number))
+        found = CELL.match(self.raw, at) if at >= 0 else None
+        return _stored(found[3], found[4]) if found else None
+
+    def cells(self) -> dict[int, Stored]:
+        found = {
+            column_of(name): _stored(options, content) for name, _, options, content in CELL.findall(self.raw)
+        }
+        return {column: cell for column, cell in (found | self.changed).items() if cell}
+
+    def replace(self, cells: dict[int, Stored]) -> None:
+        self.raw, self.changed = b"", dict(cells)
+
+    def set_options(self, **options: bytes | None) -> None:
+        merged = attributes(self.options) | {name.encode(): value for name, value in options.items()}
+        self.options = b"".join(b' %s="%s"' % (name, value) for name, value in merged.items() if value)
+
+    @property
+    def style(self) -> int | None:
+        found = _STYLE.search(self.options) if re.search(rb'customFormat="[1t]', self.options) else None
+        return int(found[1]) if found else None
+
+    def markup(self, number: int) -> bytes:
+        raw, cells, options = self.raw, self.changed, self.options
+        if cells:
+            last = _ADDRESS.match(raw, max(raw.rfind(b'<c r="'), 0))
+            if last and min(cells) <= column_of(last[1]):
+                raw, cells = b"", dict(self.cells())
+            options = _SPANS.sub(b"", options)
+        if raw and number != self.number:
+            raw = _ADDRESS.sub(rb'<c r="\g<1>%d"' % number, raw)
+        for column in sorted(cells):
+            if cell := cells[column]:
+                head = b'<c r="%s%d"%s%s' % (
+                    _letters(column),
+                    number,
+                    b' s="%d"' % cell.style * bool(cell.style),
+                    cell.options,
+                )
+                raw += b"%s>%s</c>" % (head, cell.content) if cell.content else head + b"/>"
+        return (
+            b'<row r="%d"%s>%s</row>' % (number, options, raw)
+            if raw
+            else b'<row r="%d"%s/>' % (number, options)
+        )
+
+
+class Page:
+    def __init__(self, part: str, markup: bytes) -> None:
+        data = _DATA.search(markup)
+        if data is None:
+            raise ValueError("a worksheet without cells")
+        end = data.end() if data[1] else markup.rindex(b"</sheetData")
+        after = data.end() if data[1] else markup.index(b">", end) + 1
+        self.part = part
+        self.root: Element = xml.parsed(markup[: data.start()] + b"<sheetData/>" + markup[after:])
+        self._was = etree.tostring(self.root)
+        self._source, self._at, self._end = markup, data.end(), end  # what is still unread
+        self._rows: dict[int, Row] = {}
+        self._last_read = -1
+        self.is_changed = False
+
+    def row(self, number: int) -> Row | None:
+        if number > self._last_read and self._at < self._end:
+            self._read(number)
+        return self._rows.get(number)
+
+    def row_to_change(self, number: int) -> Row:
+        self.is_changed = True
+        return self.row(number) or self._rows.setdefault(number, Row(number + 1))
+
+    def rows(self, last: float = float("inf")) -> dict[int, Row]:
+        """At least those up to `last`."""
+        self._read(last)
+        return self._rows
+
+    def renumber(self, place: Callable[[int], int | None]) -> None:
+        self._rows = {new: row for old, row in self.rows().items() if (new := place(old)) is not None}
+        self.is_changed = True
+
+    def get(self, at: Position) -> Stored | None:
+        row = self.row(at[0])
+        return row.get(at[1]) if row else None
+
+    def put(self, at: Position, cell: Stored | None) -> None:
+        self.row_to_change(at[0]).changed[at[1]] = cell
+
+    def style(self, at: Position) -> int:
+        """An empty cell has that of its row or column."""
+        row = self.row(at[0])
+        cell = row and row.get(at[1])
+        if cell:
+            return cell.style
+        own = row.style if row and b"customFormat" in row.options else None
+        return self.column_styles().get(at[1], 0) if own is None else own
+
+    def column_styles(self) -> dict[int, int]:
+        if not hasattr(self, "_column_styles"):
+            self._column_styles = {
+                at: int(own["style"]) for at, own in self.columns().items() if "style" in own
+            }
+        return self._column_styles
+
+    def columns(self) -> dict[int, dict[str, str]]:
+        return {
+            number - 1: {key: value for key, value in spec.items() if key not in ("min", "max")}
+            for spec in self.root.iterfind("{*}cols/{*}col")
+            for number in range(int(spec.get("min")), min(int(spec.get("max")), 16_384) + 1)
+        }
+
+    def set_columns(self, columns: dict[int, dict[str, str]]) -> None:
+        xml.remove(*self.root.findall("{*}cols"))
+        self.__dict__.pop("_column_styles", None)
+        defaults = self.root.find("{*}sheetFormatPr")
+        plain = {"width": "9.140625" if defaults is None else defaults.get("defaultColWidth", "9.140625")}
+        last = None
+        for at in sorted(at for at, own in columns.items() if own):
+            if last is not None and columns.get(at - 1) == columns[at]:
+                last.set("max", str(at + 1))
+            else:  # without a width it would have none
+                last = xml.add(xml.child(self.root, "cols"), "col", min=at + 1, max=at + 1)
+                last.attrib.update(plain | columns[at])
+
+    def within(self, box: Box) -> Iterator[tuple[Position, Stored]]:
+        """The cells that there are."""
+        for number, row in list(self.rows(box.bottom).items()):
+            if box.top <= number <= box.bottom:
+                cells = (
+                    row.cells()
+                    if box.width > 3
+                    else {at: row.get(at) for at in range(box.left, box.right + 1)}
+                )
+                yield from (
+                    ((number, at), cell) for at, cell in cells.items() if cell and box.left <= at <= box.right
+                )
+
+    def formula_cells(self) -> list[tuple[Position, Stored]]:
+        last = self._source.rfind(b"<f", self._at, self._end)
+        if last >= 0 and (row := _ROW.match(self._source, self._source.rfind(b"<row ", 0, last))):
+            self._read(int(row[1]) - 1)
+        return [
+            ((number, column), cell)
+            for number, row in self._rows.items()
+            for column, cell in (row.cells() if b"<f" in row.raw else row.changed).items()
+            if cell and b"<f" in cell.content
+        ]
+
+    def markup(self) -> bytes | None:
+        """None if nothing has changed."""
+        xml.tidy(
+            self.root,
+            "mergeCells",
+            "dataValidations",
+            "hyperlinks",
+            "tableParts",
+            "ignoredErrors",
+            "protectedRanges",
+        )
+        if not self.is_changed and etree.tostring(self.root) == self._was:
+            return None
+        if self.is_changed:
+            self._set_dimension()
+        head, _, tail = etree.tostring(
+            self.root, xml_declaration=True, encoding="UTF-8", standalone=True
+        ).partition(b"<sheetData/>")
+        rows = (self._rows[number].markup(number + 1) for number in sorted(self._rows))
+        rest = memoryview(self._source)[self._at : self._end]
+        return b"".join([head, b"<sheetData>", *rows, rest, b"</sheetData>", tail])
+
+    def _set_dimension(self) -> None:
+        """It only grows, which does no harm. Streaming readers stop where it ends."""
+        stated = self.root.find("{*}dimension")
+        if stated is not None and self._rows:
+            box = Box.parse(stated.get("ref", "A1"))
+            right = max((max(row.changed) for row in self._rows.values() if row.changed), default=0)
+            stated.set("ref", Box(0, 0, max(box.bottom, *self._rows), max(box.right, right)).address)
+
+    def _read(self, last: float) -> None:
+        source = self._source
+        while self._at < self._end:
+            found = _ROW.search(source, self._at, self._end)
+            if found is None:
+                self._at = self._end
+                return
+            number = int(found[1])
+            if number - 1 > last:
+                self._last_read = number - 2
+                return
+            end = found.end() if found[3] else source.index(b"</row>", found.end())
+            self._rows[number - 1] = Row(number, found[2], source[found.end() : end])
+            self._at, self._last_read = end if found[3] else end + len(b"</row>"), number - 1
