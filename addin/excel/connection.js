@@ -1,13 +1,14 @@
 /** The WebSocket over which the backend reads and writes this workbook. Its other end is workbook_socket.py. */
 
 import { BackendDown, openSocket } from "../backend.js";
+import { readCellLooks, readFeatures } from "./editing/inspecting.js";
+import { carryOut, takeBack, wayBack } from "./editing/job.js";
 import { watchWorkbook } from "./events.js";
 import { selectCells } from "./focus.js";
 import { identify } from "./identity.js";
-import { readCells, readLayout, readLook } from "./read-cells.js";
-import { readDrawings, readOutline } from "./read-outline.js";
+import { readCells, readLayout } from "./read-cells.js";
+import { readOutline } from "./read-outline.js";
 import { pause } from "./run.js";
-import { write } from "./write.js";
 
 const PROTOCOL = 2;
 const MESSAGE_CHARACTERS = 5_000_000; // three bytes each at most, and the backend takes 16 MB
@@ -19,11 +20,13 @@ const CONNECT_MILLISECONDS = 3000;
 /** @type {Record<string, (args: any) => Promise<unknown>>} */
 const OPERATIONS = {
   outline: readOutline,
-  drawings: readDrawings,
   read: readCells,
   layout: readLayout,
-  look: readLook,
-  write,
+  features: readFeatures,
+  looks: readCellLooks,
+  carryOut,
+  wayBack,
+  takeBack,
   select: selectCells,
 };
 

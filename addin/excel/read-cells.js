@@ -101,18 +101,3 @@ async function readMerged(place) {
     within((context) => rangeAt(context, { ...place, address: `1:${HEADER_ROWS}` })),
   );
 }
-
-/**
- * Each part of `style` is null where the cells differ in it.
- * @param {Place} place
- */
-export function readLook(place) {
-  return Excel.run(async (context) => {
-    const format = rangeAt(context, place).format.load("columnWidth,horizontalAlignment");
-    const fill = format.fill.load("color");
-    const font = format.font.load("bold,italic,color,name,size");
-    await context.sync();
-    const style = [format.horizontalAlignment, fill.color, font.bold, font.italic, font.color, font.name, font.size];
-    return { width: format.columnWidth, style };
-  });
-}

@@ -78,14 +78,3 @@ export function readOutline() {
     };
   });
 }
-
-/** @param {{sheet: string}} args */
-export function readDrawings({ sheet }) {
-  return Excel.run(async (context) => {
-    const { shapes, charts } = context.workbook.worksheets.getItem(sheet);
-    shapes.load("items/name");
-    charts.load("items/name");
-    await context.sync();
-    return [...shapes.items, ...charts.items].map(({ name }) => name);
-  });
-}

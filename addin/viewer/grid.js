@@ -2,10 +2,10 @@
 
 import { fill, h } from "../pane/dom.js";
 import { formatValue } from "../pane/format.js";
-import { LAST_ROW, letters, spanning } from "./address.js";
+import { LAST_ROW, letters, spanning } from "../address.js";
 
 /**
- * @typedef {import("./address.js").Box} Box
+ * @typedef {import("../address.js").Box} Box
  * @typedef {object} Page
  * @property {number} top
  * @property {number} left

@@ -4,7 +4,7 @@ import { request } from "../backend.js";
 import { attempt, button, form } from "../pane/controls.js";
 import { fill, h, icon } from "../pane/dom.js";
 import { downloadCopyButton, upload, uploadButton } from "../pane/transfer.js";
-import { addressOf, boxOf } from "./address.js";
+import { addressOf, boxOf } from "../address.js";
 import { Grid } from "./grid.js";
 
 /**
@@ -23,7 +23,7 @@ export class Viewer {
   #books = [];
   #bookId = "";
   #sheet = "";
-  /** @type {import("./address.js").Box | null} */
+  /** @type {import("../address.js").Box | null} */
   #box = null;
   #latestLoad = 0;
   #selections = new EventTarget();
@@ -105,7 +105,7 @@ export class Viewer {
     this.#pane?.dataChanged();
   }
 
-  /** @param {string} bookId @param {string} sheet @param {import("./address.js").Box | null} box */
+  /** @param {string} bookId @param {string} sheet @param {import("../address.js").Box | null} box */
   #open(bookId, sheet, box) {
     [this.#bookId, this.#sheet] = [bookId, sheet];
     return this.#load(box);
@@ -113,7 +113,7 @@ export class Viewer {
 
   /**
    * Show the page that holds a cell: by default, the selection's first.
-   * @param {import("./address.js").Box | null} box
+   * @param {import("../address.js").Box | null} box
    */
   async #load(box, row = box?.top ?? 0, column = box?.left ?? 0) {
     const load = ++this.#latestLoad;
@@ -164,7 +164,7 @@ export class Viewer {
     );
   }
 
-  /** @param {import("./address.js").Box | null} box */
+  /** @param {import("../address.js").Box | null} box */
   #choose(box) {
     this.#box = box;
     this.#grid.highlight(box);

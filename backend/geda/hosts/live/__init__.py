@@ -2,7 +2,7 @@
 
 excel/    the ways into Excel, each of which shows a workbook as an `xw.Book`
 reading/  a Book → Sheets, kept up to date from change events
-editing/  edits → a preview → cells, and back again
+editing/  a job's steps → cells, and back again
 """
 
 from geda.hosts.live.editing.preview import Preview

@@ -1,14 +1,12 @@
 """The add-ins that are connected, by workbook. Nothing here blocks but `workbooks`."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from geda import limits
 from geda.errors import GedaError
-from geda.hosts.live.editing.history import History
 from geda.hosts.live.excel.addin import AddinDriver
 from geda.hosts.live.excel.link import Link, LinkLost
 from geda.hosts.live.reading.mirror import EventKind
@@ -24,9 +22,9 @@ class Event(BaseModel):
 
 
 class Connections:
-    def __init__(self) -> None:
+    def __init__(self, host: object) -> None:
+        self._host = host
         self._open: dict[str, tuple[AddinDriver, Session]] = {}  # replaced, never changed
-        self._histories: OrderedDict[str, History] = OrderedDict()  # they outlive a reload of the pane
         self._told: dict[Link, set[str]] = {}
         self._lock = threading.Lock()
 
@@ -36,8 +34,8 @@ class Connections:
             if sum(len(driver.links) for driver, _ in self._open.values()) >= limits.CONNECTED_WORKBOOKS:
                 raise GedaError(f"GEDA serves {limits.CONNECTED_WORKBOOKS} workbooks at once; close some.")
             if key not in self._open:
-                driver, history = AddinDriver(), self._histories.pop(key, History())
-                self._open = self._open | {key: (driver, Session(key, driver, history, has_events=True))}
+                driver = AddinDriver()
+                self._open = self._open | {key: (driver, Session(key, driver, self._host, has_events=True))}
             driver, session = self._open[key]
             others, driver.links = driver.links, (*driver.links, link)
             session.mirror.distrust()
@@ -49,19 +47,16 @@ class Connections:
         link.close()
         key = link.workbook_id
         with self._lock:
-            driver, session = self._open[key]
+            driver, _ = self._open[key]
             driver.links = tuple(other for other in driver.links if other is not link)
             self._told.pop(link, None)
             if not driver.links:
                 self._open = {other: entry for other, entry in self._open.items() if other != key}
-                self._histories[key] = session.history
-                if len(self._histories) > limits.CLOSED_HISTORIES:
-                    self._histories.popitem(last=False)
 
     def notice(self, link: Link, events: Sequence[Event]) -> None:
         _, session = self._open[link.workbook_id]
         for event in events:
-            session.notice(event.kind, event.sheet, event.address)
+            session.mirror.notice(event.kind, event.sheet, event.address)
         kinds = {event.kind for event in events}
         if kinds - {"outline", "hidden"}:
             self._announce("calculated" if kinds == {"calculated"} else "edited")

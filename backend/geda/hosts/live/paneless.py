@@ -1,4 +1,4 @@
-"""Workbooks that are open in desktop Excel without the add-in. Nothing that goes wrong here gets out."""
+"""Workbooks that are open in desktop Excel without the add-in. No fault there stops a question."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ import threading
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from geda import limits
-from geda.hosts.live.editing.history import History
+from geda.edits.host import Interrupted
+from geda.errors import GedaError
 from geda.hosts.live.excel.desktop import DesktopDriver, native
 from geda.hosts.live.session import Session
 from geda.sheets import Workbook
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Places = Collection[tuple[str, str]]  # names and addresses
 
 HAS_DESKTOP_EXCEL = sys.platform in ("win32", "darwin")
@@ -54,38 +56,59 @@ def _has_pane(book: xw.Book, with_pane: Places) -> bool:
 
 
 class Paneless:
-    """They are read only. All calls come from one thread, as COM requires, and nobody waits long for it."""
+    """All calls come from one thread, as COM requires, and no question waits long for it."""
 
-    def __init__(self, find_books: Callable[[], Iterable[xw.Book]] = open_books) -> None:
-        self._find_books = find_books
+    def __init__(self, host: object, find_books: Callable[[], Iterable[xw.Book]] = open_books) -> None:
+        self._host, self._find_books = host, find_books
         self._known: dict[str, tuple[Session, float | None, Workbook]] = {}
-        self._jobs: queue.SimpleQueue[tuple[Places, Future[list[Workbook]]]] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._overdue: Future[list[Workbook]] | None = None
         threading.Thread(target=self._work, name="desktop Excel", daemon=True).start()
 
     def workbooks(self, with_pane: Places) -> list[Workbook]:
         if self._overdue and not self._overdue.done():
             return [_unread("desktop", "Excel")]
-        job: Future[list[Workbook]] = Future()
-        self._jobs.put((with_pane, job))
+        job = self._submit(lambda: self._read_all(with_pane))
         try:
             return job.result(limits.DESKTOP_READ_SECONDS)
         except TimeoutError:
             self._overdue = job
             return [_unread("desktop", "Excel")]
+        except Exception as error:  # no Excel, no permission to script it, or a dialog in the way
+            log.debug("Desktop Excel could not be reached: %r", error)
+            return [_unread("desktop", "Excel")] if self._known else []
+
+    def run(self, workbook_id: str, work: Callable[[Session], T]) -> T:
+        """Do something in one of the workbooks."""
+        refusal = "That workbook cannot be reached just now; open the GEDA pane in it and try again."
+        if workbook_id not in self._known or (self._overdue and not self._overdue.done()):
+            raise GedaError(refusal)
+        session = self._known[workbook_id][0]
+        try:
+            return self._submit(lambda: work(session)).result(limits.EXCEL_WRITE_SECONDS)
+        except TimeoutError:
+            raise Interrupted("Excel is not answering; close any dialog there, and look at the sheet.") from None
+        except GedaError:
+            raise
+        except Exception as error:  # COM and AppleScript share no error class
+            raise GedaError(refusal) from error
+
+    def _submit(self, work: Callable[[], T]) -> Future[T]:
+        job: Future[T] = Future()
+        self._jobs.put((work, job))
+        return job
 
     def _work(self) -> None:
         while True:
-            with_pane, job = self._jobs.get()
+            work, job = self._jobs.get()
             try:
                 if sys.platform == "win32":
                     import pythoncom
 
                     pythoncom.CoInitialize()
-                job.set_result(self._read_all(with_pane))
-            except Exception as error:  # no Excel, no permission to script it, or a dialog in the way
-                log.debug("Desktop Excel could not be reached: %r", error)
-                job.set_result([_unread("desktop", "Excel")] if self._known else [])
+                job.set_result(work())
+            except Exception as error:
+                job.set_exception(error)
 
     def _read_all(self, with_pane: Places) -> list[Workbook]:
         known, workbooks = {}, []
@@ -108,7 +131,7 @@ class Paneless:
         path = Path(_address(book))
         saved_at = path.stat().st_mtime if native(book, "Saved", "saved") and path.is_file() else None
         if key not in self._known:
-            session = Session(key, DesktopDriver(book), History(), has_events=False)
+            session = Session(key, DesktopDriver(book), self._host, has_events=False)
             return session, saved_at, session.workbook()
         session, read_at, workbook = self._known[key]
         return session, saved_at, workbook if saved_at and saved_at == read_at else session.workbook()

@@ -1,1 +1,1 @@
-"""From edits to cells: preview, check, write, undo."""
+"""Carrying out a job's steps in an open workbook, and taking them back. geda/edits/ does all the rest."""

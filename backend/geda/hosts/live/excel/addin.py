@@ -4,42 +4,46 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from itertools import product
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
+from geda.answers.looks import Look
+from geda.answers.steps import Step
 from geda.errors import GedaError
+from geda.hosts.live.editing.actions import Action
 from geda.hosts.live.excel.driver import (
     INDENTED_COLUMNS,
     INDENTED_ROWS,
     FormatRuns,
     Layout,
-    Step,
     Tally,
     box_of,
     parse_areas,
 )
 from geda.hosts.live.excel.link import Link, LinkLost
-from geda.sheets import Box
+from geda.sheets import Box, Position
 
 if TYPE_CHECKING:
     import xlwings as xw
-
-_BATCH_BYTES = 1_000_000  # Excel on the web takes 5 MB a request, and office.js adds its own wrapping
-_WRITE_BYTES = 1_000  # that wrapping, for each write
 
 
 class AddinDriver:
     def __init__(self) -> None:
         self.links: tuple[Link, ...] = ()  # Excel may start the add-in twice in one workbook
 
+    @property
+    def _link(self) -> Link:
+        if not (links := self.links):
+            raise LinkLost("That workbook is no longer connected; open the GEDA pane in it and try again.")
+        return links[-1]  # after a reload, the older one may be dead without knowing it
+
     def open(self) -> xw.Book:
         from geda.hosts.live.excel.engine import open_book  # xlwings is slow to import
 
-        links = self.links
-        if not links:
-            raise LinkLost("That workbook is no longer connected; open the GEDA pane in it and try again.")
-        book = open_book(links[-1])  # after a reload, the older one may be dead without knowing it
-        links[-1].name = book.name
+        link = self._link
+        book = open_book(link)
+        link.name = book.name
         return book
 
     def from_1904(self, book: xw.Book) -> bool:
@@ -50,12 +54,6 @@ class AddinDriver:
 
     def visibility(self, sheet: xw.Sheet) -> str:
         return str(sheet.api.outline["visibility"])
-
-    def protected(self, part: xw.Book | xw.Sheet) -> bool:
-        return bool(part.api.outline["protected"])
-
-    def drawings(self, sheet: xw.Sheet) -> Sequence[str]:
-        return list(sheet.book.api.link.call("drawings", sheet=sheet.name))
 
     def layout(self, cells: xw.Range) -> Layout:
         box = box_of(cells)
@@ -72,7 +70,7 @@ class AddinDriver:
 
     def select(self, sheet: xw.Sheet, areas: Sequence[Box]) -> None:
         addresses = [area.address for area in areas]
-        selected = sheet.book.api.link.call("select", sheet=sheet.name, areas=addresses)
+        selected = self._link.call("select", sheet=sheet.name, areas=addresses)
         if selected == "later":
             raise GedaError(f"Switch to {sheet.book.name}, and the cells will be selected there.")
         if selected == "first":
@@ -90,34 +88,44 @@ class AddinDriver:
     def spills(self, cells: xw.Range) -> Sequence[Box]:
         return [area for address in cells.api.block["spills"] for area in parse_areas(address)]
 
-    def look_alike(self, first: xw.Range, second: xw.Range) -> bool:
-        look = first.api.ask("look")["style"]
-        return None not in look and look == second.api.ask("look")["style"]
+    def features(self, sheet: xw.Sheet) -> dict[str, Any]:
+        found: dict[str, Any] = self._link.call("features", sheet=sheet.name)
+        for kind in ("filters", "rules", "validations", "charts", "pictures", "pivots"):
+            found[kind] = [step | {"sheet": sheet.name} for step in found[kind]]
+        return found | {
+            "protected": sheet.api.outline["protected"],
+            "structure_protected": sheet.book.api.outline["protected"],
+            "widths": {at: width for first, last, width in found["widths"] for at in range(first, last + 1)},
+            "comments": {(row, column): text for row, column, text in found["comments"]},
+        }
 
-    def copy_look(self, source: xw.Range, target: xw.Range) -> None:
-        target.api.write("copyLook", source=box_of(source).address)
+    def looks(self, sheet: str, box: Box) -> dict[Position, Look]:
+        cells: dict[Position, dict[str, Any]] = {}
+        for patch in self._link.call("looks", sheet=sheet, address=box.address):
+            for area in (Box(**own) for own in patch["boxes"] if patch["look"]):
+                for at in product(range(area.top, area.bottom + 1), range(area.left, area.right + 1)):
+                    cells[at] = cells.get(at, {}) | patch["look"]
+        return {at: Look(**look) for at, look in cells.items()}
 
-    def delete_drawing(self, sheet: xw.Sheet, name: str) -> None:
-        sheet.api.write("deleteDrawing", name=name)
+    def check(self, steps: Sequence[Step]) -> list[str]:
+        return []
 
-    def transact(self, book: xw.Book, steps: Sequence[Step], rollback: Sequence[Step]) -> None:
+    def carry_out(self, job: str, actions: Sequence[Action]) -> list[Action]:
         """The add-in gets everything before it starts, so losing the connection cannot stop it halfway."""
-        batches, undoing = _collect(book, steps), _collect(book, rollback)
-        book.api.link.call("write", batches=batches, rollback=undoing)
+        added = [action["sheet"] for action in actions if action["step"] == "add_sheet"]
+        self._link.call("carryOut", job=job, steps=actions, show=added[0] if added else None)
+        if (way_back := self.way_back(job)) is None:
+            raise LinkLost("The pane was reloaded.")
+        return way_back
 
+    def way_back(self, job: str) -> list[Action] | None:
+        for link in reversed(self.links):
+            pieces, start = [], 0
+            while piece := link.call("wayBack", job=job, start=start):
+                pieces.append(piece["text"])
+                if (start := piece["next"]) is None:
+                    return list(json.loads("".join(pieces)))
+        return None
 
-def _collect(book: xw.Book, steps: Sequence[Step]) -> list[list[dict[str, Any]]]:
-    """The writes that the steps make, in batches that Excel accepts. No batch spans two steps."""
-    batches: list[list[dict[str, Any]]] = []
-    for step in steps:
-        step()
-        room = 0
-        for write in book.api.writes:
-            size = len(json.dumps(write)) + _WRITE_BYTES
-            if size > room:
-                batches.append([])
-                room = _BATCH_BYTES
-            batches[-1].append(write)
-            room -= size
-        book.api.writes.clear()
-    return batches
+    def take_back(self, actions: Sequence[Action]) -> None:
+        self._link.call("takeBack", actions=actions)

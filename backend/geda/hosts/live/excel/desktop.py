@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from geda.errors import GedaError
+from geda.answers.looks import Look
+from geda.answers.steps import Step
+from geda.hosts.live.editing import desktop as editing
+from geda.hosts.live.editing.actions import Action
 from geda.hosts.live.excel.driver import (
     INDENTED_COLUMNS,
     INDENTED_ROWS,
     FormatRuns,
     Layout,
-    Step,
     Tally,
     box_of,
+    columns_of,
     range_at,
+    strips,
 )
 from geda.hosts.live.values import GENERAL, to_serial
-from geda.sheets import Box, CellError
+from geda.sheets import Box, CellError, Position
 
 if TYPE_CHECKING:
     import xlwings as xw
@@ -54,14 +57,6 @@ class DesktopDriver:
         state = sheet.api.visible.get().name if sys.platform == "darwin" else sheet.api.Visible
         return _UNSEEN.get(state, "Visible")
 
-    def protected(self, part: xw.Book | xw.Sheet) -> bool:
-        if part is self.book:
-            return bool(native(part, "ProtectStructure", "protect_structure"))
-        return bool(native(part, "ProtectContents", "protect_contents"))
-
-    def drawings(self, sheet: xw.Sheet) -> Sequence[str]:
-        return [shape.name for shape in sheet.shapes]
-
     def layout(self, cells: xw.Range) -> Layout:
         sheet, box = cells.sheet, box_of(cells)
         top = box._replace(bottom=min(box.bottom, box.top + _MERGED_ROWS - 1))
@@ -72,7 +67,7 @@ class DesktopDriver:
             for column in range(box.left, box.right + 1)
         }
         heights = _by_row(sheet, box, lambda part: native(part, "RowHeight", "row_height"))
-        labels = _columns(box)[:INDENTED_COLUMNS] if box.height <= INDENTED_ROWS else []
+        labels = columns_of(box)[:INDENTED_COLUMNS] if box.height <= INDENTED_ROWS else []
         indents = {
             (row, column.left): int(level)
             for column in labels
@@ -100,58 +95,38 @@ class DesktopDriver:
         return [
             [
                 (strip.height, code or GENERAL)
-                for strip, code in _strips(cells.sheet, column, lambda part: part.number_format)
+                for strip, code in strips(cells.sheet, column, lambda part: part.number_format)
             ]
-            for column in _columns(box_of(cells))
+            for column in columns_of(box_of(cells))
         ]
 
     def spills(self, cells: xw.Range) -> Sequence[Box]:
         return ()  # they matter only for events and for =GEDA(), and both come with the add-in
 
-    def look_alike(self, first: xw.Range, second: xw.Range) -> bool:
-        looks = [
-            (cells.color, cells.font.bold, cells.font.name, cells.font.size) for cells in (first, second)
-        ]
-        return bool(looks[0] == looks[1])
+    def features(self, sheet: xw.Sheet) -> dict[str, Any]:
+        return {
+            "protected": bool(native(sheet, "ProtectContents", "protect_contents")),
+            "structure_protected": bool(native(self.book, "ProtectStructure", "protect_structure")),
+        }
 
-    def copy_look(self, source: xw.Range, target: xw.Range) -> None:
-        source.copy()
-        target.paste("formats")
-        target.sheet.book.app.cut_copy_mode = False
+    def looks(self, sheet: str, box: Box) -> dict[Position, Look]:
+        return {}  # cell by cell it would be too slow, and the Sheet has the number formats
 
-    def delete_drawing(self, sheet: xw.Sheet, name: str) -> None:
-        sheet.shapes[name].delete()
+    def check(self, steps: Sequence[Step]) -> list[str]:
+        return editing.check(self.book, steps)
 
-    def transact(self, book: xw.Book, steps: Sequence[Step], rollback: Sequence[Step]) -> None:
-        try:
-            for step in steps:
-                step()
-        except Exception as error:  # COM and AppleScript share no error class
-            for step in rollback:
-                with suppress(Exception):
-                    step()
-            raise GedaError(
-                f"Excel refused the edit ({error}); finish any cell or dialog there and try again."
-            ) from error
+    def carry_out(self, job: str, actions: Sequence[Action]) -> list[Action]:
+        return editing.carry_out(self, self.book, actions)
 
+    def way_back(self, job: str) -> list[Action] | None:
+        return None
 
-def _columns(box: Box) -> list[Box]:
-    return [box._replace(left=column, right=column) for column in range(box.left, box.right + 1)]
-
-
-def _strips(sheet: xw.Sheet, box: Box, read: Callable[[xw.Range], Any]) -> Iterator[tuple[Box, Any]]:
-    """Halve the rows until they agree on a property, since each call to Excel is slow."""
-    value = read(range_at(sheet, box))
-    if value is not None or box.height == 1:
-        yield box, value
-    else:
-        middle = (box.top + box.bottom) // 2
-        yield from _strips(sheet, box._replace(bottom=middle), read)
-        yield from _strips(sheet, box._replace(top=middle + 1), read)
+    def take_back(self, actions: Sequence[Action]) -> None:
+        editing.carry_out(self, self.book, actions)
 
 
 def _by_row(sheet: xw.Sheet, box: Box, read: Callable[[xw.Range], Any]) -> Iterator[tuple[int, Any]]:
-    for strip, value in _strips(sheet, box, read):
+    for strip, value in strips(sheet, box, read):
         yield from ((row, value) for row in range(strip.top, strip.bottom + 1))
 
 

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from geda.answers.looks import Look
+from geda.answers.steps import Step
+from geda.hosts.live.editing.actions import Action
 from geda.sheets import Box, Position
 
 if TYPE_CHECKING:
     import xlwings as xw
 
-Step = Callable[[], object]
 FormatRuns = Sequence[Sequence[tuple[int, str]]]  # for each column, top to bottom: so many rows, this format
 
 INDENTED_ROWS = 2_000  # only a sheet this small can be a report whose indents mean something
 INDENTED_COLUMNS = 4
-CHART_SHEET = "GEDA chart"  # begins the name of a sheet that only feeds a chart, and of that chart
+CHART_SHEET = "GEDA chart"  # begins the name of a sheet on which earlier versions put a chart's figures
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Layout:
 
 
 class Tally(NamedTuple):
-    """Figures over a whole sheet that Excel works out at once. They betray changes that raise no event."""
+    """Figures over a whole sheet, which Excel works out at once. They betray unheard changes."""
 
     filled: int = 0
     hidden: int = 0  # of the filled cells
@@ -46,11 +48,6 @@ class Driver(Protocol):
     def visibility(self, sheet: xw.Sheet) -> str:
         """Visible, Hidden or VeryHidden. The last is some add-in's own storage, which the user cannot show."""
 
-    def protected(self, part: xw.Book | xw.Sheet) -> bool: ...
-
-    def drawings(self, sheet: xw.Sheet) -> Sequence[str]:
-        """The names of its pictures, shapes and charts."""
-
     def layout(self, cells: xw.Range) -> Layout: ...
 
     def plain(self, cells: xw.Range, values: list[list[Any]]) -> list[list[Any]]:
@@ -65,15 +62,21 @@ class Driver(Protocol):
     def spills(self, cells: xw.Range) -> Sequence[Box]:
         """Where the formulas among these cells spill to."""
 
-    def look_alike(self, first: xw.Range, second: xw.Range) -> bool:
-        """Whether all of their cells have one fill, font and alignment."""
+    def features(self, sheet: xw.Sheet) -> dict[str, Any]:
+        """The fields of `Features`, as far as it can tell them."""
 
-    def copy_look(self, source: xw.Range, target: xw.Range) -> None: ...
+    def looks(self, sheet: str, box: Box) -> dict[Position, Look]: ...
 
-    def delete_drawing(self, sheet: xw.Sheet, name: str) -> None: ...
+    def check(self, steps: Sequence[Step]) -> list[str]:
+        """Raises if it cannot take one of them. Returns what the user should know."""
 
-    def transact(self, book: xw.Book, steps: Sequence[Step], rollback: Sequence[Step]) -> None:
-        """Take all of the steps. If one fails, take as many of `rollback` as will go, and raise GedaError."""
+    def carry_out(self, job: str, actions: Sequence[Action]) -> list[Action]:
+        """All of them or none. Returns the way back."""
+
+    def way_back(self, job: str) -> list[Action] | None:
+        """Of a job during which the connection broke."""
+
+    def take_back(self, actions: Sequence[Action]) -> None: ...
 
 
 def range_at(sheet: xw.Sheet, box: Box) -> xw.Range:
@@ -83,6 +86,21 @@ def range_at(sheet: xw.Sheet, box: Box) -> xw.Range:
 def box_of(cells: xw.Range) -> Box:
     height, width = cells.shape
     return Box(cells.row - 1, cells.column - 1, cells.row + height - 2, cells.column + width - 2)
+
+
+def columns_of(box: Box) -> list[Box]:
+    return [box._replace(left=column, right=column) for column in range(box.left, box.right + 1)]
+
+
+def strips(sheet: xw.Sheet, box: Box, read: Callable[[xw.Range], Any]) -> Iterator[tuple[Box, Any]]:
+    """Halve the rows until they agree on a property, since each call to Excel is slow."""
+    value = read(range_at(sheet, box))
+    if value is not None or box.height == 1:
+        yield box, value
+    else:
+        middle = (box.top + box.bottom) // 2
+        yield from strips(sheet, box._replace(bottom=middle), read)
+        yield from strips(sheet, box._replace(top=middle + 1), read)
 
 
 def parse_areas(address: str) -> list[Box]:

@@ -1,7 +1,7 @@
 """An xlwings engine that shows a connected add-in as an `xw.Book`. It builds on xlwings' BSD part only.
 
 A Book is a view for one piece of work: it asks for the outline of the workbook once, and for each range's
-cells once. Writes are not sent but collected, so that the add-in gets a whole edit in one message.
+cells once. It only reads: the add-in gets a whole edit in one message, from the driver.
 """
 
 # xlwings ships no types for its base classes.
@@ -54,7 +54,6 @@ class Book(base.Book):
     def __init__(self, link: Link) -> None:
         self.link = link
         self.outline: dict[str, Any] = link.call("outline")
-        self.writes: list[dict[str, Any]] = []
 
     @property
     def api(self) -> "Book":
@@ -86,13 +85,6 @@ class Sheets(base.Sheets):
 
     def __call__(self, key: str | int) -> Any:
         return Items(self)(key)
-
-    def add(self, before: "Sheet | None", after: "Sheet | None", name: str) -> "Sheet":
-        """Always as the last sheet."""
-        self._book.outline["sheets"].append({"name": name})
-        sheet = Sheet(self._book, {"name": name})
-        sheet.write("addSheet")
-        return sheet
 
 
 class Sheet(base.Sheet):
@@ -128,14 +120,8 @@ class Sheet(base.Sheet):
         bottom, right = (last.row, last.column) if isinstance(last, Range) else last
         return Range(self, Box(top - 1, left - 1, bottom - 1, right - 1))
 
-    def delete(self) -> None:
-        self.write("deleteSheet")
-
     def at(self, address: str) -> "Range":
         return Range(self, parse_areas(address)[0])
-
-    def write(self, action: str, **details: Any) -> None:
-        self._book.writes.append({"action": action, "sheet": self.name, **details})
 
 
 class Table(base.Table):
@@ -146,16 +132,6 @@ class Table(base.Table):
     range = property(lambda self: self._sheet.at(self._outline["address"]))
     show_headers = property(lambda self: self._outline["headers"])
     show_totals = property(lambda self: self._outline["totals"])
-
-    def resize(self, cells: xw.Range) -> None:
-        cells.api.write("resizeTable", table=self.name)
-
-
-class Font(base.Font):
-    def __init__(self, cells: "Range") -> None:
-        self._cells = cells
-
-    bold = property(fset=lambda self, bold: self._cells.write("bold", bold=bold))
 
 
 class Range(base.Range):
@@ -169,11 +145,6 @@ class Range(base.Range):
     row = property(lambda self: self.box.top + 1)
     column = property(lambda self: self.box.left + 1)
     shape = property(lambda self: (self.box.height, self.box.width))
-    font = property(Font)
-    number_format = property(fset=lambda self, code: self.write("format", format=code))
-    column_width = property(
-        lambda self: self.ask("look")["width"], lambda self, width: self.write("width", width=width)
-    )
 
     def __len__(self) -> int:
         return self.box.height * self.box.width
@@ -201,19 +172,9 @@ class Range(base.Range):
             formulas[row][column] = formula
         return formulas
 
-    @formula.setter
-    def formula(self, entries: list[list[Any]]) -> None:
-        self.write("enter", entries=entries)
-
-    def autofit(self) -> None:
-        self.write("autofit")
-
     def ask(self, operation: str, **arguments: Any) -> Any:
         link = self._sheet.book.link
         return link.call(operation, sheet=self._sheet.name, address=self.box.address, **arguments)
-
-    def write(self, action: str, **details: Any) -> None:
-        self._sheet.write(action, address=self.box.address, **details)
 
 
 def open_book(link: Link) -> xw.Book:

@@ -10,6 +10,7 @@ from geda import limits
 from geda.errors import GedaError
 
 PROTOCOL = 2
+_EDITING = ("carryOut", "wayBack", "takeBack")
 
 
 class LinkLost(GedaError):
@@ -43,7 +44,7 @@ class Link:
         self._closed = False
 
     def call(self, operation: str, **arguments: Any) -> Any:
-        patience = limits.EXCEL_WRITE_SECONDS if operation == "write" else limits.EXCEL_REPLY_SECONDS
+        patience = limits.EXCEL_WRITE_SECONDS if operation in _EDITING else limits.EXCEL_REPLY_SECONDS
         number = next(self._numbers)
         reply: Future[dict[str, Any] | None] = Future()
         with self._lock:
@@ -89,6 +90,16 @@ class Link:
             )
         if code.endswith("PayloadSizeLimitExceeded"):
             return TooLarge(f"Some cells in {self.name} hold more than Excel can pass on; shorten them.")
+        if code == "InactiveWorkbook":
+            return GedaError(
+                f"This Excel changes sheets only in the workbook that has the focus; ask from the GEDA pane in "
+                f"{self.name}, and stay there until the edit is made."
+            )
+        if code == "NotTakenBack":
+            return GedaError(
+                f"Excel stopped ({message.rstrip('.')}) while an edit in {self.name} was being taken back, so a "
+                "part of it remains; check the workbook, or close it without saving."
+            )
         if code == "AccessDenied":
             return GedaError(f"{self.name} is protected or read-only; lift that and try again.")
         return GedaError(f"Excel refused a request in {self.name} ({message.rstrip('.')}); try again.")

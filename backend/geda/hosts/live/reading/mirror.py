@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 
 from geda import limits
@@ -22,11 +24,12 @@ _WHOLE_SHEET = Box(0, 0, limits.SHEET_ROWS - 1, limits.SHEET_COLUMNS - 1)
 
 
 class Mirror:
-    def __init__(self, workbook_id: str, driver: Driver) -> None:
+    def __init__(self, workbook_id: str, driver: Driver, host: object) -> None:
         self.driver = driver
+        self.notices = 0  # how often something may have changed
         self.from_1904 = False
         self.copies: dict[str, SheetCopy] = {}  # by the sheet's key
-        self._workbook = Workbook(workbook_id, "", ())
+        self._workbook = Workbook(workbook_id, "", (), host=host)
         self._stale: defaultdict[str, Stale] = defaultdict(Stale)
         self._is_current = False
         self._marking = threading.Lock()  # held only for a moment: events arrive on the server's event loop
@@ -34,9 +37,10 @@ class Mirror:
 
     def notice(self, kind: EventKind, sheet: str = "", address: str = "") -> None:
         """Without an address that can be read, the worst is assumed."""
-        boxes = areas_or_none(address)
+        boxes = _areas_or_none(address)
         with self._marking:
             self._is_current = False
+            self.notices += 1
             if kind == "outline":
                 return
             stale = self._stale[sheet]
@@ -52,10 +56,21 @@ class Mirror:
             if len(stale.boxes) > _REMEMBERED_BOXES:
                 self._stale[sheet] = Stale(everything=True)
 
+    def expect(self, changes: Iterable[tuple[str, Box | None]]) -> None:
+        """GEDA itself has changed these cells, or whole sheets, by the sheet's name."""
+        keys = {copy.outline.name: key for key, copy in self.copies.items()}
+        self.notice("outline")
+        for key in keys.values():
+            self.notice("calculated", key)
+        for name, box in changes:
+            if name in keys:
+                self.notice("formatted" if box else "moved", keys[name], box.address if box else "")
+
     def distrust(self) -> None:
         """Events may have been missed, so the next read takes in every cell."""
         with self._marking:
             self._is_current = False
+            self.notices += 1
             for key in self.copies:
                 self._stale[key].everything = True
 
@@ -87,6 +102,9 @@ class Mirror:
         from_1904 = self.driver.from_1904(book)
         defined = defined_names(book)
         sheets = list(outlines(self.driver, book, defined))
+        with self._marking:  # what has been heard meanwhile explains an outline that differs
+            for key, heard in self._stale.items():
+                stale[key].add(heard)
         names = {outline.key: outline.name for _, outline in sheets}
         # Renaming or deleting a sheet rewrites the formulas that refer to it.
         renamed = any(names.get(key) != copy.outline.name for key, copy in self.copies.items())
@@ -102,13 +120,13 @@ class Mirror:
             source = Source(self.driver, sheet, outline, from_1904, progress)
             copies[outline.key] = update(source, self.copies.get(outline.key), stale[outline.key])
         read = tuple(copy.sheet for copy in copies.values())
-        workbook = Workbook(self._workbook.id, book.name, read, notes, names=users_own(defined))
+        workbook = replace(self._workbook, name=book.name, sheets=read, notes=notes, names=users_own(defined))
         self.copies, self.from_1904 = copies, from_1904
         if workbook != self._workbook:
             self._workbook = workbook
 
 
-def areas_or_none(address: str) -> list[Box] | None:
+def _areas_or_none(address: str) -> list[Box] | None:
     try:
         return parse_areas(address) or None
     except GedaError:
