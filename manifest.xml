@@ -166,6 +166,16 @@
                   </Icon>
                   <Action xsi:type="ExecuteFunction"><FunctionName>undo</FunctionName></Action>
                 </Control>
+                <Control xsi:type="Button" id="GEDA.redo">
+                  <Label resid="redo.Label"/>
+                  <Supertip><Title resid="redo.Label"/><Description resid="redo.Tip"/></Supertip>
+                  <Icon>
+                    <bt:Image size="16" resid="redo.16"/>
+                    <bt:Image size="32" resid="redo.32"/>
+                    <bt:Image size="80" resid="redo.80"/>
+                  </Icon>
+                  <Action xsi:type="ExecuteFunction"><FunctionName>redo</FunctionName></Action>
+                </Control>
                 <Control xsi:type="Button" id="GEDA.settings">
                   <Label resid="settings.Label"/>
                   <Supertip><Title resid="settings.Label"/><Description resid="settings.Tip"/></Supertip>
@@ -212,6 +222,9 @@
         <bt:Image id="undo.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/undo-16.png"/>
         <bt:Image id="undo.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/undo-32.png"/>
         <bt:Image id="undo.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/undo-80.png"/>
+        <bt:Image id="redo.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/redo-16.png"/>
+        <bt:Image id="redo.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/redo-32.png"/>
+        <bt:Image id="redo.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/redo-80.png"/>
         <bt:Image id="settings.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/settings-16.png"/>
         <bt:Image id="settings.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/settings-32.png"/>
         <bt:Image id="settings.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/settings-80.png"/>
@@ -236,6 +249,7 @@
         <bt:String id="freeze.Label" DefaultValue="Freeze to values"/>
         <bt:String id="ManageGroup.Label" DefaultValue="Manage"/>
         <bt:String id="undo.Label" DefaultValue="Undo"/>
+        <bt:String id="redo.Label" DefaultValue="Redo"/>
         <bt:String id="settings.Label" DefaultValue="Settings"/>
       </bt:ShortStrings>
       <bt:LongStrings>
@@ -248,6 +262,7 @@
         <bt:String id="refresh.Tip" DefaultValue="Recalculate every GEDA formula in this workbook."/>
         <bt:String id="freeze.Tip" DefaultValue="Replace GEDA formulas with their results."/>
         <bt:String id="undo.Tip" DefaultValue="Take back GEDA's last edit, keeping what you typed since."/>
+        <bt:String id="redo.Tip" DefaultValue="Make the edit that you last took back in this workbook again."/>
         <bt:String id="settings.Tip" DefaultValue="Choose a model, set exchange rates and see what was sent."/>
       </bt:LongStrings>
     </Resources>

@@ -1,7 +1,8 @@
 /** What the ribbon's buttons do. Chat is not here: the manifest has Excel open the pane itself. */
 
+import { request } from "../backend.js";
 import * as excel from "../excel/index.js";
-import { editCard, undoLastEdit } from "../pane/chat/edit.js";
+import { editCard, redoLastEdit, undoLastEdit } from "../pane/chat/edit.js";
 import { reason, tell } from "../pane/controls.js";
 import { plural } from "../pane/dom.js";
 
@@ -19,10 +20,18 @@ const COMMANDS = {
   checkData: (pane) => pane.chat.composer.submit("Check the data"),
   openData: (pane) => pane.show("Open data"),
   refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
-  freeze: async (pane) => pane.chat.add("Freeze to values", editCard(pane, await excel.previewFreeze())),
+  freeze,
   undo: undoLastEdit,
+  redo: redoLastEdit,
   settings: (pane) => pane.show("Settings"),
 };
+
+/** @param {Pane} pane */
+async function freeze(pane) {
+  await excel.settled();
+  const preview = await request("POST", "/api/workbook/freeze", { workbook_id: excel.workbookId() });
+  pane.chat.add("Freeze to values", editCard(pane, preview));
+}
 
 /** @param {Promise<Pane | null>} started */
 export function associateCommands(started) {

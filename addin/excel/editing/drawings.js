@@ -228,7 +228,8 @@ export async function addPicture(sheet, step, keep) {
   await keep(() => [{ step: "delete_drawing", name: step.name }]);
   await sheet.context.sync();
   const { left, top, width, height } = step.place ?? cells;
-  Object.assign(picture, { lockAspectRatio: false, left, top, width, height });
+  const size = step.place ? { lockAspectRatio: false, width, height } : { lockAspectRatio: true, width };
+  Object.assign(picture, { altTextDescription: step.description ?? step.name, left, top, ...size });
 }
 
 /** @type {Handler} */

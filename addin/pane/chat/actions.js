@@ -1,7 +1,6 @@
 /** What can be done with an answer: copy it, put it in the workbook, save its question. */
 
 import { request } from "../../backend.js";
-import * as excel from "../../excel/index.js";
 import { button, tell } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
 import { copyRows, copyText, download, saveAs } from "../transfer.js";
@@ -30,40 +29,37 @@ export function actionBar(pane, prompt, { id, answer, figure, row_count: rowCoun
     tell("Saved. Run it again from the Saved tab.");
   }
 
-  /** @param {() => Promise<import("../types.js").Preview>} prepare */
+  /** @param {() => Promise<import("./edit.js").Preview>} prepare */
   const previewing = (prepare) => async () => {
     await place.settled();
     fill(slot, editCard(pane, await prepare()));
     slot.scrollIntoView({ block: "nearest" });
-    /** @type {HTMLElement} */ (slot.querySelector("input, button")).focus();
+    /** @type {HTMLElement} */ (slot.querySelector(".caution:not([hidden]) input, .primary")).focus();
   };
 
-  /** @param {import("../types.js").Figure} drawn */
-  async function insertImage(drawn) {
-    await excel.insertImage(await chartImage(drawn), answer.text);
-    tell("The image is on this sheet, beside its data.");
-  }
+  /** @param {"values" | "formula" | "chart" | "image"} how at the selection */
+  const inserting = (how) =>
+    previewing(async () => {
+      const at = await place.selection();
+      if (!at) throw new Error("Select the cell where it should go, and try again.");
+      const png = how === "image" && figure ? (await chartImage(figure)).split(",")[1] : "";
+      return request("POST", "/api/workbook/insert", { answer_id: id, how, at, png });
+    });
+  const asChart = previewing(() => {
+    const at = { workbook: "", workbook_id: place.workbookId(), sheet: "", range: "A1" }; // it gets a sheet of its own
+    return request("POST", "/api/workbook/insert", { answer_id: id, how: "chart", at });
+  });
 
-  async function insertChart() {
-    tell(`The chart and its figures are on the sheet ${await excel.insertChart((await whole()).chart)}.`);
-  }
-
-  const { formula } = answer;
-  const asSheet = previewing(() => request("POST", `${path}/sheet`, { workbook_id: place.workbookId() }));
   /** Each way in, or something falsy where this answer does not allow it. */
-  const ways = place.inExcel
-    ? {
-        "As values": previewing(async () => excel.previewValues(await whole())),
-        "As a live formula": formula && previewing(() => excel.previewFormula(formula, answer.number_format)),
-        "As a new sheet": asSheet,
-        "As a chart image": figure && (() => insertImage(figure)),
-        "As an Excel chart": figure && insertChart,
-      }
-    : {
-        "As a new sheet": asSheet,
-        "Download as a workbook": () => download("GET", `${path}/workbook`),
-        "Download the chart image": figure && (async () => saveAs(await chartImage(figure), "GEDA chart.png")),
-      };
+  const ways = {
+    "As values": inserting("values"),
+    "As a live formula": answer.formula && inserting("formula"),
+    "As a new sheet": previewing(() => request("POST", `${path}/sheet`, { workbook_id: place.workbookId() })),
+    "As an Excel chart": figure && asChart,
+    "As a chart image": place.inExcel && figure && inserting("image"),
+    "Download as a workbook": !place.inExcel && (() => download("GET", `${path}/workbook`)),
+    "Download the chart image": !place.inExcel && figure && (async () => saveAs(await chartImage(figure), "GEDA chart.png")),
+  };
 
   const items = Object.entries(ways).map(([label, work]) => {
     return work && button(label, () => Promise.resolve(work()).finally(() => setOpen(false)), { class: "quiet" });
