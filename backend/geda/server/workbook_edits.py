@@ -16,6 +16,7 @@ from geda.edits.preview import Preview
 from geda.errors import GedaError
 from geda.hosts.live import LiveHost
 from geda.server.backend import TheBackend
+from geda.server.viewer import routes as viewer
 from geda.sheets import Box, Workbook
 
 
@@ -33,6 +34,7 @@ class InWorkbook(BaseModel):
 def router(host: LiveHost) -> APIRouter:
     """Serves /api/workbook/…, behind the application's guard and its handler for GedaError."""
     routes = APIRouter(prefix="/api/workbook")
+    routes.include_router(viewer.router)
 
     @routes.post("/insert")
     def insert(request: Insertion, backend: TheBackend) -> Preview:
@@ -67,7 +69,10 @@ def _inserting(request: Insertion, answer: Answer, book: Workbook) -> OperationE
         case "formula":
             if not answer.formula:
                 raise GedaError("This answer has no formula; insert it as values.")
-            steps, what = [s.Write.of(sheet, {(top, left): s.Formula(answer.formula)})], "the answer's formula"
+            steps, what = (
+                [s.Write.of(sheet, {(top, left): s.Formula(answer.formula)})],
+                "the answer's formula",
+            )
             if code := answer.number_format:
                 steps.append(s.SetLook(sheet=sheet, range=box.address, look=Look(number_format=code)))
         case "chart":

@@ -5,7 +5,7 @@ reading/  a Book → Sheets, kept up to date from change events
 editing/  a job's steps → cells, and back again
 """
 
-from geda.hosts.live.editing.preview import Preview
+from geda.edits.preview import Preview
 from geda.hosts.live.excel.link import CellBeingEdited, Link
 from geda.hosts.live.host import LiveHost
 

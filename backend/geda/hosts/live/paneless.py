@@ -87,7 +87,9 @@ class Paneless:
         try:
             return self._submit(lambda: work(session)).result(limits.EXCEL_WRITE_SECONDS)
         except TimeoutError:
-            raise Interrupted("Excel is not answering; close any dialog there, and look at the sheet.") from None
+            raise Interrupted(
+                "Excel is not answering; close any dialog there, and look at the sheet."
+            ) from None
         except GedaError:
             raise
         except Exception as error:  # COM and AppleScript share no error class

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from geda.answers import steps as s
 from geda.answers.looks import Look
-from geda.edits.host import Features, Interrupted
+from geda.edits.host import Features, Interrupted, NoWayBack
 from geda.errors import GedaError
 from geda.hosts.live.editing.actions import Action, actions_for
 from geda.hosts.live.editing.cautions import cautions
@@ -47,9 +47,8 @@ class Session:
         """No event tells of these, so they last only until the next one, or the next question."""
         read_at, features = self._features.get(sheet, (-1, Features()))
         if read_at != (now := self.mirror.notices):
-            arrays = [box for box in self.copy(sheet).spills.values() if box.height * box.width > 1]
-            found = self.driver.features(self.driver.open().sheets[sheet])
-            features = TypeAdapter(Features).validate_python(found | {"arrays": arrays})
+            found = self.driver.features(self.driver.open().sheets[self.copy(sheet).outline.name])
+            features = TypeAdapter(Features).validate_python(found)
             self._features[sheet] = now, features
         return features
 
@@ -91,7 +90,9 @@ class Session:
             way, lately = WayBack.unpacked(way_back), self.workbook()
             actions = self.driver.way_back(way.job) if way.actions is None else way.actions
             if actions is None:
-                return ["The way back was lost with the connection; if the edit was made, undo it by hand."]
+                raise NoWayBack(
+                    "The way back was lost with the connection; if the edit was made, undo it by hand."
+                )
             try:
                 self.driver.take_back(actions)
             finally:

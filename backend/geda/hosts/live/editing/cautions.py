@@ -14,7 +14,9 @@ _OF_CELLS = "Undo brings back cells and their formats, but not notes or mixed fo
 def cautions(book: Workbook, steps: Sequence[s.Step], features: Callable[[str], Features]) -> Iterator[str]:
     names = [sheet.name for sheet in book.sheets]
     for number, step in enumerate(steps):
-        if not isinstance(step, s.Delete | s.DeleteSheet | s.DeleteDrawing | s.ChangeChart | s.DeletePivot | s.SetComment):
+        if not isinstance(
+            step, s.Delete | s.DeleteSheet | s.DeleteDrawing | s.ChangeChart | s.DeletePivot | s.SetComment
+        ):
             continue
         name, _ = name_before(step.sheet, steps[:number])
         if name in names:

@@ -105,7 +105,9 @@ class _Editor:
         codes = {(row, column): code for row, column, code in dates}
         for own in blocks:
             whole = Box(**own["box"])
-            for old in (b for part in self._parts(whole) for b in read_blocks(self._driver, self._sheet, part)):
+            for old in (
+                b for part in self._parts(whole) for b in read_blocks(self._driver, self._sheet, part)
+            ):
                 box, cells = old.box, range_at(self._sheet, old.box)
                 lines = own["entries"][box.top - whole.top : box.bottom - whole.top + 1]
                 entries = [list(line[box.left - whole.left : box.right - whole.left + 1]) for line in lines]
@@ -120,7 +122,9 @@ class _Editor:
                         now, code = old.format_at(row, column), codes.get((row, column))
                         is_text = isinstance(entry, str) and not entry.startswith(("=", "#"))
                         if (code and not moment_of(now)) or (now == TEXT and not is_text):
-                            range_at(self._sheet, Box(row, column, row, column)).number_format = code or GENERAL
+                            range_at(self._sheet, Box(row, column, row, column)).number_format = (
+                                code or GENERAL
+                            )
                 cells.formula2 = entries
                 landed = [[bool(entry) for entry in line] for line in _typed(cells, box)]
                 if landed != [[entry != "" for entry in line] for line in entries]:

@@ -28,7 +28,9 @@ def frozen(mirror: Mirror) -> list[OperationEdit]:
         }
         done = [area for area in areas if not isinstance(shown[area[:2]], CellError)]
         values: dict[Position, s.Entry] = {
-            (row, column): None if (value := shown[row, column]) == "" or isinstance(value, CellError) else value
+            (row, column): None
+            if (value := shown[row, column]) == "" or isinstance(value, CellError)
+            else value
             for area in done
             for row in range(area.top, area.bottom + 1)
             for column in range(area.left, area.right + 1)
