@@ -33,7 +33,7 @@ function asText(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
-/** @param {Series} series @param {Record<string, any>} look @param {string} color */
+/** @param {Series} series @param {Record<string, any>} look @param {string} color @returns {object[]} */
 function traces(series, look, color) {
   const [type, name, { y, invisible }] = [series.type ?? look.type, asText(series.name), series];
   const x = series.x.length ? series.x.map((at) => (typeof at === "string" ? asText(at) : at)) : y.map((_, place) => place + 1);

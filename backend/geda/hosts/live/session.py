@@ -21,7 +21,10 @@ from geda.hosts.live.reading.sheet_copy import SheetCopy
 from geda.progress import SILENT, Progress
 from geda.sheets import Box, Position, Workbook
 
-_TOUCH_NO_CELL = (s.AddRule, s.ClearRules, s.Validate, s.SetComment, s.SetPage, s.AddChart, s.ChangeChart, s.AddPicture, s.DeleteDrawing)  # fmt: skip
+_TOUCH_NO_CELL = (
+    s.AddRule, s.ClearRules, s.Validate, s.SetComment, s.SetPage,
+    s.AddChart, s.ChangeChart, s.AddPicture, s.DeleteDrawing,
+)  # fmt: skip
 
 
 class Session:

@@ -101,7 +101,7 @@ def _kind(value: Cell) -> str:
 
 
 def _column_formats(sheet: Sheet, box: Box) -> dict[int, str]:
-    """For a file that tells no looks. Its sheets keep the formats of their first rows, which stand for the rest."""
+    """For a file that tells no looks. A sheet keeps its first rows' formats, which stand for the rest."""
     last = max((row for row, _ in sheet.formats), default=0)
     return {column: code for (row, column), code in sheet.formats.items() if row == last < box.top}
 

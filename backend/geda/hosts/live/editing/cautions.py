@@ -35,7 +35,7 @@ def _about(step: s.Step, own: Features) -> Iterator[str]:
             if lost := [part.name for parts in (own.charts, own.pictures, own.pivots) for part in parts]:
                 yield f"Undo cannot bring back {listing(lost, most=3)} on {step.sheet}."
         case s.DeleteDrawing() if chart and chart.series and chart.look.type:
-            yield f"Undo draws {step.name} anew from its cells, type and titles, without its other formatting."
+            yield f"Undo draws {step.name} anew from its cells, type and titles, without other formatting."
         case s.DeleteDrawing() if chart:
             yield f"Undo cannot bring back {step.name}, since this Excel does not tell all that it shows."
         case s.ChangeChart(series=[_, *_]) if chart:
@@ -59,4 +59,4 @@ def _readers(sheet: str, everywhere: Sequence[Features]) -> Iterator[str]:
     ]
     names += [pivot.name for own in everywhere for pivot in own.pivots if pivot.source_sheet in ("", sheet)]
     if names:
-        yield f"If {listing(names, most=3)} loses cells at the edge of its range, Undo does not give them back."
+        yield f"If {listing(names, most=3)} loses its first or last cells, Undo does not give it them back."

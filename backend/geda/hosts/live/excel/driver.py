@@ -18,7 +18,7 @@ FormatRuns = Sequence[Sequence[tuple[int, str]]]  # for each column, top to bott
 
 INDENTED_ROWS = 2_000  # only a sheet this small can be a report whose indents mean something
 INDENTED_COLUMNS = 4
-CHART_SHEET = "GEDA chart"  # begins the name of a sheet on which earlier versions put a chart's figures
+CHART_SHEET = "GEDA chart"  # begins the names of chart sheets, which earlier versions did not mark
 
 
 @dataclass(frozen=True)

@@ -92,13 +92,13 @@ class Link:
             return TooLarge(f"Some cells in {self.name} hold more than Excel can pass on; shorten them.")
         if code == "InactiveWorkbook":
             return GedaError(
-                f"This Excel changes sheets only in the workbook that has the focus; ask from the GEDA pane in "
-                f"{self.name}, and stay there until the edit is made."
+                f"This Excel changes sheets only in the workbook that has the focus; ask from the GEDA "
+                f"pane in {self.name}, and stay there until the edit is made."
             )
         if code == "NotTakenBack":
             return GedaError(
-                f"Excel stopped ({message.rstrip('.')}) while an edit in {self.name} was being taken back, so a "
-                "part of it remains; check the workbook, or close it without saving."
+                f"Excel stopped ({message.rstrip('.')}) while an edit in {self.name} was being taken back, "
+                "so a part of it remains; check the workbook, or close it without saving."
             )
         if code == "AccessDenied":
             return GedaError(f"{self.name} is protected or read-only; lift that and try again.")
