@@ -11,6 +11,7 @@ from geda.catalog import concepts, places
 from geda.catalog.parts import Part
 from geda.catalog.tidiness import untidy_cells
 from geda.catalog.words import name_words
+from geda.tables.numbers import SHARED_SIGNS
 from geda.tables.table import Column
 from geda.tables.text import fold
 from geda_functions.dataset import NO_YEAR, Field, Grain, Kind, Loader
@@ -208,6 +209,8 @@ def _currency(parts: Sequence[Part], columns: Sequence[Column | None]) -> str | 
             and part.metadata.currency in ("CAD", "AUD", "NZD", "SGD", "HKD")
         ):
             stated = part.metadata.currency
+        if part.metadata.currency in SHARED_SIGNS.get(column.currency or "", ()):
+            return stated or part.metadata.currency
         return stated or column.currency or (part.metadata.currency if money else None)
 
     codes = list(map(of, parts, columns))

@@ -16,9 +16,15 @@ from geda.files import replacing
 from geda.tables.dates import month_number
 from geda.tables.table import Table
 
-FORMAT_VERSION = 1  # part of the cache's path: raise it when the rules or the fields change
+FORMAT_VERSION = 2  # part of the cache's path: raise it when the rules or the fields change
 _MOST_CACHED = 2_000
 _YEAR = r"(?<![0-9])((?:19|20)[0-9]{2})(?![0-9])"
+_REMARK = re.compile(
+    r"(?i)^\W*(?:sources?|quellen?|notes?)\b|=\s?100\b|©"
+    r"|\b(?:19|20)\d\d (?:prices|dollars|euros|pounds|edition)"
+    r"|\b(?:copyright|generated|exported|extracted|downloaded|printed|published|released|updated|base year"
+    r"|founded|established|since|act|iso)\b"
+)
 _Found = TypeVar("_Found")
 
 
@@ -43,7 +49,9 @@ def describe(workbook: str, table: Table, checksum: str) -> Metadata:
     texts = [*names, *table.description]
     standard = {column.name: concepts.standard_name(column.name) for column in table.columns}
     repeated = [name for name in standard.values() if list(standard.values()).count(name) > 1]
-    years = _own_years(table) or _first(_years, texts) or (None, None)
+    years = (
+        _own_years(table) or _first(_years, [*names, *filter(_is_title, table.description)]) or (None, None)
+    )
     stated = [column.currency or places.currency_in(column.name) for column in table.columns]
     country = _first(places.country_named_in, names)
     code = _first(places.country_code_in, names[1:])
@@ -131,6 +139,11 @@ def _years(text: str) -> tuple[int, int] | None:
     short = re.findall(r"(?i)(?<![a-z])FY ?([0-9]{2})(?![0-9])", text)
     year = _only([*map(int, re.findall(_YEAR, text)), *(2000 + int(digits) for digits in short)])
     return (year, year) if year else None
+
+
+def _is_title(line: str) -> bool:
+    """The year of a source, a download or a price base is not the one that the figures are for."""
+    return not _REMARK.search(line)
 
 
 def _quarter(text: str) -> int | None:

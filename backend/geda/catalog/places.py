@@ -7,6 +7,7 @@ from pathlib import Path
 from babel import Locale
 
 from geda.catalog.words import WORD, Phrase, listed, phrase, read_vocabulary, spans
+from geda.tables.numbers import sign_currency
 
 _FILE = read_vocabulary(Path(__file__).with_name("places.toml"))
 _NOT_COUNTRIES = ("EU", "EZ", "UN", "QO", "XA", "XB", "ZZ")
@@ -86,7 +87,7 @@ def currency_in(text: str) -> str | None:
     }
     if "$" in words and len(codes) > 1:
         codes.discard("USD")  # as in "CAD $"
-    return codes.pop() if len(codes) == 1 else None
+    return codes.pop() if len(codes) == 1 else None if codes or text.isascii() else sign_currency(text)
 
 
 def without_currency(header: str) -> str:

@@ -1,6 +1,6 @@
 """Tables that stand one above another, each as its header and its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,7 @@ class Block:
     name: str = ""
     totals_rows: int = 0
     pairs: bool = False  # labels beside their values
+    notes: Sequence[str] = ()
 
 
 def found_blocks(grid: Grid, sorts: Sorts, box: Box) -> Iterator[Block]:

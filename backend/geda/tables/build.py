@@ -15,6 +15,7 @@ from geda.tables.body import Body
 from geda.tables.cells import Cells
 from geda.tables.columns import Habits, Typed, read_column
 from geda.tables.columns.labels import as_labels
+from geda.tables.columns.sides import settled_by_balance
 from geda.tables.columns.source import Source
 from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Mask
 from geda.tables.headers import header_parts
@@ -69,6 +70,7 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
     read |= {at: reader.column(at, totals.is_total) for at in headers if at not in read and at not in apart}
     # Once more, now that the columns to their right have shown the author's habits.
     read |= {at: reader.column(at, totals.is_total) for at, each in read.items() if each.column.readings}
+    read |= settled_by_balance(read)
     for at in headers:
         if spread and at == min(spread_columns):
             typed += _unpivoted(reader, spread, source, slot, totals.is_total)
@@ -129,7 +131,7 @@ class _Reader:
         column = typed.column
         if not column.named and column.kind in ("year", "quarter", "month", "date"):
             column = replace(column, name=column.kind.title())
-        if at in body.inherited and (body.inherited[at] & ~aside).any():
+        if at in body.grid.covered_columns or (at in body.inherited and (body.inherited[at] & ~aside).any()):
             column = replace(column, verbatim=False)
         return replace(typed, column=column)
 
@@ -252,7 +254,11 @@ def _with_unique_names(columns: list[Column]) -> list[Column]:
 
 
 def _notes(grid: Grid, block: Block, columns: list[Column]) -> list[str]:
-    notes = []
+    notes = list(block.notes)
+    if covered := [
+        c.name for c in columns if c.kind == "number" and type(c.at) is int and c.at in grid.covered_columns
+    ]:
+        notes.append(f"A merged cell of {', '.join(covered)} counts once; the values under it are left out.")
     hidden = int(np.isin(block.rows, list(grid.sheet.hidden_rows)).sum()) if grid.sheet.hidden_rows else 0
     if hidden:
         notes.append(f"{hidden:,} hidden or filtered {'row is' if hidden == 1 else 'rows are'} included.")

@@ -10,13 +10,16 @@ import numpy as np
 from geda.sheets import column_letters
 from geda.tables import words
 from geda.tables.body import Body
+from geda.tables.cells import STRING
 from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes, distinct_texts
+from geda.tables.numbers import bare_format
 from geda.tables.text import fold
 
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
 _ROLL_UP = re.compile(
     r"(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|ROUND|IFERROR|[-+*/=(),.\d\s\"])*"
 )
+_REPORT_ROWS = 400
 _EVERY_ROW = 3_000  # in a longer table, only rows that stand out have their formulas read
 
 
@@ -50,7 +53,7 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
             for row, strength in _strengths(body, column, label, rows, usually_filled).items():
                 if row not in clues or strength > clues[row].strength:
                     clues[row] = Clue(strength, label)
-    clues |= _closing_statistics(body, clues)
+    clues |= _closing_statistics(body, clues) | _rates(body, clues)
     if body.grid.sheet.formulas:
         rows_to_read = range(len(body)) if len(body) <= _EVERY_ROW else {*clues, 0, len(body) - 1}
         for row in rows_to_read:
@@ -105,6 +108,20 @@ def _strengths(
         return dict.fromkeys(rows[rows > 0].tolist(), Strength.RESULT)
     rest = " ".join(re.sub(r"\W+", " ", words.TOTAL.sub(" ", label)).split())
     in_place = body.usual[column] == TEXT
+    is_name = words.COMPANY.fullmatch(label) and words.TOTAL.match(label) and not words.SUBTOTAL.search(label)
+    is_name = is_name or (
+        words.GRAND_TOTAL.search(label)
+        and re.fullmatch(r"[^\W\d]+(?:[ &]+[^\W\d]+)*", label)
+        and rest
+        and not words.SUMMED.search(rest)
+    )
+    if (
+        is_name
+        and in_place
+        and complete.all()
+        and not any(body.has_above(row, rest) for row in rows[:50].tolist())
+    ):
+        return dict.fromkeys(rows.tolist(), Strength.MAYBE)  # "Grand Total Media" may be a customer
     if words.SURELY_TOTAL.search(label) or (
         not rest and (not in_place or len(others) < 2 or _is_level(body, column, rows))
     ):
@@ -136,11 +153,56 @@ def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
         texts = [fold(body.text(row, c)).rstrip(":. ") for c in body.sorts if body.sorts[c][row] == TEXT]
         figures = (body.cells[column] for column in body.columns(NUMBER))
         is_name = texts in (["max"], ["min"]) and not any(cells.equal(row)[:row].any() for cells in figures)
+        is_name |= texts == ["media"] and not _holds_means(body, row, clues | found)  # Spanish, or a cost
         if len(texts) == 1 and words.STATISTIC.fullmatch(texts[0]) and not is_name:
             found[row] = Clue(Strength.DERIVED, texts[0])
         elif row not in clues:
             break
     return found
+
+
+def _holds_means(body: Body, row: int, clues: dict[int, Clue]) -> bool:
+    above = np.setdiff1d(np.arange(row), list(clues))
+    for column in body.columns(NUMBER):
+        values = body.cells[column].values
+        filled = above[body.sorts[column][above] >= YEAR]
+        if len(filled) and np.isclose(values[filled].mean(), values[row], rtol=0.01):
+            return True
+    return False
+
+
+def _rates(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
+    """Rows of percentages among amounts, such as a tax rate between a profit and its tax."""
+    figures, labels = body.columns(NUMBER), body.columns(TEXT)
+    if not figures or not labels or len(body) > _REPORT_ROWS or body.columns(DATE):
+        return {}
+    formats, filled = body.grid.sheet.formats, np.array([body.sorts[column] >= YEAR for column in figures])
+    shown = np.array(
+        [
+            [
+                cell.endswith("%")
+                if isinstance(cell, str)
+                else "%" in bare_format(formats.get((row, column), ""))
+                for row, cell in zip(body.rows.tolist(), body.cells[column].tolist(), strict=True)
+            ]
+            for column in figures
+        ]
+    )
+    sizes = np.array(
+        [np.where(body.cells[c].types < STRING, np.abs(body.cells[c].values), np.inf) for c in figures]
+    )
+    amounts = (filled & ~shown & (sizes > 1)).sum(axis=1) * 2 >= filled.sum(axis=1)  # the columns of them
+    filled, shown, sizes = filled[amounts], shown[amounts], sizes[amounts]
+    found = {}
+    for row in np.flatnonzero(
+        filled.any(axis=0) & (shown | ~filled | ((sizes > 0) & (sizes < 1))).all(axis=0)
+    ).tolist():
+        label = fold(" ".join(body.text(row, column) for column in labels))
+        if (shown[:, row] == filled[:, row]).all() or words.RATE.search(label) or "%" in label:
+            found[row] = Clue(Strength.DERIVED, label)
+    # One column may as well be a list of assumptions, in which a rate is an item like the others.
+    is_statement = len(filled) > 1 or any(clue.label for clue in clues.values())
+    return found if is_statement or (list(found) == [len(body) - 1] and len(body) > 3) else {}
 
 
 def _formula_clue(body: Body, row: int, known: Clue | None) -> Clue | None:

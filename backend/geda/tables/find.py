@@ -10,6 +10,7 @@ from geda.tables.blocks import Block, found_blocks, marked_block
 from geda.tables.build import build_table
 from geda.tables.captions import surroundings
 from geda.tables.grid import NUMBER, TEXT, YEAR, Grid, area, trimmed
+from geda.tables.growth import grown
 from geda.tables.strips import strips
 from geda.tables.table import Table
 from geda.tables.text import fold
@@ -46,9 +47,15 @@ def _tables(grid: Grid) -> list[Table]:
                 kind == "name" and not _is_table(grid, region)
             ):
                 continue
+            stated, region = region, grown(grid, region) if kind == "table" else region
             claimed.append(region.box)
             free[area(region.box)] = 0
             if block := marked_block(grid, region):
+                if region is not stated:
+                    rows = region.box._replace(top=stated.box.bottom + 1).address
+                    block = replace(
+                        block, notes=[f"{rows}, right under the Table {region.name}, is included."]
+                    )
                 marked.append(block)
                 above = free[max(0, block.box.top - 1) : block.box.top, area(block.box)[1]]
                 if np.count_nonzero(above) == 1:  # its caption is no part of a table nearby

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from geda.sheets import Box, Position, Sheet
 from geda.tables import words
 from geda.tables.cells import BLANK, DAY, FLOAT, INT, MOMENT, STRING, UNKNOWN, CellRows, Cells, cells_of
+from geda.tables.numbers import parse_number
 from geda.tables.text import shown
 
 Sorts = NDArray[np.uint8]
@@ -42,6 +43,7 @@ _LOOKS = re.compile(
     )\s*""",
     re.VERBOSE,
 )
+_MAY_BE_MONEY = re.compile(r"\d[ .,]\d|^\S{1,4} \d|\d ?\w?[^\W\d]{2}\.?$|[^\x00-\x7f]")
 _EDGE = 500
 _SORTS = {"empty": EMPTY, "year": YEAR, "date": DATE, "number": NUMBER, "filler": FILLER, "other": OTHER}
 
@@ -59,8 +61,19 @@ class Grid:
             self._read()
         for box in sheet.ignored:
             self.sorts[area(box)] = EMPTY
+        self.covered_columns = self._uncover()
         self.last_formatted_row = max(sheet.formats, default=(-1, 0))[0]
         self.merges: dict[Position, Box] = {(box.top, box.left): box for box in sheet.merged}
+
+    def _uncover(self) -> set[int]:
+        """A merged cell shows its first value only, though some programs keep the others under it."""
+        columns = set()
+        for box in self.sheet.merged:
+            part = self.sorts[area(box)]
+            if part.size and np.count_nonzero(part) > bool(first := part[0, 0]):
+                part[:], part[0, 0] = EMPTY, first
+                columns.update(range(box.left, box.right + 1))
+        return columns
 
     def once(self, column: int, given: Hashable, make: Callable[[], _Made]) -> _Made:
         """`make` may depend on nothing but this column's cells and what is `given`."""
@@ -74,6 +87,8 @@ class Grid:
         """A host shares the rows that did not change between two versions of a sheet."""
         rows, old = self.sheet.rows, earlier.sheet.rows
         if isinstance(rows, CellRows) or len(rows) != len(old) or self.sheet.ignored != earlier.sheet.ignored:
+            return False
+        if earlier.covered_columns:
             return False
         changed = list(compress(count(), map(is_not, rows, old)))
         if len(changed) > 1 + len(rows) // 10 or any(len(rows[at]) != len(old[at]) for at in changed):
@@ -186,4 +201,7 @@ def _text_sorts(cells: Cells) -> Sorts:
 
 def _look(text: str) -> int:
     match = _LOOKS.fullmatch(text)
-    return _SORTS[match.lastgroup or ""] if match else TEXT
+    if match:
+        return _SORTS[match.lastgroup or ""]
+    number = _MAY_BE_MONEY.search(text) and parse_number(text) if len(text) < 30 else None
+    return NUMBER if number and (number.currency or number.side) else TEXT

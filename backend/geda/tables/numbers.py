@@ -11,9 +11,24 @@ _SIGNS = {
     "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD",
     "S$": "SGD", "R$": "BRL", "MX$": "MXN", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "CNY",
     "₹": "INR", "₩": "KRW", "₺": "TRY", "₪": "ILS", "zł": "PLN", "Kč": "CZK", "SFr.": "CHF", "Fr.": "CHF",
-    "Euro": "EUR",
+    "Euro": "EUR", "₦": "NGN", "₱": "PHP", "₫": "VND", "₴": "UAH", "₽": "RUB", "฿": "THB", "₸": "KZT",
+    "₡": "CRC", "₲": "PYG", "₵": "GHS", "GH₵": "GHS", "₭": "LAK", "₮": "MNT", "₼": "AZN", "₾": "GEL",
+    "৳": "BDT", "֏": "AMD", "៛": "KHR", "؋": "AFN", "₿": "BTC", "￡": "GBP", "￦": "KRW", "＄": "USD",
+    "NT$": "TWD", "CN¥": "CNY", "JP¥": "JPY", "E£": "EGP", "円": "JPY", "元": "CNY",
 }  # fmt: skip
-_SIGN = "|".join(map(re.escape, _SIGNS))
+# Letters that also begin codes, such as RM101, so an amount must have a space or a separator.
+_LETTERS = {"Rp": "IDR", "RM": "MYR", "KSh": "KES", "Ksh": "KES", "S/": "PEN"}
+# Signs that several currencies share. Such a sign stands for itself until something says which is meant.
+SHARED_SIGNS = {
+    "kr": ("SEK", "NOK", "DKK", "ISK"), "Rs": ("INR", "PKR", "LKR", "NPR", "MUR"), "R": ("ZAR",),
+    "₨": ("INR", "PKR", "LKR", "NPR", "MUR"), "﷼": ("SAR", "IRR", "OMR", "QAR", "YER"),
+}  # fmt: skip
+_SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True))) + "|[\u20a0-\u20cf﷼¤]"
+_LEAD = (
+    rf"{_SIGN}|(?:[A-Z]{{3}}|{'|'.join(_LETTERS)}|[Kk]r\.?|Rs\.?)(?=\ |\d+[.,'])"
+    r"|Rs\.|R(?=\ ?\d[\d ,]*[.,]\d\d)"
+)
+_SIDE = re.compile(r"(?i)(cr|dr)\.? ?(.*\d.*)|(.*\d.*?) ?\(?(?<![a-z])(cr|dr)\.?\)?")
 _SCALES = {
     "k": 1e3,
     "K": 1e3,
@@ -29,7 +44,7 @@ _SHORT_UNITS = frozenset(
     {"g", "kg", "mg", "t", "m", "km", "cm", "mm", "l", "ml", "h", "s", "min", "lb", "lbs"}
 )
 _NUMBER = re.compile(
-    rf"""'?(?P<before>[-+(]?\ ?(?:(?P<lead>{_SIGN}|[A-Z]{{3}}(?=\ |\d+[.,'])) \ ?)?[-+(]?\ ?)
+    rf"""'?(?P<before>[-+(]?\ ?(?:(?P<lead>{_LEAD}) \ ?)?[-+(]?\ ?)
     (?P<digits>\d{{1,3}}(?:[ ']\d{{3}})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]\d{{1,3}})?
     (?:[.,]--?)?(?P<minus>-)?(?P<shut>\))?
     (?P<unit>\ ?(?!{_SIGN})(?:°?[^\W\d_]{{1,12}}[²³]?(?:/[a-z]{{1,4}})?\.?))??
@@ -56,22 +71,31 @@ class Number(NamedTuple):
     percent: bool = False
     unit: str = ""
     code: bool = False  # leading zeros, or more digits than a number holds
+    side: str = ""  # "cr" or "dr", which gives no sign by itself
 
 
 def parse_number(text: str) -> Number | None:
-    match = _NUMBER.fullmatch(text.translate(_PLAIN).strip()) if len(text) < 60 else None
+    if len(text) >= 60:
+        return None
+    text = text.translate(_PLAIN).strip()
+    if ("r" in text or "R" in text) and (sided := _SIDE.fullmatch(text)):
+        number = parse_number(sided[2] or sided[3])
+        is_code = sided[1] and re.fullmatch(r"(?i)[cd]r-?\d+", text)  # such as CR1042, a credit note
+        if number and not (is_code or number.unit or number.percent or number.side):
+            return number._replace(side=(sided[1] or sided[4]).lower())
+    match = _NUMBER.fullmatch(text)
     if not match or ("(" in match["before"]) != bool(match["shut"] or match["close"]):
         return None
     unit, percent = (match["unit"] or "").strip(), match["trail"] == "%"
     sign = match["lead"] or (None if percent else match["trail"])
-    currency = _currency(sign) if sign else None
+    currency = _currency(sign) or _shared(sign) if sign else None
     if sign and not currency:
         if match["lead"] or unit:
             return None
         unit = sign
-    negative = "-" in match["before"] or "(" in match["before"] or match["minus"] or unit == "CR"
+    negative = "-" in match["before"] or "(" in match["before"] or match["minus"]
     scale = _SCALES.get(unit.rstrip(".")) or (_MONEY_SCALES.get(unit) if currency else None)
-    if scale or unit in ("CR", "DR"):
+    if scale:
         unit = ""
     elif unit and " " + unit not in match.string and unit not in _SHORT_UNITS and unit[0] != "°":
         return None  # "3A" is a seat and "2nd" a place
@@ -103,7 +127,18 @@ def decimal_mark(numbers: Sequence[Number]) -> str | None:
 
 
 def _currency(sign: str) -> str | None:
-    return _SIGNS.get(sign) or (sign if sign in get_global("all_currencies") else None)
+    return _SIGNS.get(sign) or _LETTERS.get(sign) or (sign if sign in get_global("all_currencies") else None)
+
+
+def _shared(sign: str) -> str | None:
+    sign = sign.rstrip(".").replace("Kr", "kr")
+    return sign if sign in SHARED_SIGNS or not sign.isascii() else None
+
+
+def sign_currency(text: str) -> str | None:
+    """Of the one currency sign in a header or title."""
+    codes = {_SIGNS[sign] for sign in text if sign in _SIGNS and not sign.isalpha()}
+    return codes.pop() if len(codes) == 1 else None
 
 
 @cache

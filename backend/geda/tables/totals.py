@@ -241,7 +241,27 @@ class _Search:
             return after_total or bool(
                 (np.abs(tally.values[row]) >= np.abs(tally.values[row - 1])).mean() >= 0.5
             )
-        return clue.strength == Strength.BLANK and last and after_total
+        if clue.strength == Strength.MAYBE:  # "Grand total Europe" may be stale, but is near its sum
+            near = np.isclose(tally.values[row], tally.between(0, row), rtol=0.2) & (tally.values[row] != 0)
+            return bool(words.GRAND_TOTAL.search(clue.label)) and row > 2 and bool(near.any())
+        return last and (after_total or self._is_filtered_total(row))
+
+    def _is_filtered_total(self, row: int) -> bool:
+        """A last row without a label that sums the visible rows, or that follows records with many labels."""
+        body = self.body
+        visible = ~np.isin(body.rows[:row], list(body.grid.sheet.hidden_rows)) & ~self.totals.is_total[:row]
+        sums = np.nansum(self.values[:row][visible], axis=0)
+        if (np.isclose(sums, self.values[row], rtol=1e-9) & (sums != 0)).any():
+            return True
+        labels = body.columns(TEXT, DATE)
+        always = [column for column in labels if body.sorts[column][:row].all()]
+        is_large = (np.abs(self.values[row]) > np.nanmax(np.abs(self.values[:row]), axis=0, initial=0)).any()
+        if row < 5 or len(always) < 2 or not is_large or any(body.sorts[c][row] for c in labels):
+            return False
+        self.totals.notes.append(
+            f"Row {body.rows[row] + 1} has figures but no labels, so it is taken for a total."
+        )
+        return True
 
     def _is_balance(self, row: int, previous: list[int], tally: Tally) -> bool:
         """One total less another, or a total with the rows since added or taken off."""

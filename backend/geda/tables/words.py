@@ -102,5 +102,11 @@ VERSION = _any_word(
     r"versions?|versione|versie|ver|release|build|firmware|revision|sdk|section|clause|chapter|paragraph|wbs"
     r"|kapitel|abschnitt"
 )
+CATEGORY = re.compile(
+    r"(?:.* )?(?:class|category|division|group|band|bracket|tier|grade|type|name|label|round|klasse|kategorie)"
+    r"|(?!.*\bof\b).* (?:number|no\.?|nr\.?)"
+)
+COMPANY = re.compile(r".*\b(?:ltd|limited|inc|llc|llp|plc|gmbh|ag|sa|se|bv|nv|co|corp|solutions|services)\.?")
+RATE = _any_word(r"rate|ratio|margin|share|growth|yield|percent(?:age)?|pct|\w*satz|\w*quote|taux|tasa")
 NAME = re.compile(r"(?<!month )name|question")
 VALUE = _any_word("value|values|wert|valeur|valor|valore|waarde|amount|details?|description|answer|result")
