@@ -13,7 +13,7 @@ import { uploadButton } from "./transfer.js";
  * @typedef {import("./types.js").Source & {
  *   name: string, header_rows: number, rows: number, kind: string | null, country: string | null,
  *   first_year: number | null, last_year: number | null, currency: string | null, aside: "hidden" | "result" | null,
- *   columns: {name: string, kind: string}[]}} TableInfo
+ *   notes: string[], columns: {name: string, kind: string}[]}} TableInfo
  */
 
 const ASIDE = { hidden: "This sheet is hidden", result: "GEDA wrote this sheet" };
@@ -90,6 +90,7 @@ function tableEntry(pane, table) {
     table.name && h("strong", {}, table.name),
     button(`${table.sheet}!${table.range}`, () => pane.place.select(table), { class: "link" }),
     h("p", { class: "muted" }, facts.join(" · ")),
+    table.notes.map((note) => h("p", { class: "muted" }, note)),
     table.aside && h("p", { class: "muted" }, `${ASIDE[table.aside]}, so it is read only when a question names it.`),
     h("ul", { class: "row", "aria-label": "Columns" }, columns),
     correction(pane, table, table.header_rows, "Wrong range or header?"),

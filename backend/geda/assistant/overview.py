@@ -5,6 +5,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from geda.catalog.catalog import Catalog
+from geda.catalog.parts import Part
+from geda.sheets import Sheet
+from geda.tables.leftovers import LOOSE_FIGURES, extent, leftovers
+
+_SEARCHED_CELLS = 100_000
 
 
 class ColumnInfo(BaseModel):
@@ -36,6 +41,7 @@ class TableInfo(BaseModel):
 
 
 def table_infos(catalog: Catalog) -> list[TableInfo]:
+    loose = _loose_figures([part for entry in catalog.entries.values() for part in entry.stack.parts])
     return [
         TableInfo(
             workbook=part.workbook,
@@ -54,7 +60,7 @@ def table_infos(catalog: Catalog) -> list[TableInfo]:
                 for c in part.table.columns
             ],
             joins=[f"{key} → {other.name}: {other_key}" for other, key, other_key in entry.keys],
-            notes=list(part.table.notes),
+            notes=[*part.table.notes, *loose.get(part, ())],
             aside=("hidden" if part.sheet.hidden else "result") if part.is_aside else None,
             **part.metadata.model_dump(
                 include={"kind", "country", "first_year", "last_year", "currency", "checksum"}
@@ -63,3 +69,17 @@ def table_infos(catalog: Catalog) -> list[TableInfo]:
         for entry in catalog.entries.values()
         for part in entry.stack.parts
     ]
+
+
+def _loose_figures(parts: list[Part]) -> dict[Part, list[str]]:
+    """A note, on a sheet's first table, of figures that may be a table which GEDA missed."""
+    sheets: dict[Sheet, list[Part]] = {}
+    for part in parts:
+        sheets.setdefault(part.sheet, []).append(part)
+    notes = {}
+    for sheet, own in sheets.items():
+        small = sheet.height * sheet.width <= _SEARCHED_CELLS
+        loose = leftovers(sheet, [part.table for part in own]).get(LOOSE_FIGURES) if small else None
+        if loose is not None and loose.sum() > 3:
+            notes[own[0]] = [f"{loose.sum():,} figures in {extent(loose).address} are in no table."]
+    return notes

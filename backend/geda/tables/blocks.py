@@ -9,7 +9,7 @@ from geda.sheets import Box, Region
 from geda.tables import words
 from geda.tables.extent import body_rows, repeated_headers
 from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Sorts, trimmed
-from geda.tables.headers import Strip, can_head, header_around, metadata_rows
+from geda.tables.headers import Strip, can_head, header_around, metadata_rows, names_labels
 from geda.tables.text import fold
 
 _LOOK_AHEAD = 30
@@ -72,7 +72,9 @@ def _first_wide_row(strip: Strip, floor: int) -> int | None:
         filled = strip.filled[at : at + _LOOK_AHEAD]
         gaps = np.flatnonzero(strip.gaps[at + 2 : at + _LOOK_AHEAD])
         widest = filled[: gaps[0] + 2].max() if len(gaps) else filled.max()
-        if filled[0] == widest:
+        if _describes_series(strip, at):
+            continue
+        if filled[0] == widest or (at + 2 < len(strip) and names_labels(strip, at + 1)):
             return int(at)
         if any(text.endswith(":") for text in strip.texts(at)):
             continue
@@ -86,11 +88,22 @@ def _first_wide_row(strip: Strip, floor: int) -> int | None:
     return None
 
 
+def _describes_series(strip: Strip, at: int) -> bool:
+    """Lines such as "Unit | tonnes" over a table that has its years across the columns."""
+    filled = strip.filled[at : at + 12]
+    wide = at + int(np.argmax(filled > 2))
+    if wide == at or (strip.sorts[at:wide] >= NUMBER).any() or (strip.sorts[at:wide] == YEAR).sum() > 1:
+        return False
+    return bool((strip.sorts[wide] == YEAR).sum() > 1) and not (strip.sorts[wide] >= NUMBER).any()
+
+
 def _header(strip: Strip, anchor: int, floor: int) -> range:
     if _starts_pairs(strip, anchor):
         return range(anchor, anchor)
     if can_head(strip, anchor):
         return header_around(strip, anchor, floor)
+    while anchor > floor and _is_sparser_row(strip, anchor - 1):
+        anchor -= 1
     # The first full row is data. A header with gaps may stand above it, or above its section's heading.
     values = strip.sorts[anchor] >= YEAR
     values[: int(np.argmax(strip.sorts[anchor] != EMPTY)) + 1] = False
@@ -99,6 +112,21 @@ def _header(strip: Strip, anchor: int, floor: int) -> range:
             return header_around(strip, at, floor) if can_head(strip, at) else range(anchor, anchor)
     start = anchor - (anchor > floor and not strip.gaps[anchor] and _has_headings(strip, anchor))
     return range(start, start)
+
+
+def _is_sparser_row(strip: Strip, at: int) -> bool:
+    """Whether the line above a table's first full row is a row too, with some of its cells empty."""
+    row, usual = strip.sorts[at], strip.usual(at + 1)
+    figures = (row >= NUMBER) & (usual == NUMBER)
+    misplaced = ((row == TEXT) & (usual >= YEAR)) | ((row >= DATE) & (usual <= TEXT))
+    labelled = bool(row[np.argmax(usual != EMPTY)]) and strip.filled[at] > 1
+    return (
+        not strip.gaps[at + 1]
+        and labelled
+        and figures.any()
+        and not misplaced.any()
+        and not can_head(strip, at)
+    )
 
 
 def _has_headings(strip: Strip, anchor: int) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from geda.sheets import UNCALCULATED, column_letters
+from geda.tables import words
 from geda.tables.blocks import Block
 from geda.tables.body import Body
 from geda.tables.cells import Cells
@@ -160,6 +161,9 @@ def _spread(body: Body, headers: dict[int, list[str]], values: dict[int, Any]) -
         sorts = body.sorts[at]
         return at in values or (body.usual[at] != DATE and (sorts >= YEAR).sum() >= (sorts == TEXT).sum())
 
+    names = [fold(" ".join(parts)) for parts in headers.values()]
+    if "q1" in names and any(map(words.RESPONDENT.search, names)):
+        return None
     able = {at: parts for at, parts in headers.items() if holds_figures(at)}
     sample = {at: values[at][:200] if at in values else np.full(min(200, len(body)), np.nan) for at in able}
     return find_spread(able, sample) if values else None

@@ -36,7 +36,7 @@ class Follower:
 
 def _tables(grid: Grid) -> list[Table]:
     sheet = grid.sheet
-    if not grid.sorts.any() or _is_contents_page(grid):
+    if not grid.sorts.any() or is_contents_page(grid):
         return []
     free = grid.sorts.copy(order="F")
     marked: list[Block] = []
@@ -70,7 +70,7 @@ def _tables(grid: Grid) -> list[Table]:
     ]
 
 
-def _is_contents_page(grid: Grid) -> bool:
+def is_contents_page(grid: Grid) -> bool:
     is_plain = not grid.sheet.regions and len(grid.sorts) < 200 and not (grid.sorts == NUMBER).any()
     return is_plain and words.CONTENTS.fullmatch(fold(grid.sheet.name)) is not None
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from geda.sheets import Box
+from geda.tables import words
 from geda.tables.dates import month_number, parse_date, quarter_number, year_number
 from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Grid, Indexes, Sorts, usual_sorts
 from geda.tables.text import fold
@@ -97,7 +98,7 @@ def header_around(strip: Strip, anchor: int, floor: int) -> range:
     if not metadata_rows(strip, anchor):
         while last - anchor < _DEEPEST - 1 and last + 2 < len(strip) and _goes_on(strip, last):
             last += 1
-    first = last
+    first = last - (last > floor and names_labels(strip, last))
     while first > floor and last - first < _DEEPEST - 1 and _stands_over(strip, first - 1, last):
         first -= 1
     return range(first, last + 1)
@@ -116,6 +117,8 @@ def metadata_rows(strip: Strip, header: int) -> int:
 def _goes_on(strip: Strip, last: int) -> bool:
     """Whether the row under a header row is one too."""
     at = last + 1
+    if names_labels(strip, at):
+        return True
     if strip.gaps[at] or not can_head(strip, at):
         return False
     upper, row, below = strip.sorts[last], strip.sorts[at], strip.usual(at + 1)
@@ -138,6 +141,16 @@ def _goes_on(strip: Strip, last: int) -> bool:
         or row[0] == EMPTY
         or (bool(incomplete) and named * 2 > (below >= YEAR).sum())
     )
+
+
+def names_labels(strip: Strip, at: int) -> bool:
+    """As in statistical exports: the periods in one row, and the names of the label columns in the next."""
+    row, upper = strip.sorts[at], strip.texts(at - 1)
+    periods = [column for column, text in enumerate(upper) if text and is_period(text)]
+    if strip.gaps[at] or len(periods) < 2 or row[periods[0] :].any() or (row > TEXT).any():
+        return False
+    corner = [fold(text) for text in upper[: periods[0]] if text]
+    return all(map(words.CORNER.fullmatch, corner)) and bool(corner or strip.filled[at] > 1)
 
 
 def _stands_over(strip: Strip, at: int, last: int) -> bool:
@@ -167,6 +180,12 @@ def _stands_over(strip: Strip, at: int, last: int) -> bool:
 def header_parts(grid: Grid, rows: list[int], columns: range) -> list[list[str]]:
     """For each column, the header cells that stand over it, from the top."""
     levels = [[grid.text(row, column)[:_LONGEST] for column in columns] for row in rows]
+    for level, lower in pairwise(levels):
+        if sum(map(is_period, filter(None, level))) > 1:
+            level[:] = [
+                "" if under and words.CORNER.fullmatch(fold(text)) else text
+                for text, under in zip(level, lower, strict=True)
+            ]
     written = [list(level) for level in levels]
     for depth, (row, level) in enumerate(zip(rows, levels, strict=True)):
         widths = [grid.merged_width(row, column) for column in columns]

@@ -89,6 +89,8 @@ def parse_number(text: str) -> Number | None:
     unit, percent = (match["unit"] or "").strip(), match["trail"] == "%"
     sign = match["lead"] or (None if percent else match["trail"])
     currency = _currency(sign) or _shared(sign) if sign else None
+    if match["lead"] in ("TOP", "ALL", "CUP") and match["digits"].isdigit():
+        return None  # words before they are currencies
     if sign and not currency:
         if match["lead"] or unit:
             return None

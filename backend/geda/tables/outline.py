@@ -29,6 +29,8 @@ def fill_labels(body: Body) -> None:
             if end - first > 1 and body.rows[first] == box.top:
                 body.inherit(box.left, np.arange(first + 1, end), [first])
     figures = body.columns(NUMBER)
+    if len(figures) > 1 and _is_code_of_next(body, figures[0]):
+        labels = sorted([*labels, figures.pop(0)])
     if not figures:
         return
     has_figures = np.any([body.sorts[column] >= YEAR for column in figures], axis=0)
@@ -45,6 +47,14 @@ def fill_labels(body: Body) -> None:
         ]
         blanks = np.flatnonzero(~filled & filled[sources] & ~np.isin(sources, ends))
         body.inherit(column, blanks, sources[blanks])
+
+
+def _is_code_of_next(body: Body, column: int) -> bool:
+    """A first column of numbers that stands only beside a group's name."""
+    if column != min(body.usual) or body.usual.get(column + 1) != TEXT:
+        return False
+    filled = body.sorts[column] != EMPTY
+    return not filled.all() and bool((filled == (body.sorts[column + 1] != EMPTY)).all())
 
 
 def _is_written_once(body: Body, column: int, inner: int, has_figures: Mask, nested: bool) -> bool:

@@ -77,8 +77,9 @@ def find_spread(headers: Mapping[int, Sequence[str]], values: Mapping[int, Any])
         return None
     side = _day_or_month_first(dated)
     found = {at: heading for at, parts in headers.items() if (heading := _heading(parts, side))}
+    found = {at: heading for at, heading in found.items() if not _names_no_measure(heading.rest)}
     found = found or _numbered_months(headers)
-    if len(found) < 2:
+    if len(found) < 2 or _only_look_like_periods(found, values):
         return None
     if all(heading.period.day == 1 for heading in found.values() if heading.period.day):
         found = {at: h._replace(period=h.period._replace(day=None)) for at, h in found.items()}
@@ -111,6 +112,29 @@ def find_spread(headers: Mapping[int, Sequence[str]], values: Mapping[int, Any])
     ):
         return None
     return Spread(periods, measures, totals, dropped, any(heading.whole for heading in fine.values()))
+
+
+def _names_no_measure(rest: str) -> bool:
+    """As in "Model 2000" and "District code 2021"."""
+    last = fold(rest).rpartition(" ")[2]
+    return bool(words.NUMBERED.fullmatch(last)) or last in ("code", "id")
+
+
+def _only_look_like_periods(found: Mapping[int, _Heading], values: Mapping[int, Any]) -> bool:
+    """Jan and April may be people, and Q1 to Q4 questions that are answered on a scale."""
+    periods = [heading.period for heading in found.values() if not heading.rest]
+    if len(periods) < len(found) or any(period.year for period in periods):
+        return False
+    if all(period.month for period in periods):
+        beside_others = len(values) > len(found) + 1
+        return (
+            beside_others
+            and len(periods) == 2
+            and abs((periods[0].month or 0) - (periods[1].month or 0)) not in (1, 11)
+        )
+    figures = np.concatenate([values[at] for at in found])
+    figures = figures[~np.isnan(figures)]
+    return len(figures) > 8 * len(found) and bool(np.isin(figures, range(1, 8)).all())
 
 
 def _day_or_month_first(texts: list[str]) -> int:

@@ -78,7 +78,7 @@ SUMMED = _any_word(
     r"|ausgaben|einnahmen|aktiva|passiva|charges|produits|ventes|ht|ttc|gastos|ingresos|costi|ricavi|omzet"
 )
 TOTAL_COLUMN = _any_word(
-    rf"{TOTAL.pattern}|ytd|fy|full year|year|annual|jahr|annee|h[12]|{STATISTIC.pattern}"
+    rf"{TOTAL.pattern}|ytd|fy|full year|^(?:year|annual|jahr|annee)$|h[12]|{STATISTIC.pattern}"
 )
 
 NOTE = re.compile(
@@ -95,7 +95,7 @@ YEAR = _any_word("year|yr|fy|jahr|geschaftsjahr|baujahr|annee|exercice|ano|ejerc
 MONTH = re.compile(r"(?:\w+ )?(?:month|monat|mois|mes|mese|maand)(?: (?:no\.?|nr\.?|number))?")
 QUARTER = re.compile(r"(?:\w+ )?(?:quarter|qtr|quartal|trimestre|kwartaal)")
 DATE = _any_word(r"date|\w*datum|fecha")
-PERIOD = _any_word("period|periode|periodo|zeitraum|season|date")
+PERIOD = _any_word("periods?|perioden?|periodo|zeitraum|season|date")
 DURATION = _any_word("hours|hrs|duration|worked|spent|stunden|dauer|heures|duree|horas|ore|uren|duur")
 IDENTIFIER = _any_word(r"id|code|zip|postcode|plz|phone|tel|fax|sku|ref|reference|account|part|\w*nummer")
 VERSION = _any_word(
@@ -103,10 +103,17 @@ VERSION = _any_word(
     r"|kapitel|abschnitt"
 )
 CATEGORY = re.compile(
-    r"(?:.* )?(?:class|category|division|group|band|bracket|tier|grade|type|name|label|round|klasse|kategorie)"
+    r"(?:.* )?(?:class|category|division|group|band|bracket|tier|grade|type|name|round|klasse|kategorie)"
     r"|(?!.*\bof\b).* (?:number|no\.?|nr\.?)"
 )
 COMPANY = re.compile(r".*\b(?:ltd|limited|inc|llc|llp|plc|gmbh|ag|sa|se|bv|nv|co|corp|solutions|services)\.?")
-RATE = _any_word(r"rate|ratio|margin|share|growth|yield|percent(?:age)?|pct|\w*satz|\w*quote|taux|tasa")
+RATE = _any_word(r"rate|ratio|margin|share|growth|yield|percent(?:age)?|pct|\w*satz|\w*quote|taux")
+# What stands in the corner over the labels, and names the periods beside it.
+CORNER = re.compile(r"time(?: period)?|years?|periods?|perioden?|zeit|jahre?|annees?|anos?|jaar")
+RESPONDENT = _any_word(
+    "respondents?|participants?|students?|pupils?|candidates?|responses?|befragte|teilnehmer"
+)
+NUMBERED = _any_word("model|type|series|part|room|iso|lot")  # Model 2000 is no year
+NOT_DATED = _any_word(r"record|score|result|w.l.[dt]|size|ratio|code|sku|part")  # 10-5-21 under these
 NAME = re.compile(r"(?<!month )name|question")
 VALUE = _any_word("value|values|wert|valeur|valor|valore|waarde|amount|details?|description|answer|result")

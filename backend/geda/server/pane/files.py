@@ -75,6 +75,7 @@ def open_or_close(key: str, choice: Choice, backend: TheBackend) -> None:
 @router.delete("/files/{key}")
 def delete(key: str, backend: TheBackend) -> None:
     backend.shelf.delete(key)
+    backend.desk.history.forget([key])
     if all(file.id != key for file in backend.shelf.files()):
         backend.assistant.librarian.forget(key)
 
@@ -91,6 +92,7 @@ def _arriving(backend: Backend, name: str) -> Iterator[Path]:
 def _admit(backend: Backend, arriving: Path) -> Added:
     read_workbook(arriving)  # raises if it is no workbook
     key, aside = backend.shelf.admit(arriving)
+    backend.desk.history.forget([key])
     kept = f" Your edits to the earlier file are kept under Data, as {aside.name}." if aside else ""
     return Added(id=key, message=f"Added {arriving.name}.{kept}")
 

@@ -24,6 +24,8 @@ from geda.tables.numbers import bare_format
 from geda.tables.table import Column, Kind
 from geda.tables.text import fold
 
+_THREE_NUMBERS = re.compile(r"\s*\d\d?-\d\d?-\d\d?\s*")
+
 
 def _hours(cell: object) -> float | None:
     if isinstance(cell, timedelta):
@@ -52,6 +54,13 @@ def as_dates(
     serials = source.cells.values[numbers]
     is_serial = (serials > 20_000) & (serials < 80_000)
     is_compact = (serials > 19_000_000) & (serials < 21_000_000)
+    if (
+        not len(at)
+        and words.NOT_DATED.search(name)
+        and not words.DATE.search(name)
+        and all(map(_THREE_NUMBERS.fullmatch, source.texts[:20]))
+    ):
+        return None
     results: list[TextDate | None]
     results, count = source.parsed(_date_parser(name), len(at) + int(is_serial.sum() + is_compact.sum()))
     found = [result for result in results if result]

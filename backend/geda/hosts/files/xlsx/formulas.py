@@ -7,14 +7,6 @@ from html import unescape
 
 from geda.sheets import Position
 
-_QUOTED = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
-# Functions newer than the format are stored with a prefix, without which Excel shows #NAME?.
-_NEWER = re.compile(
-    rf"{_QUOTED}|(?<![\w.])(CONCAT|TEXTJOIN|IFS|IFNA|SWITCH|MAXIFS|MINIFS|XLOOKUP|XMATCH|DAYS|ISOWEEKNUM|XOR"
-    r"|NUMBERVALUE|UNIQUE|TEXTBEFORE|TEXTAFTER|RANK\.(?:EQ|AVG)|(?:STDEV|VAR)\.[SP]|MODE\.SNGL"
-    r"|(?:PERCENTILE|QUARTILE|PERCENTRANK)\.(?:INC|EXC)|(?:CEILING|FLOOR)\.MATH)\("
-)
-
 
 class Formulas(Mapping[Position, str]):
     """A formula that was filled down is stored once. It is spelled out only for a cell that is asked for."""
@@ -44,7 +36,3 @@ class Formulas(Mapping[Position, str]):
 @lru_cache(maxsize=1024)
 def _as_typed(stored: bytes) -> str:
     return "=" + re.sub(r"_xl(?:fn|ws|pm)\.", "", unescape(stored.decode("utf-8", "replace")))
-
-
-def stored_form(formula: str) -> str:
-    return _NEWER.sub(lambda match: f"_xlfn.{match[0]}" if match[1] else match[0], formula.removeprefix("="))
