@@ -1,11 +1,13 @@
 """What GEDA has learned from its user: definitions, and answers to its own questions."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from geda.store import Store
 
-_DEFINITIONS, _CHOICES = "definition", "choice"
+# A meaning is kept under [workbook, words] as JSON. Choices, which earlier releases kept, hold in every workbook.
+_DEFINITIONS, _MEANINGS, _CHOICES = "definition", "meaning", "choice"
 _DEFINING = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -42,31 +44,47 @@ class Memory:
     def definitions(self) -> dict[str, str]:
         return self._store.items(_DEFINITIONS)
 
-    def choices(self) -> dict[str, str]:
-        return self._store.items(_CHOICES)
+    def choices(self) -> dict[str, dict[str, str]]:
+        """For each workbook, what words mean there. Those under "" hold everywhere."""
+        found = {"": self._store.items(_CHOICES)}
+        for key, meaning in self._store.items(_MEANINGS).items():
+            workbook, words = json.loads(key)
+            found.setdefault(workbook, {})[words] = meaning
+        return found
 
     def items(self) -> dict[str, str]:
-        return self.choices() | self.definitions()
+        return {label: meaning for _, _, label, meaning in self._records()}
 
     def define(self, phrase: str, meaning: str) -> None:
         if self.keeps:
             self._store.put(_DEFINITIONS, phrase, meaning)
 
-    def choose(self, phrase: str, option: str) -> None:
+    def choose(self, workbook: str, phrase: str, meaning: str) -> None:
         if self.keeps:
-            self._store.put(_CHOICES, phrase, option)
+            self._store.put(_MEANINGS, json.dumps([workbook, phrase]), meaning)
 
     def forget(self, phrase: str) -> bool:
-        kinds = (_DEFINITIONS, _CHOICES) if self.keeps else ()
+        """By its label in `items`, or by its words alone in every workbook."""
         found = [
             (kind, key)
-            for kind in kinds
-            for key in self._store.items(kind)
-            if key.casefold() == phrase.casefold()
+            for kind, key, label, _ in (self._records() if self.keeps else ())
+            if phrase.casefold()
+            in (label.casefold(), json.loads(key)[1].casefold() if kind == _MEANINGS else None)
         ]
         for kind, key in found:
             self._store.delete(kind, key)
         return bool(found)
+
+    def _records(self) -> Iterator[tuple[str, str, str, str]]:
+        """Each with its kind, key, label and meaning."""
+        for kind in (_CHOICES, _MEANINGS, _DEFINITIONS):
+            for key, meaning in self._store.items(kind).items():
+                yield (
+                    kind,
+                    key,
+                    "{1} (in {0})".format(*json.loads(key)) if kind == _MEANINGS else key,
+                    meaning,
+                )
 
 
 def with_definitions(

@@ -50,8 +50,10 @@ class Rows:
         amounts = [field for field in self.fields_in(expression) if field.currency]
         convert = bool(amounts) and (currency is not None or len(amounts) > 1)
 
-        def column(name: str) -> pd.Series:
+        def column(name: str, blanks_as_zero: bool) -> pd.Series:
             values, field = self._column(name, skipped_matter), self.data.field(name)
+            if blanks_as_zero and not field.link:  # an error, or a key without a match, is no blank
+                values = values.mask(values.isna() & ~np.isin(self.index, list(field.skipped)), 0.0)
             if not (convert and field.currency) or field.currency == (currency or amounts[0].currency):
                 return values
             targets = self._each(currency or amounts[0].currency)

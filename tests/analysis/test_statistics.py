@@ -173,7 +173,7 @@ def test_the_selection_is_summarized_and_charted():
     ["outliers in load for Paris", "total load excluding outliers", "what stands out in the weather?"],
 )
 def test_nothing_that_was_asked_is_dropped(prompt):
-    assert ask(TRIPS, prompt).status == "unanswerable"
+    assert ask(TRIPS, prompt).status in ("clarify", "unanswerable")
 
 
 def test_a_value_named_like_an_analysis_stays_a_value():

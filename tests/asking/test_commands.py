@@ -59,7 +59,7 @@ def test_batch_goes_on_after_an_error_and_learns_nothing(book, tmp_path):
         (None, "error", None),
         ("a", "error", None),
         ("b", "answered", 14),
-        ("c", "unanswerable", None),
+        ("c", "clarify", None),
     ]
 
 

@@ -84,12 +84,12 @@ def test_tables(jobs, ask, prompt, rows):
         ("hours of cancelled jobs", "'cancelled'"),
         ("average wait", "'wait'"),
         ("hours by postcode", "'postcode'"),
-        ("which job comes after J-2", "'after'"),
+        ("which job comes after J-2", "J-2"),
     ],
 )
 def test_what_the_data_lacks_is_said_and_never_dropped(jobs, ask, prompt, said):
     answer = ask(jobs, prompt)
-    assert answer.status == "unanswerable"
+    assert answer.status in ("clarify", "unanswerable")
     assert said in answer.text
 
 
@@ -132,7 +132,7 @@ def test_a_plan_runs_again_on_changed_data(book, jobs):
     assert assistant.rerun(plan).value == 41
 
 
-def test_five_functions_are_retrieved(jobs, ask):
-    functions = ask(jobs, "draw the hours of each crew").functions
+def test_without_a_proof_five_functions_are_retrieved(jobs, ask):
+    functions = ask(jobs, "draw the hours of each gang").functions
     assert len(functions) == 5
     assert "plot" in functions

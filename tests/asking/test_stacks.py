@@ -78,7 +78,7 @@ def test_a_department_code_is_no_country(book, ask):
         for n, code in enumerate(["HR", "IT"], 4)
     ]
     assert ask(files, "total cost in Italy").status == "unanswerable"
-    assert ask(files, "total cost for IT").value == 6
+    assert ask(files, "cost for IT").value == 6
 
 
 def test_a_copy_of_a_file_is_not_counted_twice(book, ask):

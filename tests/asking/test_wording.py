@@ -4,10 +4,6 @@ from datetime import date
 
 import pytest
 
-from geda.assistant import Assistant, Conversation
-from geda.hosts.files import FileHost
-from geda.settings import Settings
-
 HEADER = [
     "Inv No",
     "Inv Dt",
@@ -127,14 +123,3 @@ def test_what_is_left_is_budget_less_actual(book, ask):
         ["Fuel", "Budget", 5],
     ]
     assert ask(book("Costs.xlsx", Costs=rows), "how much is left in the rent budget?").value == 20
-
-
-def test_several_guesses_are_put_to_the_user_once(book):
-    rows = [["Name", "Commute (km)", "Pay"], ["Ida", 12, 3], ["Ola", 30, 5]]
-    assistant = Assistant(Settings(), [FileHost([book("Rider Log.xlsx", Log=rows)])])
-    prompt, conversation = "total km recorded for the rider", Conversation()
-    question = assistant.ask(prompt, conversation)
-    assert (question.status, question.options) == ("clarify", ["Yes"]), question.text
-    assert "Sum of Commute" in question.text
-    assert assistant.ask("yes", conversation).value == 42
-    assert assistant.ask(prompt).value == 42

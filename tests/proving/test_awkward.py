@@ -95,7 +95,7 @@ def test_random_plans(tmp_path):
         workbook = jobs(1, subtotals)
         workbook = type(workbook)(f"{subtotals}", f"{subtotals} {workbook.name}", workbook.sheets)
         for function, arguments in calls(random.Random(subtotals)):
-            plan = {"calls": [{"function": function, "arguments": {"data": "Jobs", **arguments}}]}
+            plan = {"steps": [{"function": function, "arguments": {"data": "Jobs", **arguments}}]}
             answer = assistant.rerun(plan, Context(workbooks=[workbook]))
             assert answer.status != "error", plan
             spreadsheet.add(arguments, answer, [workbook])

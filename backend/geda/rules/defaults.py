@@ -12,7 +12,7 @@ from geda.catalog.abbreviations import written_out
 from geda.catalog.amounts import money_columns
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words, phrase, root
-from geda.rules.parse import NotUnderstood
+from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
 from geda_functions import Ambiguous, Data, Filter, Group, Measure, Unanswerable
 from geda_functions.dataset import NO_YEAR

@@ -1,21 +1,21 @@
-"""The built-in planner: read the prompt on each likely dataset, and take a clear winner."""
+"""One reading of a prompt, carried as far as a plan and put to the proof."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 
-from geda.plans.library import Function
-from geda.plans.plan import PREVIOUS, Call, Plan
-from geda.rules import follow_up, merging
+from geda.plans.library import Library
+from geda.plans.plan import Plan
+from geda.rules import proof
+from geda.rules.conversation import follow_up, merging
 from geda.rules.forms import FORMS
 from geda.rules.forms.team import team_call, understand_with
-from geda.rules.language.mentions import Reading
-from geda.rules.parse import BE, NotUnderstood
+from geda.rules.language.mentions import Mention, Reading
+from geda.rules.passes.understand import Unplaced
+from geda.rules.proof.claim import Claim, Doubt
 from geda.rules.request import Request
 from geda_functions import Ambiguous, Unanswerable
 
-_TIE = 0.05  # readings this close are both run, and must agree
-_NEAR = 0.75  # a reading this close to the best may stand in where the best makes no sense
 # A plan that leaves one of these cues unspent would answer another question than the one asked.
 _WEIGHTY = {
     "not", "none", "blank", "gt", "ge", "lt", "le", "or_more", "or_less", "more", "less", "negative",
@@ -24,123 +24,100 @@ _WEIGHTY = {
     "median", "std", "range", "percentile", "quartile", "contains", "starts", "ends", "closest",
     "threshold", "mean_of_count", "versus", "correlation", "relation", "minus", "divide", "same", "convert",
     "else", "distribution", "breakdown", "of_top", "of_any", "column", "sheet", "since", "selection",
-    "what_if", "remaining", "absolute", "weighted", "time_of_day", "weekday", "week", "month", "quarter",
+    "remaining", "absolute", "weighted", "time_of_day", "weekday", "week", "month", "quarter", "positive",
 }  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """One reading, as far as it got: a plan, or the reason why there is none."""
+    """A plan with its doubts, or the reason why there is none."""
 
-    reading: Reading
-    request: Request | None
+    reading: Reading  # as linked, and with any meanings that are tried
+    last: Request | None = None  # what it builds on
+    request: Request | None = None
     plan: Plan | None = None
     failure: Ambiguous | Unanswerable | None = None
-    follows: bool = False
+    doubts: tuple[Doubt, ...] = ()
+    # For an offer: how far it strays from the first reading, and what it tries the words as.
+    strayed: float = 0
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    changed: bool = False
+
+    @property
+    def proven(self) -> bool:
+        return self.plan is not None and not self.doubts
+
+    @property
+    def left_out(self) -> list[Mention]:
+        return [doubt.mention for doubt in self.doubts if doubt.kind == "word" and doubt.mention]
+
+    def doubted(self, doubt: Doubt) -> "Candidate":
+        return replace(self, doubts=(*self.doubts, doubt))
 
 
-def plan(
-    readings: Sequence[Reading],
-    functions: Sequence[Function],
-    last: Request | None,
-    asked_back: bool,
-    today: date,
-) -> list[Candidate]:
-    """The candidates that tie for best. Either all have a plan, or there is one, with its failure."""
-    if last and (same := next((r for r in readings if r.entry.name == last.dataset), None)):
-        candidate = _candidate(same, functions, last, asked_back, today)
-        if candidate.follows and not isinstance(candidate.failure, NotUnderstood):
-            return [candidate]
-    candidates: list[Candidate] = []
-    for reading in readings:
-        planned = [candidate for candidate in candidates if candidate.plan]
-        if reading.score < readings[0].score - _NEAR or (
-            planned and reading.score < planned[0].reading.score - _TIE
-        ):
-            break
-        candidates.append(_candidate(reading, functions, last, asked_back, today))
-        if getattr(candidates[-1].failure, "phrase", None) and not planned and reading.score > 0.5:
-            return candidates[-1:]
-    return [candidate for candidate in candidates if candidate.plan] or candidates[:1]
+@dataclass(frozen=True)
+class Planner:
+    library: Library
+    today: date
 
-
-def _candidate(
-    reading: Reading, functions: Sequence[Function], last: Request | None, asked_back: bool, today: date
-) -> Candidate:
-    request, follows = None, False
-    try:
-        reading, request = understand_with(reading, functions, today)
-        follows = last is not None and follow_up.continues(reading, request, last, asked_back)
-        if last and follows:
-            if not _fits(last, reading):
-                raise NotUnderstood(
-                    "That is in another table than the last answer; ask it as a whole question."
+    def candidate(self, reading: Reading, last: Request | None = None) -> Candidate:
+        """With `last`, the prompt is read as a change to that request."""
+        found = Candidate(reading, last)
+        try:
+            placed, request = self._understood(reading)
+            found = replace(found, request=request)
+            if last:
+                instead = "instead" in reading.prompt.casefold()
+                request = merging.merged(
+                    last, merging.counting_units(reading.entry, last, request.copy()), instead
                 )
-            request = merging.counting_units(reading.entry, last, request)
-            request = merging.merged(last, request, instead="instead" in reading.prompt.casefold())
-            if not asked_back and reading.mentions[0].word == "and" and _asks_the_same(request, last):
-                raise NotUnderstood("I could not tell what to change in the last question; ask it in full.")
-        elif request.has("anaphor") or (last is None and _leans_on_nothing(reading)):
-            raise Ambiguous("Which one do you mean? Name it and ask again.")
-        return Candidate(reading, request, _plan(reading, request.copy(), functions), follows=follows)
-    except (Ambiguous, Unanswerable) as failure:
-        return Candidate(reading, request, failure=failure, follows=follows)
+                found = replace(found, request=request)
+            elif follow_up.lacks_its_subject(reading, request):
+                found = found.doubted(Doubt("thread", "I could not tell what that refers to."))
+            plan, unspent = self._plan(reading, request)
+            claim = Claim(placed, plan, self.library, self._plan_of(reading, last))
+            return replace(found, plan=plan, doubts=(*found.doubts, *unspent, *proof.doubts(claim)))
+        except (Ambiguous, Unanswerable) as failure:
+            unplaced = [m for m in reading.mentions if m.kind == "unknown" or m.has("left_out")]
+            return replace(found, failure=failure, doubts=tuple(map(_unplaced, unplaced)))
+
+    def changed(self, candidate: Candidate, change: Callable[[Request], object], strayed: float) -> Candidate:
+        """The same prompt with another request. It keeps the doubts, since it can only be an offer."""
+        assert candidate.request
+        request = candidate.request.copy()
+        change(request)
+        found = replace(candidate, request=request, strayed=candidate.strayed + strayed, changed=True)
+        try:
+            return replace(found, plan=self._plan(candidate.reading, request)[0], failure=None)
+        except (Ambiguous, Unanswerable) as failure:
+            return replace(found, plan=None, failure=failure)
+
+    def _understood(self, reading: Reading) -> tuple[Reading, Request]:
+        """What no pass can place is left out, for the proof to find."""
+        while True:
+            try:
+                return understand_with(reading, self.library, self.today)
+            except Unplaced as unplaced:
+                reading = reading.without(unplaced.mentions)
+
+    def _plan(self, reading: Reading, request: Request) -> tuple[Plan, list[Doubt]]:
+        request = request.copy()
+        if request.team and request.function in self.library:
+            calls = team_call(reading.entry, request, self.library[request.function])
+        else:
+            calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
+        left = request.cues & _WEIGHTY
+        unspent = [_unplaced(m) for m in reading.mentions if m.cues & left]
+        if left and not unspent:
+            unspent = [Doubt("shape", "I could not work all of that into one calculation.")]
+        return Plan(steps=[*calls], notes=request.notes, formula=request.has("formula")), unspent
+
+    def _plan_of(self, reading: Reading, last: Request | None) -> Plan | None:
+        try:
+            return self._plan(reading, last)[0] if last else None
+        except (Ambiguous, Unanswerable):
+            return None
 
 
-def _asks_the_same(request: Request, last: Request) -> bool:
-    return request.cues <= last.cues and replace(request, cues=last.cues, notes=last.notes) == last
-
-
-def _leans_on_nothing(reading: Reading) -> bool:
-    """ "How many of them", where the question before found no answer."""
-    at = next((n for n, m in enumerate(reading.mentions) if m.word in ("of them", "of those")), None)
-    earlier, words = reading.mentions[:at], [m.word for m in reading.mentions if m.word.isalpha()]
-    return words[-2:] in (["for", "those"], ["on", "those"]) or (
-        at is not None and not any(m.kind in ("column", "table", "value") or m.has("people") for m in earlier)
-    )
-
-
-def _fits(last: Request, reading: Reading) -> bool:
-    columns = {item.column for item in last.filters} | {
-        group.column for group in [*last.groups, *last.subjects]
-    }
-    return last.dataset == reading.entry.name or all(
-        column in reading.entry.dataset.fields for column in columns
-    )
-
-
-def _unanswered(reading: Reading, last: Call) -> str | None:
-    """Who and which one are not answered by a figure."""
-    first, second = (*(m.word for m in reading.mentions[:2]), "")[:2]
-    if first not in ("who", "which") or (second in (*BE, "of", "number of") and first == "which"):
-        return None
-    if _gives_only_amounts(reading, last, first):
-        asked_for = reading.mentions[1].kind == "column" and second and first == "which"  # "which price"
-        figure = not asked_for
-    else:
-        figure = last.function == "aggregate" and not last.arguments.get("groups")
-    return first if figure and last.arguments["data"] != PREVIOUS else None
-
-
-def _gives_only_amounts(reading: Reading, last: Call, question: str) -> bool:
-    """Whether every column of the answer is money or, for "who", anything else that adds up."""
-    fields = [reading.entry.dataset.fields.get(name) for name in last.arguments.get("columns") or ()]
-    return bool(fields) and all(
-        f and f.kind == "number" and (f.currency or (question == "who" and f.additive)) for f in fields
-    )
-
-
-def _plan(reading: Reading, request: Request, functions: Sequence[Function]) -> Plan:
-    if team := next((one for one in functions if request.team and one.name == request.function), None):
-        calls = team_call(reading.entry, request, team)
-    else:
-        calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
-    if left := request.cues & _WEIGHTY:
-        words = next((m.text for m in reading.mentions if m.cues & left), None)
-        part = f"'{words}'" if words else "all of that"
-        raise NotUnderstood(
-            f"I could not work {part} into the calculation; try a simpler question, or one step at a time."
-        )
-    if (word := _unanswered(reading, calls[-1])) and not request.function:
-        raise NotUnderstood(f"I could not tell which column says {word}; name the one that you want.")
-    return Plan(steps=[*calls], notes=request.notes, formula=request.has("formula"))
+def _unplaced(mention: Mention) -> Doubt:
+    return Doubt("word", f"I could not place '{mention.text}'.", mention)

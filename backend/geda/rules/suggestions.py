@@ -14,7 +14,7 @@ def suggestions(catalog: Catalog, workbook_id: str | None) -> list[str]:
 
     return [
         question
-        for entry in sorted(catalog.entries.values(), key=priority)[:3]
+        for entry in sorted((e for e in catalog.entries.values() if not e.stack.is_aside), key=priority)[:3]
         for question in _questions(entry)
     ]
 

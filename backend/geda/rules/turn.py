@@ -1,42 +1,145 @@
-"""One prompt, read against the workbooks as they are now, and the steps that a planner takes with it."""
+"""One prompt, read against the workbooks as they are now."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from geda.answers import Answer
-from geda.plans.answer import answer_of
-from geda.plans.check import InvalidPlan, check
-from geda.plans.library import Function
-from geda.plans.plan import Plan
+from geda.models.embeddings import load_embedder
+from geda.plans.check import check
 from geda.plans.run import Outcome, run
 from geda.plans.surroundings import Surroundings
-from geda.rules.dropped import check_nothing_dropped
+from geda.rules.conversation import follow_up
+from geda.rules.language.meanings import Choices, choices_for, with_meanings
 from geda.rules.language.mentions import Reading
-from geda.rules.thread import Thread
+from geda.rules.language.prompt import Prompt
+from geda.rules.language.reading import read
+from geda.rules.offers.guesses import Guesser
+from geda.rules.passes.parse import Reworded
+from geda.rules.planner import Candidate, Planner
+from geda.rules.proof.claim import Doubt
+from geda.rules.request import Request
+from geda_functions import Ambiguous, Unanswerable
+
+_TABLES, _NEAR = 3, 2.0  # how many tables are tried, and how much worse than the best they may fit
+_OPTIONS = 6  # of a question back, tried as readings
 
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    prompt: str  # with the selection and the user's definitions spelled out
-    readings: Sequence[Reading]  # best first
-    functions: Sequence[Function]  # the five best
+    text: str  # with the selection and the user's definitions spelled out
     around: Surroundings
-    thread: Thread
-    choices: Mapping[str, str]  # what the user has said that tied phrases mean
-    notes: list[str] = field(default_factory=list)
+    choices: Choices
+    favoured: Mapping[str, float]  # added to a table's fit
+    last: Request | None  # of the last answer
+    declined: list[Request] | None  # what the last prompt may have meant, if it got no answer
+    midway: bool  # there was a prompt before it
+    cleaning: bool = False  # the last answer proposed to drop rows, which the sheet may still have
 
-    def run(self, plan: Plan, reading: Reading | None) -> Outcome:
-        """Raises InvalidPlan, Unanswerable or Ambiguous."""
-        if unoffered := {call.function for call in plan.calls} - {one.name for one in self.functions}:
-            raise InvalidPlan(f"{min(unoffered)} is not one of the functions on offer.")
-        check(plan, self.around)
-        if reading:
-            check_nothing_dropped(plan, self.around.library, reading)
-        chosen = {phrase[1:-1]: way for phrase, way in self.choices.items() if phrase.startswith("[")}
-        plan.readings |= {name: way for name, way in chosen.items() if name in str(plan.calls)}
-        return run(plan, self.around)
+    @cached_property
+    def prompt(self) -> Prompt:
+        return Prompt(self.text, self.around.today, self.around.fiscal_start)
 
-    def answer(self, plan: Plan, outcome: Outcome) -> Answer:
-        answer = answer_of(plan, outcome, self.around)
-        answer.notes += [f"{name} is read as {way}, as you told me." for name, way in plan.readings.items()]
-        return answer
+    @cached_property
+    def readings(self) -> list[Reading]:
+        """The best fit first."""
+        found = read(self.prompt, self.around.catalog, self.choices, self.favoured)
+        return [one for one in found if self.around.context.table in (None, one.entry.name)]
+
+    @cached_property
+    def planner(self) -> Planner:
+        return Planner(self.around.library, self.around.today)
+
+    @cached_property
+    def guesser(self) -> Guesser:
+        return Guesser(lambda: load_embedder(self.around.settings, self.around.progress))
+
+    def first_readings(self) -> list[Candidate]:
+        """As a follow-up, as a new question on each likely table, or as both. The likeliest comes first."""
+        best = self.readings[0].score
+        alone = [
+            replace(self.planner.candidate(one), strayed=0.6 * (best - one.score))
+            for one in self.readings[:_TABLES]
+            if one.score >= best - _NEAR
+        ]
+        if self.cleaning:
+            return [
+                c.doubted(
+                    Doubt("thread", "I read the sheet as it is, with any repeated rows that it still has.")
+                )
+                for c in alone
+            ]
+        following, relations = [], set()
+        for place, last in enumerate([*(self.declined or ()), *filter(None, [self.last])]):
+            reading = next((one for one in self.readings if one.entry.name == last.dataset), None)
+            own = next((c for c in alone if c.reading is reading), None) or self.planner.candidate(
+                reading or self.readings[0]
+            )
+            relation = follow_up.relation(own.reading, own.request, last)
+            relations.add(relation)
+            if reading and relation != "new":
+                following.append(replace(self.planner.candidate(reading, last), strayed=0.15 * place))
+        if not relations and self.midway and follow_up.is_a_fragment(alone[0].reading, alone[0].request):
+            return [c.doubted(Doubt("thread", "I could not tell what that builds on.")) for c in alone]
+        if relations <= {"new"}:
+            return alone
+        unsure = Doubt("thread", "That may or may not build on the last question.")
+        if self.declined is not None:
+            following = [
+                c.doubted(Doubt("thread", "The last question got no answer to build on.")) for c in following
+            ]
+        elif relations == {"either"} and following and following[0].plan and alone[0].plan:
+            if following[0].plan.steps == alone[0].plan.steps:
+                return alone
+            following = [c.doubted(unsure) for c in following]
+        elif relations == {"either"} and not (following and following[0].plan):
+            return [*alone, *(c.doubted(unsure) for c in following)]
+        strayed = 0.1 if relations == {"either"} else 0.9
+        return [*following, *(replace(c, strayed=c.strayed + strayed).doubted(unsure) for c in alone)]
+
+    def outcome(self, candidate: Candidate) -> Outcome | Ambiguous | Unanswerable:
+        plan = candidate.plan
+        if plan is None:
+            assert candidate.failure
+            return candidate.failure
+        chosen = choices_for(candidate.reading.entry, self.choices) | dict(candidate.meanings)
+        plan.readings |= {words[1:-1]: way for words, way in chosen.items() if words.startswith("[")}
+        try:
+            check(plan, self.around)
+            return run(plan, self.around)
+        except (Ambiguous, Unanswerable) as failure:
+            return failure
+
+    def again(self, candidate: Candidate, reading: Reading, strayed: float = 0) -> Candidate:
+        found = self.planner.candidate(reading, candidate.last)
+        kept = [doubt for doubt in candidate.doubts if doubt.kind == "thread" and doubt not in found.doubts]
+        return replace(
+            found,
+            doubts=(*found.doubts, *kept),
+            strayed=candidate.strayed + strayed,
+            meanings=candidate.meanings,
+        )
+
+    def meaning(self, candidate: Candidate, meanings: Mapping[str, str], strayed: float) -> Candidate:
+        reading = candidate.reading
+        reading = replace(reading, mentions=with_meanings(reading.mentions, reading.entry, meanings))
+        return replace(self.again(candidate, reading, strayed), meanings={**candidate.meanings, **meanings})
+
+    def settled(self, candidate: Candidate, question: Ambiguous) -> Iterator[Candidate]:
+        """The reading as it would be after each reply to a question back."""
+        for place, option in enumerate(question.options[:_OPTIONS]):
+            strayed = 0.2 + 0.03 * place
+            if question.phrase:
+                yield self.meaning(candidate, {question.phrase: option}, strayed)
+                continue
+            text = (
+                question.prompts[option]
+                if isinstance(question, Reworded)
+                else continued(candidate.reading.prompt, option)
+            )
+            for reading in replace(self, text=text).readings:
+                if reading.entry is candidate.reading.entry:
+                    yield self.meaning(replace(candidate, reading=reading), candidate.meanings, strayed + 0.1)
+
+
+def continued(prompt: str, reply: str) -> str:
+    return f"{prompt.rstrip('?. ')}, {reply}"

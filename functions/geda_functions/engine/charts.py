@@ -31,12 +31,13 @@ def chart_of(
         return None
     x = next((key for key in keys if headings[key].temporal), keys[0])
     colours = [key for key in summary.keys if key != x]
-    places = _in_order(table, x, colours)
-    blocks = list(table.groupby(colours, sort=False)) if colours else [((), table)]
-    if len(blocks) > MOST_SERIES:
+    count = len(table[colours].drop_duplicates()) if colours else 1
+    if count > MOST_SERIES:
         if kind is None:
             return None
-        raise Unanswerable(f"That would be {len(blocks):,} series; filter it to {MOST_SERIES} or fewer.")
+        raise Unanswerable(f"That would be {count:,} series; filter it to {MOST_SERIES} or fewer.")
+    places = _in_order(table, x, colours)
+    blocks = list(table.groupby(colours, sort=False)) if colours else [((), table)]
     units = list(dict.fromkeys(_unit(headings[name]) for name in summary.figures))
     series = []
     for name in summary.figures:
@@ -69,17 +70,17 @@ def _unit(heading: Heading) -> tuple[bool, bool]:
 
 def _in_order(table: pd.DataFrame, x: str, colours: list[str]) -> list[object]:
     """The x values, merged so that each series' own order holds even where the first lacks some."""
-    places: list[object] = []
+    end = object()
+    ahead: dict[object, list[object]] = {end: []}  # each place → those put just before it, the nearest last
     for _, block in table.groupby(colours, sort=False) if colours else [(None, table)]:
-        run = block[x].drop_duplicates().tolist()
-        known = set(places)
-        if not places or known.issuperset(run):
-            places = places or run
-            continue
-        at = len(places)
-        for place in reversed(run):
-            if place in known:
-                at = places.index(place)
-            else:
-                places.insert(at, place)
-    return places
+        anchor = end
+        for place in reversed(block[x].drop_duplicates().tolist()):
+            if place not in ahead:
+                ahead[anchor].append(place)
+                ahead[place] = []
+            anchor = place
+    places, waiting = [], [end]
+    while waiting:  # from the last place backwards
+        places.append(waiting.pop())
+        waiting += ahead[places[-1]]
+    return places[:0:-1]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geda_functions.engine.expressions import Constant, Name, Node
+from geda_functions.engine.expressions import Apply, Constant, Name, Node
 from geda_functions.errors import Unanswerable
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
@@ -26,14 +26,20 @@ def is_number(values: pd.Series) -> bool:
     return values.dtype.kind in "fiub"
 
 
-def evaluate(node: Node, column: Callable[[str], pd.Series], size: int, today: date) -> pd.Series:
+def evaluate(node: Node, column: Callable[[str, bool], pd.Series], size: int, today: date) -> pd.Series:
+    """`column` gives a column's values; with True, its blanks as 0."""
     if isinstance(node, Name):
-        return column(node.name)
+        return column(node.name, False)
     if isinstance(node, Constant):
         return pd.Series(node.value, index=range(size))
     if node.op == "TODAY":
         return pd.Series(pd.Timestamp(today), index=range(size))
     operands = [evaluate(operand, column, size, today) for operand in node.operands]
+    if adds_columns(node) and all(map(is_number, operands)):
+        operands = [
+            column(operand.name, True) if isinstance(operand, Name) and values.hasnans else values
+            for operand, values in zip(node.operands, operands, strict=True)
+        ]
     plain = [values.astype(object) if values.dtype == "category" else values for values in operands]
     try:
         return compare(node.op, *plain) if node.op in COMPARE else _OPERATIONS[node.op](*plain)
@@ -117,3 +123,8 @@ _OPERATIONS: dict[str, Callable[..., pd.Series]] = {
     "RUNNING": lambda a: _number(a).fillna(0).cumsum(),
     "RANK": lambda a: _number(a).rank(method="min", ascending=False),
 }
+
+
+def adds_columns(node: Apply) -> bool:
+    """In a sum or difference of columns a blank counts as 0, as in Excel. Beside a mere number it stays blank."""
+    return node.op in ("+", "-") and not any(isinstance(operand, Constant) for operand in node.operands)

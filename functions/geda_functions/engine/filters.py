@@ -1,5 +1,6 @@
 """Which rows pass a filter."""
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
@@ -8,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from geda_functions.arguments import Filter
-from geda_functions.dataset import NO_YEAR, Mask
+from geda_functions.dataset import NO_YEAR, Field, Mask
 from geda_functions.engine import periods, wording
 from geda_functions.engine.evaluate import COMPARE, compare, is_date, is_number
 from geda_functions.errors import Unanswerable
 
 if TYPE_CHECKING:
     from geda_functions.rows import Rows
+
+_CLOCK = re.compile(r"[0-2][0-9]:[0-5][0-9](:[0-5][0-9])?")
 
 
 def alternatives(filters: Sequence[Filter]) -> list[list[Filter]]:
@@ -99,6 +102,15 @@ def _textual(condition: Filter, values: pd.Categorical) -> Mask:
         test = {"=": str.__eq__, "contains": str.__contains__, "starts": str.startswith, "ends": str.endswith}
         parts = [part.casefold() for part in wanted]
         hits[:-1] = [any(test[condition.op](str(name).casefold(), part) for part in parts) for name in names]
+    elif condition.op != "during" and all(map(_CLOCK.fullmatch, [*names[:50], *wanted])):
+        tests = (
+            [(">=", wanted[0]), ("<=", wanted[-1])]
+            if condition.op == "between"
+            else [(condition.op, wanted[0])]
+        )
+        passed = [COMPARE[op]((names + ":00").str[:8], f"{time}:00"[:8]) for op, time in tests]
+        overnight = wanted[0] > wanted[-1]
+        hits[:-1] = (np.logical_or if overnight else np.logical_and).reduce(passed)
     else:
         raise Unanswerable(f"{condition.column} holds text, so it cannot be compared by size or date.")
     return np.asarray(hits[values.codes])
@@ -135,3 +147,9 @@ def _during(rows: "Rows", name: str, values: pd.Series, text: str) -> Mask:
     ends = rows.take(field.until()).to_numpy() if field and field.until else starts
     first_day, after = np.datetime64(period.first, "s"), np.datetime64(period.last, "s") + 86_400
     return np.asarray((ends >= first_day.astype(ends.dtype)) & (starts < after.astype(starts.dtype)))
+
+
+def is_clock(field: Field) -> bool:
+    """Times of day are text that sorts."""
+    times = field.load().cat.categories[:50] if field.kind == "text" else []
+    return len(times) > 0 and all(map(_CLOCK.fullmatch, times))

@@ -34,7 +34,7 @@ def add_column(
         Flag the rows where the amount is above a number
     """
     data.blanks_conflicts = True
-    rows = data.select(where)
+    rows = data.select(where, as_they_stand=True)
     check_currency(rows, [expression], currency)
     values = rows.evaluate(expression, currency)
     if field := data.dataset.fields.get(expression):

@@ -30,7 +30,7 @@ def clean_copy(
         Clean up this table
         Remove the duplicate rows
     """
-    rows = data.select(where)
+    rows = data.select(where, as_they_stand=True)
     fields = own_fields(rows)
     table = flaws.row_identity(rows, fields)
     own = {field.name for field in fields}

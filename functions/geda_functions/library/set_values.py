@@ -28,7 +28,7 @@ def set_values(
         Change the status of that order to some text
         Replace that category with some text in that period
     """
-    field, rows = data.field(column), data.select(where)
+    field, rows = data.field(column), data.select(where, as_they_stand=True)
     if field.link:
         raise Unanswerable(f"{column} stands in {field.link.dataset}; name its row there.")
     if field.cells:

@@ -57,6 +57,8 @@ def _formula(plan: Plan, outcome: Outcome, library: Library, view: Viewpoint) ->
         raise Inexpressible("the exchange rates are not in the workbook")
     if any(data.dataset.levels is not None for _, data in outcome.reads):
         raise Inexpressible("it depends on the levels of a statistical table")
+    if any(data.dropped_rows for _, data in outcome.reads):
+        raise Inexpressible("struck or repeated rows are left out")
     first, *rest = plan.calls
     if first.function not in _WRITERS or [call.function for call in rest] not in ([], ["verify"]):
         raise Inexpressible(TOO_INVOLVED)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from geda.plans.proving.blocks import Block
 from geda.plans.proving.syntax import ANY_NUMBER, TOO_INVOLVED, Inexpressible, grouped, literal, product
 from geda_functions.engine import expressions
+from geda_functions.engine.evaluate import adds_columns
 from geda_functions.engine.expressions import Constant, Name, Node
 
 _COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
@@ -63,7 +64,17 @@ class Writer:
             return self._logic(node.op, terms)
         if node.op in ("&", "UPPER", "LOWER", "LEN", "CONTAINS"):
             return self._textual(node.op, terms)
+        if adds_columns(node) and all(term.kind == "number" for term in terms):
+            terms = [self._addend(operand, term) for operand, term in zip(node.operands, terms, strict=True)]
         return self._arithmetic(node.op, terms)
+
+    def _addend(self, operand: Node, term: Term) -> Term:
+        """A blank adds as 0, and a cell of text or with an error leaves its row without a value."""
+        if not isinstance(operand, Name) or self._block.data.field(operand.name).link:
+            return term
+        if self._block.column(operand.name).skipped:
+            return Term(term.text, guards=(f"ISNUMBER({term.text})+ISBLANK({term.text})>0",))
+        return Term(f"N({term.text})" if self._cell and self._block.has_blanks(operand.name) else term.text)
 
     def across_rows(self, op: str, operand: Node) -> Term:
         raise Inexpressible(TOO_INVOLVED)

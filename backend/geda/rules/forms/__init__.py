@@ -13,11 +13,10 @@ from geda.rules.forms.comparisons import comparison
 from geda.rules.forms.edits import new_column, new_sheet
 from geda.rules.forms.questions import conversion, summary, unmatched
 from geda.rules.forms.rows import rows
-from geda.rules.forms.upkeep import assignment, cleaned_copy, data_check, reconciliation
+from geda.rules.forms.upkeep import cleaned_copy, data_check, reconciliation
 from geda.rules.forms.yes_no import yes_or_no
 
 FORMS = (
-    assignment,
     cleaned_copy,
     data_check,
     reconciliation,

@@ -24,7 +24,7 @@ def chart(entry: Entry, request: Request) -> list[Call] | None:
         _category_among_figures(entry, request)
         plain = [figure for figure in plain if figure in request.figures]
     kind = request.chart or _implied_kind(entry, request, plain, dated)
-    if kind is None and not request.has("chart"):
+    if not request.has("chart") and (kind is None or request.has("tabular")):
         return None
     request.spend(*_RELATING, "distribution", "breakdown", "pivot")
     if kind == "histogram" and not plain and _is_split(request):

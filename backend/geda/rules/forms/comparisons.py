@@ -58,6 +58,16 @@ def _compare(entry: Entry, request: Request, found: Sides, groups: list[Group], 
     where += split_thresholds(entry, request, [])[0]
     where += defaults.implied_filters(entry, request, sides, groups) if other is None else []
     request.spend(*_CUES, "percent", "share", "rate", "threshold", "most")
+    if other:  # a budget in a related table has none of the columns that pick the actual rows
+        own = [
+            item
+            for item in where
+            if item.column in entry.stack.columns
+            and item.op == "="
+            and not any(item.column in join.names.values() for join in entry.joins)
+        ]
+        sides = [*sides[:-1], sides[-1].model_copy(update={"where": [*sides[-1].where, *own]})]
+        where = [item for item in where if item not in own]
     return call(
         "compare",
         other or entry.name,

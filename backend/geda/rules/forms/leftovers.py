@@ -3,7 +3,7 @@
 from geda.catalog.catalog import Entry
 from geda.plans.plan import PREVIOUS, Call, call
 from geda.rules.forms.shaping import split_thresholds
-from geda.rules.parse import NotUnderstood
+from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Request
 from geda_functions import Filter
 from geda_functions.engine.expressions import bracketed

@@ -4,7 +4,7 @@ from geda.catalog.catalog import Entry
 from geda.plans.plan import PREVIOUS, Call, call
 from geda.rules import defaults
 from geda.rules.forms.shaping import Shape, is_unique, row_label, shape, split_thresholds
-from geda.rules.parse import NotUnderstood
+from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
 from geda_functions import Filter, Group, Measure, Unanswerable
 from geda_functions.engine import wording

@@ -7,7 +7,7 @@ from geda.catalog.words import listed
 from geda.plans.plan import Call, call
 from geda.rules import defaults
 from geda.rules.forms.shaping import is_unique, row_label, split_thresholds, usual_limit
-from geda.rules.parse import NotUnderstood
+from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
 from geda_functions import Ambiguous, Filter, Group
 from geda_functions.engine import wording

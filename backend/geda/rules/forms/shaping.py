@@ -6,9 +6,9 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words
 from geda.rules import defaults
-from geda.rules.parse import DATES
+from geda.rules.passes.parse import DATES
 from geda.rules.request import Figure, Request
-from geda_functions import Ambiguous, Filter, Group, Measure
+from geda_functions import Filter, Group, Measure
 from geda_functions.arguments import Display, Having, Sort, Stat
 from geda_functions.engine import periods
 
@@ -115,8 +115,6 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
     else:
         measures = [defaults.measure(entry, request, figure) for figure in figures]
     groups = _with_contrasts(entry, request, groups, measures, drawn)
-    if request.has("imperative_change"):
-        raise Ambiguous("What should I change, and to what? Say it like 'set the price of Desk to 120'.")
     display = _display(request)
     groups = _with_time(entry, request, groups, display)
     if display:

@@ -1,6 +1,6 @@
 """Calling a team's function that the prompt names, with its arguments filled by type."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from geda.catalog.catalog import Entry
 from geda.catalog.words import name_words, phrase, root
-from geda.plans.library import Function
+from geda.plans.library import Function, Library
 from geda.plans.plan import Call
 from geda.rules.forms.leftovers import conditions, finished, named_columns
 from geda.rules.language import vocabulary
 from geda.rules.language.mentions import Mention, Reading
-from geda.rules.parse import NotUnderstood
+from geda.rules.passes.parse import NotUnderstood
+from geda.rules.passes.understand import understand
 from geda.rules.request import Request
-from geda.rules.understand import understand
 from geda_functions import Ambiguous, Filter
 from geda_functions.arguments import Role
 from geda_functions.engine import wording
@@ -24,9 +24,9 @@ from geda_functions.engine import wording
 _COMPARING = ("gt", "ge", "lt", "le", "eq", "high", "low")
 
 
-def understand_with(reading: Reading, functions: Sequence[Function], today: date) -> tuple[Reading, Request]:
+def understand_with(reading: Reading, library: Library, today: date) -> tuple[Reading, Request]:
     """As `understand`, but the words that call a team's function are read as that."""
-    function = _meant(reading, functions)
+    function = _meant(reading, library.values())
     if function is None:
         return reading, understand(reading, today)
     mentions = list(reading.mentions)
@@ -118,7 +118,7 @@ def team_call(entry: Entry, request: Request, function: Function) -> list[Call]:
     return finished(request, Call(function=function.name, arguments=arguments))
 
 
-def _meant(reading: Reading, functions: Sequence[Function]) -> Function | None:
+def _meant(reading: Reading, functions: Iterable[Function]) -> Function | None:
     """All words of its name are there, and the data and the grammar do not account for them all."""
     words = _roots(reading.prompt)
     foreign = _roots(

@@ -1,4 +1,4 @@
-"""Looking after the data: checking it, reconciling two tables, a cleaned copy, and changing cells."""
+"""Looking after the data: checking it, reconciling two tables, and a cleaned copy."""
 
 from geda.catalog.catalog import Entry
 from geda.plans.plan import Call, call
@@ -36,20 +36,6 @@ def cleaned_copy(entry: Entry, request: Request) -> list[Call] | None:
     coded = any(f.identifier and name == entry.dataset.label for name, f in entry.stack.fields.items())
     arguments = {"distinct": distinct or coded, "by": keys if distinct else [], "name": request.name}
     return finished(request, call("clean_copy", entry.name, where=conditions(entry, request), **arguments))
-
-
-def assignment(entry: Entry, request: Request) -> list[Call] | None:
-    if request.function != "set_values":
-        return None
-    where = conditions(entry, request)
-    where += [item for item in defaults.implied_filters(entry, request, [], []) if item.op == "="]
-    every = request.has("replace", "all", "each_row", "plural", "where")
-    if not where or any(figure.stat for figure in request.figures):
-        raise Ambiguous("Which row should change? For example: set the Price of Widget to 12.")
-    request.subjects = [own for own in request.subjects if own.column != request.arguments["column"]]
-    own = call("set_values", entry.name, where=where, every=every)
-    own.arguments |= request.arguments
-    return finished(request, own)
 
 
 def reconciliation(entry: Entry, request: Request) -> list[Call] | None:

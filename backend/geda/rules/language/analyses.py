@@ -1,4 +1,4 @@
-"""The words that ask for an analysis, or for a change to a cell, marked among a prompt's mentions."""
+"""The words that ask for an analysis, marked among a prompt's mentions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,20 +19,16 @@ _PHRASES = {
     for cue, text in cues.items()
     for entry in listed(text)
 }
-_ASSIGNING = frozenset(listed(_FILE["words"]["assigning"]))
-_HARMLESS = frozenset(phrase(word)[0] for word in listed(_FILE["words"]["harmless"]))
+_DESCRIBING = frozenset(phrase(word)[0] for word in listed(_FILE["words"]["describing"]))
 _CHANGES = tuple(
     listed("change, rise, fall, growth, difference, over_budget, under_budget, more, less, gt, lt")
 )
 _STEPS = ("day", "week", "month", "quarter", "year")
-_AFTER_VALUE = ("in", "for", "where", "on", "if", "when", "across", "everywhere", "?", ".", "!")
-FUNCTIONS = (*_FILE["functions"], "set_values")
+FUNCTIONS = tuple(_FILE["functions"])
 
 
 def with_analyses(prompt: Prompt, entry: Entry, found: Sequence[Mention]) -> tuple[Mention, ...]:
     mentions = list(found)
-    if assignment := _assignment(prompt, mentions):
-        return tuple(assignment)
     for start, end, cues in sorted(spans(prompt.stems, _PHRASES), key=lambda span: span[0] - span[1]):
         under = [m for m in mentions if m.start < end and start < m.end]
         if _is_meant(prompt, mentions, under, start, end, cues) and (
@@ -60,7 +56,7 @@ def with_analyses(prompt: Prompt, entry: Entry, found: Sequence[Mention]) -> tup
     return tuple(
         replace(m, kind="word", options=(), cues=frozenset(), number=None)
         if (m.kind == "unknown" or m.optional or m.word in ("two", "else", "trend"))
-        and prompt.stems[m.start] in _HARMLESS
+        and prompt.stems[m.start] in _DESCRIBING
         and not (m.word == "two" and prompt.stems[m.start - 1] == "next")
         else m
         for m in mentions
@@ -101,6 +97,10 @@ def _lies_ahead(entry: Entry, mentions: list[Mention]) -> bool:
     )
 
 
+def asks_for_analysis(prompt: Prompt) -> bool:
+    return any(spans(prompt.stems, _PHRASES))
+
+
 def _numbers_missing(entry: Entry, mentions: list[Mention]) -> list[Mention]:
     """Invoice numbers that are missing, in a column without blanks, are missing from the sequence."""
     named = [m for m in mentions if m.kind == "column" and not m.optional]
@@ -110,57 +110,3 @@ def _numbers_missing(entry: Entry, mentions: list[Mention]) -> list[Mention]:
         return mentions
     marked = replace(missing, kind="cue", cues=frozenset({"gaps", "check_data"}))
     return [marked if m is missing else m for m in mentions]
-
-
-def _assignment(prompt: Prompt, mentions: list[Mention]) -> list[Mention] | None:
-    """In "set the price of X to 12", the verb becomes a cue and the new value one mention."""
-    verb = _assigning_verb(mentions)
-    if verb is None:
-        return None
-    joints = ("with", "by") if verb.word == "replace" else ("to", "=")
-    joint = next((m for m in mentions if m.word in joints and m.start > verb.start), None)
-    if joint is None:
-        return None
-    head = [m for m in mentions if verb.start < m.start < joint.start]
-    tail = [m for m in mentions if m.start > joint.start and not (m.word == "be" and m.start == joint.end)]
-    if not tail or any(m.has("chart", "colour", "sort", "by") for m in head):
-        return None
-    size = next((n for n, m in enumerate(tail) if n and m.word in _AFTER_VALUE), len(tail))
-    new, rest = tail[:size], tail[size:]
-    if _alters_the_question(verb, head, new[0], rest):
-        return None
-    start, end = new[0].start, new[-1].end
-    value = new[0] if len(new) == 1 else Mention("text", start, end, prompt.between(start, end))
-    cues = frozenset({"set_values", "assign", *(["replace"] if verb.word == "replace" else [])})
-    return [
-        *(replace(m, kind="word", cues=frozenset()) for m in mentions if m.start < verb.start),
-        replace(verb, kind="cue", options=(), cues=cues),
-        *head,
-        replace(joint, kind="word", cues=frozenset()),
-        replace(value, kind="word", cues=frozenset({"new_value"})),
-        *rest,
-    ]
-
-
-def _assigning_verb(mentions: list[Mention]) -> Mention | None:
-    """The "change" of "please change the price to 12", but not of "change in sales from May to June"."""
-    words = [
-        m for m in mentions if m.word not in ("please", "can", "could", "you", "now", "and", "then", ",")
-    ]
-    if len(words) < 4 or words[1].word in ("in", "of", "from", "between", "over"):
-        return None
-    return words[0] if words[0].word in _ASSIGNING else None
-
-
-def _alters_the_question(verb: Mention, head: list[Mention], new: Mention, rest: list[Mention]) -> bool:
-    """ "Change the region to South" and "change Germany to France" are follow-ups, and edit no cell."""
-    places = [m for m in [*head, *rest] if m.kind in ("value", "period", "number", "text") or m.has("blank")]
-    column = any(m.kind == "column" for m in head)
-    of_cells = column or len(places) > 1 or new.kind == "number" or (verb.word == "replace" and rest)
-    if not (places and of_cells) or new.kind == "currency":
-        return True
-    return new.kind == "period" and [m.kind for m in head[-1:]] == ["period"] and verb.word == "change"
-
-
-def asks_for_analysis(prompt: Prompt) -> bool:
-    return any(spans(prompt.stems, _PHRASES))

@@ -1,199 +1,95 @@
-"""Words around a question that ask nothing of the data: "I am late for a call." "Answer briefly." """
+"""Sentences around a question that ask nothing themselves: "I am late for a call." "Thanks."
+
+One that names no value, period, number or condition is background. Of any other, the names and periods are
+kept and the rest is left out, which makes the reading an offer.
+"""
 
 from dataclasses import replace
 
 from geda.catalog.words import listed
-from geda.rules.language.mentions import Mention, Reading
-from geda_functions.engine import wording
+from geda.rules.language.mentions import Mention
 from geda_functions.engine.periods import WEEKDAYS
 
 Clause = list[Mention]
-
 _ENDS = (".", "?", "!", ":", ";")
-_CLOSERS = listed(
-    "answer, thanks, thank, i, it, its, need, my, give, round, the, just, please, trying, for, this, we"
-)
-# Cues by which a sentence without any name in it still changes the answer.
-_TELLING = listed(
-    "not, none, chart, bar, line, pie, sheet, column, descending, ascending, sort, high, low, percent, "
-    "formula, mean, median, count, means, country"
-)
-_ASKING = ("which", "who", "when", "much", "count", "list")
+_ASKING = ("which", "who", "when", "where", "much", "count", "list", "chart", "compare")
 _WANTING = ("wants", "want", "needs", "need", "asking", "asked", "asks")
-_FOR_THE = (["for", "the"], ["for", "my"], ["for", "our"])
-_OCCASIONS = (
-    "meeting",
-    "report",
-    "review",
-    "list",
-    "pack",
-    "deck",
-    "presentation",
-    "audit",
-    "claim",
-    "return",
+_SPEAKER = ("i", "my", "me", "we", "our")
+# By these cues a sentence changes the answer, even without any name in it.
+_TELLING = listed(
+    "not, none, only, gt, ge, lt, le, chart, bar, line, pie, sheet, column, descending, ascending, sort, "
+    "percent, formula, mean, median, count, sum, means, correct, by"
 )
-_FOCUSING = ("looking", "interested", "focus", "consider", "regarding", "concern", "reviewing", "checking")
-_SPEAKER = ("i", "my", "me", "we", "our", "quick", "question")
 
 
-def without_asides(mentions: list[Mention]) -> list[Mention]:
-    mentions = _without_terms_being_defined(_without_lead_in(_without_purpose(mentions)))
+def without_asides(mentions: Clause) -> Clause:
+    mentions = _without_the_asker(mentions)
     sentences = _sentences(mentions)
-    asking = [n for n, sentence in enumerate(sentences) if _names_data(sentence)]
-    if not asking:
+    asked = next((s for s in sentences if _asks(s) and any(map(_names_data, s))), None)
+    if asked is None:
         return mentions
-    kept = []
-    for n, sentence in enumerate(sentences):
-        words = [mention for mention in sentence if mention.word not in _ENDS]
-        no_results = n > asking[0] and [m.word for m in words[:2]] == ["if", "there"]
-        aside = (n < asking[0] and (_opens(words) or sentence[-1].word == "!")) or (
-            n > asking[-1] and _closes(words)
-        )
-        kept += list(map(_silenced, sentence)) if no_results or (aside and not _tells(words)) else sentence
-    return kept
+    return [m for one in sentences for m in (_as_background(one) if _is_aside(one, asked) else one)]
 
 
 def _sentences(mentions: Clause) -> list[Clause]:
     sentences: list[Clause] = [[]]
-    for mention in mentions:
+    for mention, following in zip(mentions, [*mentions[1:], None], strict=True):
         sentences[-1].append(mention)
-        greeted = mention.word in (",", "-") and sentences[-1][0].has("greeting", "thanks")
-        if mention.word in _ENDS or greeted:
+        told = _is_personal(sentences[-1]) and not _asks(sentences[-1])
+        if mention.word in _ENDS or (
+            mention.word in (",", "-") and told and following and _asks([following])
+        ):
             sentences.append([])
     return [sentence for sentence in sentences if sentence]
 
 
-def _silenced(mention: Mention) -> Mention:
-    kept = mention.cues & {"background"}
-    return replace(mention, kind="word", cues=kept, options=(), rank=0, number=None, period=None)
+def _asks(sentence: Clause) -> bool:
+    return sentence[-1].word == "?" or any(m.has(*_ASKING) and m.kind == "cue" for m in sentence[:3])
 
 
-def _is_personal(words: Clause) -> bool:
-    return any(m.word in _SPEAKER or m.has("greeting", "thanks") for m in words)
+def _is_personal(sentence: Clause) -> bool:
+    return any(m.word in _SPEAKER or m.has("greeting", "thanks") for m in sentence)
 
 
-def _opens(words: Clause) -> bool:
-    if any(m.word.startswith(_FOCUSING) for m in words) and any(m.kind == "unknown" for m in words):
+def _names_data(mention: Mention) -> bool:
+    return mention.kind in ("column", "value", "table", "period", "number", "text") and not mention.optional
+
+
+def _is_aside(sentence: Clause, question: Clause) -> bool:
+    if _asks(sentence) or any(m.has(*_TELLING) or m.kind == "currency" for m in sentence):
         return False
-    return _is_personal(words) or (len(words) > 3 and not any(m.has(*_ASKING) for m in words))
+    return _is_personal(sentence) or (sentence[0].start < question[0].start and len(sentence) > 3)
 
 
-def _closes(words: Clause) -> bool:
-    opening = words[0].word if words else ""
-    return opening in _CLOSERS and (_is_personal(words) or opening not in ("just", "the", "for"))
+def _as_background(sentence: Clause) -> Clause:
+    looking = any(m.word.startswith(("look", "interested", "focus", "consider", "review")) for m in sentence)
 
-
-def _tells(words: Clause) -> bool:
-    """A name that cannot be placed may be a filter."""
-    return any(m.has(*_TELLING) or m.kind == "currency" for m in words) or _has_strange_name(words)
-
-
-def _has_strange_name(words: Clause) -> bool:
-    return any(m.kind == "unknown" and (m.text.istitle() or m.has("country")) for m in words[1:])
-
-
-def _names_data(clause: Clause) -> bool:
-    kinds = ("column", "value", "table", "period", "number", "text")
-    return any(m.kind in kinds and not m.optional for m in clause)
-
-
-def _without_lead_in(mentions: Clause) -> Clause:
-    """Of a story told before a whole question, only the names and periods count."""
-    start = _question_start(mentions)
-    story, question = mentions[:start], mentions[start:]
-    if not story or _narrows(story) or _has_strange_name(story):
-        return mentions
-    pointing = any(m.has("that") or m.word == "one" for m in question)
-    asked = any(m.kind in ("column", "table") or m.has("people", "much") for m in question)
-    if any(m.word == "one" or (m.word in ("that", "it") and m in question[-2:]) for m in question):
-        asked = (
-            asked
-            and any(m.has("much") for m in question)
-            and not any(m.has("high", "low", "sum") for m in story)
+    def quiet(mention: Mention) -> Mention:
+        if mention.kind == "value" or (mention.kind == "period" and mention.period not in WEEKDAYS):
+            return replace(mention, cues=mention.cues | {"aside"})
+        strange = mention.kind == "unknown" and (
+            looking or (mention.text.istitle() and mention is not sentence[0])
         )
-    if pointing and not asked:  # "The auditor wants the fees for May. What are they?"
-        return [_silenced(m) if m.kind == "unknown" and m.start < 3 else m for m in mentions]
-    if not (_names_data(question) or pointing):
+        if strange or mention.kind == "number":
+            return mention.left_out()
+        return _silent(mention)
+
+    return list(map(quiet, sentence))
+
+
+def _without_the_asker(mentions: Clause) -> Clause:
+    """Whom it is for is background too: "The auditors want ..."."""
+    at = next((n for n, m in enumerate(mentions[:5]) if m.word in _WANTING), 0)
+    if (
+        not at
+        or _asks(mentions[:at])
+        or mentions[at - 1].word in ("i", "we")
+        or any(m.word in _ENDS for m in mentions[:at])
+    ):
         return mentions
-
-    def counts(mention: Mention) -> bool:
-        dated = mention.kind == "period" and mention.period not in WEEKDAYS
-        return (mention.kind == "value" and not (mention.loose and mention.text.islower())) or dated
-
-    return [m if counts(m) else _passed_over(m) for m in story] + question
+    return [*(m if m.kind == "value" else _silent(m) for m in _as_background(mentions[:at])), *mentions[at:]]
 
 
-def _narrows(story: Clause) -> bool:
-    """ "I am looking at orders above 500" says which rows the question is about."""
-    limited = any(m.has("gt", "ge", "lt", "le") for m in story) and any(m.kind == "number" for m in story)
-    telling = any(m.has("not", "only", "means", "chart", "sheet", "column", "correct") for m in story)
-    return limited or telling or any(m.word.startswith(_FOCUSING) for m in story)
-
-
-def _passed_over(mention: Mention) -> Mention:
-    named = mention.kind in ("column", "number") and not mention.optional
-    return replace(_silenced(mention), cues=frozenset({"background"} if named else ()))
-
-
-def background_notes(reading: Reading) -> list[str]:
-    names = [repr(mention.text) for mention in reading.mentions if mention.has("background")]
-    return [f"Took {wording.listing(names)} before the question as background."] if names else []
-
-
-def _question_start(mentions: Clause) -> int:
-    """After a statement with a subject and a verb, or a purpose: "I'm doing the claim - what's ..."."""
-    for at, mention in enumerate(mentions[:-1]):
-        story = mentions[:at]
-        if any(m.has(*_ASKING) and m.kind == "cue" for m in story[:2]):
-            break
-        unexplained = any(m.kind == "unknown" for m in story)
-        stated = _is_personal(story) or any(m.word in ("is", "are", "on the phone", *_WANTING) for m in story)
-        purpose = bool(story) and story[0].word == "for" and unexplained
-        following = mentions[at + 1]
-        if mention.word in (".", "!", ":", ";", ",", "-") and following.has(*_ASKING):
-            told = mention.word in (".", "!") and len(story) > 3 and following.has("count", "much", "which")
-            if (
-                stated
-                or purpose
-                or told
-                or (unexplained and len(story) > 4 and following.has("which", "who"))
-            ):
-                return at + 1
-        elif mention.word == "so" and following.word in ("i", "we") and stated:
-            return at + 1
-        elif purpose and mention.word in ("i", "we") and following.word in _WANTING:
-            return at
-    return 0
-
-
-def _without_purpose(mentions: Clause) -> Clause:
-    """Whom it is for: "The landlord wants ...", "a chart for the kitchen wall: ..."."""
-    words = [m.word for m in mentions]
-    dropped: Clause = []
-    wanting = next((at for at, word in enumerate(words[:5]) if word in _WANTING), None)
-    if wanting and words[0] not in ("how", "which", "who", "what") and words[wanting - 1] not in ("i", "we"):
-        kinds = ("unknown", "column", "table", *(["value"] if {"all", "every", "each"} & set(words) else []))
-        dropped += [m for m in mentions[:wanting] if m.kind in kinds]
-    for at, mention in enumerate(mentions[:-2]):
-        if mention.has("chart", "bar", "line", "pie", "sheet") and words[at + 1 : at + 3] in _FOR_THE:
-            rest = mentions[at + 3 : at + 7]
-            end = next((n for n, m in enumerate(rest) if m.word in (":", "-", "showing")), 0)
-            dropped += [m for m in rest[:end] if m.kind == "unknown" and not m.text.istitle()]
-        if words[at : at + 2] in _FOR_THE:
-            end = next((n for n, word in enumerate(words[at + 2 : at + 5]) if word in _OCCASIONS), 0)
-            dropped += [m for m in mentions[at + 2 : at + 2 + end] if m.kind in ("unknown", "column")]
-        if words[at : at + 3] in (["i", "need", "it"], ["i", "need", "this"]) and words[at - 1] == ",":
-            dropped += mentions[at:]
-    return [_silenced(m) if m in dropped else m for m in mentions]
-
-
-def _without_terms_being_defined(mentions: Clause) -> Clause:
-    """In "fully depreciated, i.e. book value is zero", the second half says all."""
-    at = next((n for n, m in enumerate(mentions) if m.word == "meaning"), 0)
-    if not _names_data(mentions[at:]) or any(m.has("column") for m in mentions):
-        return mentions
-    return [
-        _silenced(m) if n < at and m.kind == "unknown" and (m.text.islower() or not n) else m
-        for n, m in enumerate(mentions)
-    ]
+def _silent(mention: Mention) -> Mention:
+    cues = {"background", "noted"} if mention.kind == "column" and not mention.optional else {"background"}
+    return Mention("word", mention.start, mention.end, mention.text, cues=frozenset(cues))

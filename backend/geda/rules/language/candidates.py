@@ -28,7 +28,7 @@ _NOUNS = frozenset(
 
 
 # Cues that give way to a value of the same name.
-_LIGHT = frozenset(
+_YIELDING = frozenset(
     listed(
         "add, list, flag, again, thanks, help, named, filled, single, distinct, formula, all_time, blank, "
         "used_up, running, filler"
@@ -54,11 +54,7 @@ def candidates(prompt: Prompt, entry: Entry, columns: list[Match]) -> list[Menti
         *table_mentions(prompt, entry),
         *_opposites(prompt, entry),
         *_plain_dates(prompt, entry),
-        *(
-            prompt.mention("word", start, end, 1)
-            for table in (vocabulary.HARMLESS, concepts.HINTS)
-            for start, end, _ in spans(prompt.stems, table)
-        ),
+        *(prompt.mention("word", start, end, 1) for start, end, _ in spans(prompt.stems, vocabulary.LIGHT)),
     ]
 
 
@@ -218,7 +214,7 @@ def _means_the_value(
     if grammar and not any((start, end) == span[:2] for span in prompt.countries):
         return capitals or (beside and typed.casefold() in ("yes", "no", "other"))
     cues = prompt.cues.get((start, end))
-    if cues is not None and cues <= _LIGHT:  # "new customers", where New is a status
+    if cues is not None and cues <= _YIELDING:  # "new customers", where New is a status
         following = prompt.cues.get((end, end + 1), frozenset())
         return beside or (start > 0 and not following & {"column", "sheet"})
     if cues is not None and (not cues <= _NOUNS or "people" in cues):

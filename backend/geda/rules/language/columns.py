@@ -57,7 +57,7 @@ class Words:
         hints: list[frozenset[str]] = [frozenset()] * len(stems)
         for start, end, found in spans(stems, concepts.HINTS):
             hints[start:end] = [own | frozenset(found) for own in hints[start:end]]
-        harmless = {n for start, end, _ in spans(stems, vocabulary.HARMLESS) for n in range(start, end)}
+        light = {n for start, end, _ in spans(stems, vocabulary.LIGHT) for n in range(start, end)}
         plain = [
             word in vocabulary.STOP
             or ((word,) in vocabulary.CUES and word not in ("rate", "ratio"))
@@ -73,7 +73,7 @@ class Words:
             concepts.concepts_of(stems),
             hints,
             plain,
-            [n in harmless or bool(hints[n]) for n in range(len(stems))],
+            [n in light or bool(hints[n]) for n in range(len(stems))],
         )
 
 
@@ -140,7 +140,7 @@ def _runs(words: Words, name: str, spelling: Spelling, penalty: float) -> Iterat
     for at in range(len(tokens)):  # a bare unit: "days" for Lead Time (Days)
         if is_unit(tokens[at].stem, spelling):
             score = 0.25 if spelling.is_rate or any("budget" in own for own in spelling.meanings) else 0.4
-            yield Match(at, at + 1, Option(name, score - penalty), False, False, True)
+            yield Match(at, at + 1, Option(name, score - penalty, likeness=0.8), False, False, True)
 
 
 def _growing(
@@ -160,7 +160,8 @@ def _growing(
         elif not (
             is_unit(word, spelling) or (best and at == used[-1] + 1 and _continues_a_synonym(words, at))
         ):
-            if word in _BRIDGES and at - used[-1] <= 2 and min(found.values()) > HINT:
+            foreign = word in "/()" and word not in spelling.text and not spelling.unit
+            if word in _BRIDGES and not foreign and at - used[-1] <= 2 and min(found.values()) > HINT:
                 continue
             break
         used.append(at)
@@ -191,7 +192,9 @@ def _abbreviations(words: Words, name: str, spelling: Spelling, penalty: float) 
             and not words.plain[at]
             and all(letter in rest for letter in letters)
         ):
-            yield Match(at, at + 1, Option(name, 0.7 - penalty), True, False, words.everyday[at])
+            yield Match(
+                at, at + 1, Option(name, 0.7 - penalty, likeness=HINT), True, False, words.everyday[at]
+            )
 
 
 def _continues_a_synonym(words: Words, at: int) -> bool:
@@ -225,7 +228,9 @@ def _scored(
         quality = min(quality, HINT)  # pounds are not Price/lb
     everyday = all(words.everyday[at] or words.plain[at] for at in used)
     optional = quality <= HINT or (not exact and everyday and not (whole and len(used) > 1 and quality > 0.9))
-    option = Option(name, round(quality * _coverage(content, missing, found) - penalty, 3))
+    score = round(quality * _coverage(content, missing, found) - penalty, 3)
+    likeness = min(quality, *found.values()) if quality <= HINT else min(found.values())
+    option = Option(name, score, likeness=likeness, unsaid=tuple(missing), headless=content[-1] not in found)
     return Match(used[0], used[-1] + 1, option, whole, exact, optional, frozenset(found))
 
 
@@ -237,6 +242,9 @@ def _is_another_phrase(words: Words, used: list[int], typed: list[str], spelling
             return True  # "incidents with no …" is not Incident No
         if first in ("no", "number") and len(name) == 2 and name[-1] in ("no", "number", "nr", "num", "#"):
             return True  # "number of orders" and "no orders" are not Order No
+        between = {token.word for token in words.tokens[used[0] : used[-1]]} - set(name)
+        if "to" in between or {"/", ")"} <= between:
+            return True  # "from invoice date to payment date" has no Payment Date before its end
     grammar = first in ("per", "by", "%") or (first in vocabulary.STOP and first not in ("yes", "no"))
     return grammar and first != name[0]
 

@@ -61,6 +61,8 @@ def _weight(sense: Sense, spelling: Spelling, n: int) -> float:
         return 0.8
     if is_slip(typed, word):
         return 0.78
+    if typed != word and root(typed) == root(word) and sense.hints:
+        return 0.7  # sell and Sold
     named = not sense.plain or "add" in vocabulary.CUES.get((typed,), ())  # export, generate
     if named and typed != "rate" and len(word) > 3 and root(typed) == root(word):
         return 0.7

@@ -9,8 +9,10 @@ from geda.rules.language import vocabulary
 from geda.rules.language.asides import without_asides
 from geda.rules.language.candidates import candidates
 from geda.rules.language.columns import find_columns
+from geda.rules.language.currencies import with_currencies
 from geda.rules.language.likeness import is_slip
-from geda.rules.language.mentions import Mention, Option
+from geda.rules.language.meanings import with_meanings
+from geda.rules.language.mentions import Mention
 from geda.rules.language.neighbours import by_neighbours
 from geda.rules.language.prompt import Prompt
 from geda.rules.language.split_names import joined_up
@@ -23,22 +25,22 @@ _MOST_SEARCHED = 500  # tokens; the search for loose values takes the square of 
 
 def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Mention, ...]:
     columns = list(find_columns(prompt.words, entry))
-    chosen = _longest_first(candidates(prompt, entry, columns))
+    chosen = _longest_first([*prompt.names, *candidates(prompt, entry, columns)])
     if len(prompt.tokens) <= _MOST_SEARCHED:
         chosen = _with_loose_values(prompt, entry, chosen)
     chosen = _with_the_rest(prompt, chosen)
     chosen = joined_up(prompt, entry, by_neighbours(chosen, entry), columns)
     chosen = without_asides(with_units(chosen, entry))
-    return tuple(_chosen(mention, choices) for mention in chosen)
+    return with_meanings(with_currencies(chosen, entry), entry, choices)
 
 
 def _longest_first(found: list[Mention]) -> list[Mention]:
     taken: set[int] = set()
     chosen = []
-    # A run of everyday words never outweighs a name.
+    # A name that the user gives outweighs all else, and a run of light words nothing.
     for mention in sorted(
         found,
-        key=lambda m: (m.kind == "word" and m.end - m.start < 3, m.start - m.end, -m.rank, m.start),
+        key=lambda m: (not m.has("name"), m.kind == "word", m.start - m.end, -m.rank, m.start),
     ):
         span = range(mention.start, mention.end)
         if taken.isdisjoint(span):
@@ -67,7 +69,7 @@ def _with_loose_values(prompt: Prompt, entry: Entry, chosen: list[Mention]) -> l
         if grammar[at] or not stem.isalnum() or (holder and not _gives_way(holder, prompt, at, entry)):
             continue
         for start, end in _stretches_around(at, len(prompt.stems)):
-            cuts = any(m.start < start < m.end or m.start < end < m.end for m in chosen if m.kind != "word")
+            cuts = any(_is_cut(m, start, end) for m in chosen if m.kind != "word")
             if cuts or grammar[start] or grammar[end - 1]:
                 continue
             if options := find_loose_values(prompt.text, prompt.words, start, end, entry):
@@ -88,8 +90,6 @@ def _gives_way(holder: Mention, prompt: Prompt, at: int, entry: Entry) -> bool:
         return any(o.score > 0.7 for o in find_loose_values(prompt.text, prompt.words, at, at + 1, entry))
     if holder.kind == "column" and stem in vocabulary.MARKING and holder.options[0].score < 0.6:
         return True  # "lose" is the status Lost before it is the column Lost Reason
-    if holder.kind == "word" and stem in vocabulary.MARKING and stem.endswith("ed"):
-        return True
     return at > 0 and prompt.tokens[at].text.istitle() and holder.rank < 3
 
 
@@ -126,18 +126,6 @@ def _with_the_rest(prompt: Prompt, chosen: list[Mention]) -> list[Mention]:
     return sorted(chosen, key=lambda mention: mention.start)
 
 
-def _chosen(mention: Mention, choices: Mapping[str, str]) -> Mention:
-    """A tie that the user has settled before."""
-    choice = choices.get(mention.word)
-    picked = tuple(
-        replace(o, score=1) for o in mention.options if choice in (option_name(o), o.value or o.field)
-    )
-    return (
-        replace(mention, options=picked, loose=False, cues=mention.cues | {"chosen"})
-        if picked and len(mention.options) > 1
-        else mention
-    )
-
-
-def option_name(option: Option) -> str:
-    return f"{option.value} ({option.field})" if option.value is not None else option.label or option.field
+def _is_cut(mention: Mention, start: int, end: int) -> bool:
+    named = mention.has("name") and mention.start < end and start < mention.end
+    return named or mention.start < start < mention.end or mention.start < end < mention.end

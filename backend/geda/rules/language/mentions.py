@@ -1,5 +1,6 @@
 """What a stretch of the prompt stands for. Ties are kept, for the planner to settle or ask about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -19,6 +20,9 @@ class Option:
     value: str | None = None
     per: str | None = None
     label: str | None = None
+    likeness: float = 1  # of the typed words to the name's: 1 is literal, 0.8 a synonym and 0.5 a hint
+    unsaid: tuple[str, ...] = ()  # the words of the name that were not typed
+    headless: bool = False  # among them is the last, which says what the thing is
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,11 @@ class Mention:
         """As a mere word, since another mention says it all."""
         return replace(self, kind="word", options=(), cues=frozenset({"absorbed"}))
 
+    def left_out(self) -> "Mention":
+        """As a mere word, for a reading that does without it."""
+        cues = frozenset({"left_out"} if self.kind == "unknown" or self.optional else {"left_out", "weighty"})
+        return Mention("word", self.start, self.end, self.text, cues=cues, rank=1)
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -62,6 +71,10 @@ class Reading:
     entry: Entry
     mentions: tuple[Mention, ...]
     score: float
+
+    def without(self, mentions: Sequence[Mention]) -> "Reading":
+        starts = {mention.start for mention in mentions}
+        return replace(self, mentions=tuple(m.left_out() if m.start in starts else m for m in self.mentions))
 
     @property
     def unknown(self) -> list[Mention]:

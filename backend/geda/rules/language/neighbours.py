@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from geda.catalog import concepts
 from geda.catalog.catalog import Entry
-from geda.catalog.words import listed, phrase, stem
+from geda.catalog.words import listed, phrase
 from geda.rules.language import vocabulary
 from geda.rules.language.candidates import STAT_CUES
 from geda.rules.language.mentions import Mention
@@ -28,17 +28,15 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
     if mention.kind == "column" and not asked_for and _is_an_owner(mention, later, entry):
         return mention.absorbed()
     following = next((m for m in later[:3] if m.kind != "word" or m.word not in ("of", "the", "(")), None)
-    if other := (
-        _cue_or_not(mention, earlier, later, following)
-        or _verb_or_not(mention, earlier, entry)
-        or _before_us(mention, later, following)
-    ):
+    if other := (_cue_or_not(mention, earlier, later, following) or _verb_or_not(mention, earlier, entry)):
         return other
     if mention.kind == "column" and mention.optional and _ranks_another(mention, earlier, later, entry):
         return replace(mention, optional=False)
     if mention.kind == "cue" and _counts_time(mention, [*earlier, *later], entry):
         return replace(mention, kind="column", loose=True, cues=frozenset())
     if previous and _adds_nothing(mention, previous, entry):
+        return mention.absorbed()
+    if mention.kind == "unknown" and _says_what_sort(mention, earlier, later):
         return mention.absorbed()
     if mention.kind == "word" and _stands_for_a_thing(mention, earlier, later):
         return replace(mention, kind="unknown")
@@ -62,40 +60,18 @@ def _cue_or_not(
         and previous.has("count")
     ):
         return replace(mention, kind="unknown", cues=frozenset())  # a driver's drops
-    if mention.kind == "cue" and word == "portion" and not (later and later[0].word == "of"):
-        return replace(
-            mention, kind="column" if mention.options else "unknown", cues=frozenset(), optional=True
-        )
     part = word == "share" and bool(later) and later[0].word == "of"
     if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
         return replace(mention, kind="cue", options=())
     if word == "no" and not earlier and following and (following.word == "," or following.has("correct")):
         return replace(mention, kind="cue", cues=frozenset({"correct"}))
-    if word == "grow" and previous and previous.word in ("we", "they"):
-        measured = any(m.kind == "period" or m.has("much", "percent") for m in (*earlier, *later))
-        return mention if measured else replace(mention, kind="word", cues=frozenset())
     return None
 
 
 def _verb_or_not(mention: Mention, earlier: list[Mention], entry: Entry) -> Mention | None:
-    """Verbs that look like names, nouns that look like orders, and unknown words that change nothing."""
-    if _has_a_subject(earlier) and (verb := _as_verb(mention, entry)):
-        return verb
-    if mention.kind == "cue" and mention.plural:
-        return _as_verb(mention, entry)  # exports
-    setting = mention.kind == "unknown" and earlier and _is_the_setting(mention, earlier)
-    return replace(mention, kind="word") if setting else None
-
-
-def _before_us(mention: Mention, later: list[Mention], following: Mention | None) -> Mention | None:
-    """The cost in "cost us" is a verb."""
-    if following is None or following.word != "us":
-        return None
-    if mention.kind == "column" and mention.loose:
-        return replace(mention, optional=True)
-    if mention.word == "cost" and len(later) > 2 and later[1].word == "in":
-        return replace(mention, kind="word")
-    return None
+    """Verbs that look like names, and nouns that look like orders, as exports do."""
+    verbal = _has_a_subject(earlier) or (mention.kind == "cue" and mention.plural)
+    return _as_verb(mention, entry) if verbal else None
 
 
 def _ranks_another(mention: Mention, earlier: list[Mention], later: list[Mention], entry: Entry) -> bool:
@@ -121,26 +97,18 @@ def _as_verb(mention: Mention, entry: Entry) -> Mention | None:
     """After "we", raise is no increase, make no manufacturer and export no order to save something."""
     if mention.word == "raise":
         return replace(mention, kind="word", cues=frozenset())
+    if mention.kind == "cue" and mention.has("people") and not mention.plural:
+        return replace(mention, kind="unknown", cues=frozenset())  # "did we hire"
     fields = entry.dataset.fields
     figures = tuple(o for o in mention.options if o.field in fields and fields[o.field].kind == "number")
     if mention.kind == "cue" and mention.has("add") and figures:
         weak = figures[0].score <= 0.5
         return replace(mention, kind="column", options=figures, cues=frozenset(), loose=True, optional=weak)
-    if mention.kind == "column" and phrase(mention.text) in vocabulary.HARMLESS and not mention.loose:
+    if mention.kind == "column" and phrase(mention.text) in vocabulary.LIGHT and not mention.loose:
         if figures[:1] == mention.options[:1] or fields[mention.options[0].field].kind != "text":
             return None
         return replace(mention, kind="column" if figures else "word", options=figures, optional=True)
     return None
-
-
-def _is_the_setting(mention: Mention, earlier: list[Mention]) -> bool:
-    """The farm in "the whole farm", the branch in "the Leeds branch", or the verb of "did we cater"."""
-    word, previous = stem(mention.word), earlier[-1]
-    if previous.kind == "value" or previous.word == "we":
-        return word in (vocabulary.SORTS if previous.kind == "value" else vocabulary.TRADES)
-    whole = previous.word in ("the", "our", "my", "whole", "entire")
-    asked = any(m.has("which") or (m.has("by") and m.word != "across") for m in earlier[-2:])
-    return word in vocabulary.UNDERTAKINGS and word == mention.word and whole and not asked
 
 
 def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | None) -> bool:
@@ -220,29 +188,14 @@ def _is_the_same_money(mention: Mention, column: str) -> bool:
 
 
 def _stands_for_a_thing(mention: Mention, earlier: list[Mention], later: list[Mention]) -> bool:
-    """An everyday word is not harmless where it is what to count, measure or group by: "average wait"."""
+    """A light word is content where it is what to count, measure or group by: "average run"."""
     previous = next((m for m in reversed(earlier) if m.word not in ("the", "our", "of", "my")), None)
-    if (
-        not mention.rank
-        or previous is None
-        or previous.kind != "cue"
-        or mention.word.endswith(("ed", "ly", "paid", "spent", "sold"))
-    ):
+    if not mention.rank or mention.cues or previous is None or previous.kind != "cue":
         return False
     asked = previous.has("count", "mean", "median", "by") or previous.word in _ASKING
-    described = (
-        bool(later)
-        and later[0].kind in ("column", "table", "value", "cue", "period")
-        and later[0].start == mention.end
-        and not later[0].has("by")
-    )
-    return (
-        asked
-        and not described
-        and previous.word != "on average"
-        and phrase(mention.text) not in vocabulary.GENERIC_NOUNS
-        and mention.word not in ("whole", "entire", "given", "calendar", "won")
-    )
+    described = bool(later) and later[0].kind not in ("word", "unknown") and not later[0].has("by")
+    light = phrase(mention.text) in vocabulary.GENERIC_NOUNS or mention.word.endswith(("ed", "ly", "en"))
+    return asked and not (described or light or previous.word == "on average")
 
 
 def _qualifies(mention: Mention, following: Mention, previous: Mention | None, entry: Entry) -> bool:
@@ -276,3 +229,12 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
         and second.kind == "text"
         and first is not second
     )
+
+
+def _says_what_sort(mention: Mention, earlier: list[Mention], later: list[Mention]) -> bool:
+    """The branch of "the Leeds branch" only says what Leeds is."""
+    named = len(earlier) > 2 and earlier[-1].kind == "value" and earlier[-2].word in ("the", "our")
+    placed = named and earlier[-3].word in ("in", "at", "for", "from", "on", "to", "of", "did", "does", "has")
+    common = mention.text.islower() and not (mention.plural or mention.word.endswith(("ed", "ing")))
+    verb = named and earlier[-3].word in ("did", "does", "has") and not any(m.rank for m in later)
+    return placed and common and not verb and not concepts.header_concepts(mention.text) & concepts.MONEY

@@ -10,6 +10,9 @@ from geda.rules.language.mentions import Mention
 from geda.rules.language.tokens import Token
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|'([^']+)'|“([^”]+)”|‘([^’]+)’)(?!\w)""")
+_CLOCK = re.compile(
+    r"(?i)(?<![\w:])(1[0-2]|0?[1-9])(?:[:.]([0-5][0-9]))? ?([ap])m\b|(?<![\w:])([01]?[0-9]|2[0-3]):([0-5][0-9])(?![\w:])"
+)
 _DIGITS = "0123456789"
 _Currencies = Mapping[int, tuple[int, str]]  # by its first token: where a currency ends, and its code
 
@@ -96,3 +99,14 @@ def find_quotes(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
         inside = [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
         if inside:
             yield Mention("text", inside[0], inside[-1] + 1, match[0][1:-1], rank=7.5)
+
+
+def find_clock_times(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
+    """Each has its time as HH:MM in `period`."""
+    for match in _CLOCK.finditer(prompt):
+        inside = [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
+        hour = int(match[4]) if match[4] else int(match[1]) % 12 + 12 * (match[3].casefold() == "p")
+        time = f"{hour:02}:{match[2] or match[5] or '00'}"
+        yield Mention(
+            "text", inside[0], inside[-1] + 1, match[0], cues=frozenset({"clock"}), period=time, rank=9.6
+        )

@@ -13,7 +13,7 @@ from geda.tables.dates import month_number
 from geda_functions.engine import periods
 
 _UNITS = {"day": 0, "week": 0, "month": 1, "quarter": 3, "year": 12}
-_UNTIL = {"to", "through", "thru", "until", "till", "-", "bis"}
+_UNTIL = {"to", "through", "thru", "until", "till", "-", "bis", "a", "au", "tot"}
 _DAYS = {day.casefold(): day for day in periods.WEEKDAYS}
 _ISO = re.compile(r"([0-9]{4})[-/]([0-9]{2})(?:[-/]([0-9]{2}))?(?![0-9])")
 _SLASHED = re.compile(r"([0-9]{1,2})([/.-])([0-9]{1,2})\2([0-9]{4})(?![0-9])")

@@ -8,7 +8,8 @@ from geda.catalog.words import spans
 from geda.rules.language import vocabulary
 from geda.rules.language.columns import Words
 from geda.rules.language.mentions import Mention, MentionKind, Option
-from geda.rules.language.numbers import find_numbers, find_quotes
+from geda.rules.language.names import find_name
+from geda.rules.language.numbers import find_clock_times, find_numbers, find_quotes
 from geda.rules.language.periods import find_periods
 from geda.rules.language.tokens import Token, spelled_out, tokenize
 from geda.rules.language.values import find_countries
@@ -27,9 +28,11 @@ class Prompt:
         for start, end in list(self.cues):  # "orders by region" is no "order by"
             if self.stems[start + 1 : end] == ["by"] and self.tokens[start].word != self.stems[start]:
                 del self.cues[start, end]
+        self.names = list(find_name(self.text, self.tokens))
         self.literals = [
             *find_periods(self.text, self.tokens, today, fiscal_start),
             *find_numbers(self.text, self.tokens),
+            *find_clock_times(self.text, self.tokens),
             *find_quotes(self.text, self.tokens),
         ]
 

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from geda.catalog import concepts
 from geda.catalog.catalog import Catalog, Entry
-from geda.catalog.words import root
+from geda.catalog.words import phrase, root
 from geda.rules.language import vocabulary
 from geda.rules.language.analyses import FUNCTIONS, with_analyses
 from geda.rules.language.linking import link
+from geda.rules.language.meanings import Choices, choices_for
 from geda.rules.language.mentions import Mention, Reading
 from geda.rules.language.prompt import Prompt
 from geda_functions import Unanswerable
@@ -17,9 +19,7 @@ _MOST_CANDIDATES = 8
 _IGNORED = 0.5
 
 
-def read(
-    prompt: Prompt, catalog: Catalog, choices: Mapping[str, str], favoured: Mapping[str, float]
-) -> list[Reading]:
+def read(prompt: Prompt, catalog: Catalog, choices: Choices, favoured: Mapping[str, float]) -> list[Reading]:
     """The prompt as mentions of each likely dataset, the best fit first.
 
     `favoured` adds to a dataset's score.
@@ -34,13 +34,17 @@ def read(
     for entry in entries:
         if len(shared) > _MOST_CANDIDATES and _is_outdone(entry, readings, shared):
             continue
-        mentions = with_analyses(prompt, entry, link(prompt, entry, choices))
+        mentions = with_analyses(prompt, entry, link(prompt, entry, choices_for(entry, choices)))
         if prompt.asks_yes_or_no:
             kept = mentions[0].cues if mentions[0].has(*FUNCTIONS) else frozenset()
             mentions = (replace(mentions[0], cues=kept | {"yes_no"}), *mentions[1:])
         readings.append(
             Reading(prompt.text, entry, mentions, _fit(mentions, entry) + favoured.get(entry.name, 0))
         )
+    if any(not one.entry.stack.is_aside and not one.unknown for one in readings):
+        readings = [
+            one for one in readings if not one.entry.stack.is_aside or _names_its_sheet(prompt, one.entry)
+        ]
     readings = [replace(one, score=one.score - _ignored(one, readings)) for one in readings]
     return sorted(readings, key=lambda reading: -reading.score)
 
@@ -99,7 +103,7 @@ def _fit(mentions: Sequence[Mention], entry: Entry) -> float:
         )
         best = mention.options[0].score if mention.options else 0
         if mention.kind == "unknown":
-            score -= 1.5
+            score -= 0.5 if (mention.word,) in concepts.HINTS or mention.word.endswith("ed") else 1.5
         elif mention.kind in ("column", "value"):
             score += best * (0.6 if mention.optional else 1) * (1 + 0.6 * (size - 1))
         elif mention.kind == "table":
@@ -143,3 +147,9 @@ def _period_fit(mention: Mention, entry: Entry) -> float:
         for one in about
     )
     return 0.5 if covered else 0
+
+
+def _names_its_sheet(prompt: Prompt, entry: Entry) -> bool:
+    """The name of a sheet of results repeats the question that made it, so more than its words is needed."""
+    pointed = not {"sheet", "tab", "worksheet", "hidden"}.isdisjoint(prompt.stems)
+    return pointed and all(word in prompt.stems for word in phrase(entry.stack.parts[0].table.sheet))

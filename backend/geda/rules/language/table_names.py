@@ -73,22 +73,14 @@ def _own_rows(prompt: Prompt, at: int, entry: Entry, names: _Names) -> Mention |
         return replace(prompt.mention("table", at, at + 1, 3.2), optional=True)
     if stem in entry.index.title_words or (names.measured and entry.stack.kind in meanings | {stem}):
         return replace(prompt.mention("table", at, at + 1, 1.5), optional=True)
-    return prompt.mention("table", at, at + 1, 1.4) if _is_its_work(prompt, at, entry) else None
-
-
-def _is_its_work(prompt: Prompt, at: int, entry: Entry) -> bool:
-    """Dated rows with a weight are loads, and those with a distance trips, whatever the sheet is called."""
-    concept = vocabulary.WORK.get(prompt.stems[at])
-    dated = entry.dataset.time in entry.stack.columns and "hire" not in entry.index.meanings
-    fits = concept is not None and (not concept or concept in entry.index.meanings)
-    return fits and dated and prompt.stems[at - 1 : at] != ["by"]
+    return None
 
 
 def _related_rows(prompt: Prompt, at: int, entry: Entry) -> Iterator[Mention]:
     word = (prompt.stems[at],)
     for join in entry.joins:
         if prompt.words.meanings[at] & concepts.header_concepts(join.other.name) - concepts.MONEY:
-            yield prompt.mention("word", at, at + 1, 1.2)  # cars, of the related Vehicles
+            yield prompt.mention("word", at, at + 1, 1.2).absorbed()  # cars, of the related Vehicles
         label = join.names.get(join.other.stack.dataset.label or "")
         if label and name_words(join.other.name) == word and word not in map(name_words, join.names.values()):
             yield prompt.mention("column", at, at + 1, 4.96, [Option(label, 0.9)])

@@ -18,11 +18,7 @@ _SPELLINGS = [
         r"(,|\(|\bwhether) ?\w+ or not\b\)?": "",  # "all fees, paid or not"
         r"\b(falls?|falling|fell) due\b": "due",
         r", (most|highest|biggest|largest) (?!common|recent)\w+ first\b": ", descending",
-        r", (dearest|priciest|heaviest) first\b": ", descending",
         r"\bthe following (year|quarter|month)\b": r"the \1 after",
-        r", by number,": ", by count,",
-        r"\balong the bottom\b": "on the x axis",
-        r"\bup the side\b": "on the y axis",
         r"\b(cubic met(re|er)s?|m3)\b": "m³",
         r"\b(square met(re|er)s?|m2)\b": "m²",
     }.items()

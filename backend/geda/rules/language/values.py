@@ -111,6 +111,8 @@ def find_loose_values(prompt: str, words: Words, start: int, end: int, entry: En
     """
     tokens = words.tokens[start:end]
     typed = tuple(token.stem for token in tokens)
+    if vocabulary.TITLES.issuperset(typed):
+        return []
     options: list[Option] = []
     for index, names, penalty in _indexes(entry):
         found = [(hit, 1.0) for hit in index.whole_values(prompt[tokens[0].start : tokens[-1].end])]

@@ -39,24 +39,21 @@ PLAIN_DEGREES = {
     for cue in ("high", "low", "earliest", "more", "less", "gt", "lt")
     for entry in listed(_FILE["cues"][cue])
 }
-SIGNALS = {function: frozenset(listed(text)) for function, text in _FILE["signals"].items()}
-STOP = frozenset(_stems(word)[0] for word in listed(_FILE["words"]["stop"]))
-HARMLESS = dict.fromkeys(
-    (_stems(entry) for entry in listed(_FILE["words"]["harmless"] + "," + _FILE["words"]["chatter"])), True
+FOREIGN, ORDERS, TITLES = (
+    frozenset(listed(_FILE["words"][name])) for name in ("foreign", "orders", "titles")
 )
-HARMLESS |= {_stems(form): True for verb in listed(_FILE["words"]["verbs"]) for form in _forms(verb)}
+STOP = frozenset(_stems(word)[0] for word in listed(_FILE["words"]["stop"])) | FOREIGN
+GENERIC_NOUNS = {_stems(noun) for noun in listed(_FILE["words"]["generic"])}
+LIGHT_VERBS = {_stems(form) for verb in listed(_FILE["words"]["light"]) for form in _forms(verb)}
+# The words that need no role in a plan.
+LIGHT = dict.fromkeys([*map(_stems, listed(_FILE["words"]["courtesy"])), *LIGHT_VERBS, *GENERIC_NOUNS], True)
 CARDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["cardinals"]), 1)} | _FILE["numbers"][
     "others"
 ]
 ORDINALS = {word: n for n, word in enumerate(listed(_FILE["numbers"]["ordinals"]), 1)}
 SCALES: dict[str, float] = _FILE["numbers"]["scales"]
-GENERIC_NOUNS = {_stems(noun) for noun in listed(_FILE["words"]["generic"])}
 UNITS = [frozenset(listed(group)) for group in _FILE["units"]["same"]]
-UNDERTAKINGS = {_stems(noun)[0] for noun in listed(_FILE["words"]["undertakings"])}
 MARKING = {form for verb in listed(_FILE["words"]["marking"]) for form in _forms(verb)}
-WORK: dict[str, str] = _FILE["words"]["work"]
-TRADES = {form for verb in listed(_FILE["words"]["trades"]) for form in _forms(verb)}
-SORTS = {_stems(noun)[0] for noun in listed(_FILE["words"]["sorts"])}
 SIZES: dict[str, tuple[str, float]] = {  # a unit → what it measures, and how much of it
     unit: (measured, size)
     for measured, units in _FILE["sizes"].items()
@@ -70,7 +67,7 @@ KNOWN = (
     | set(ORDINALS)
     | {
         word
-        for table in (CUES, HARMLESS, concepts.SYNONYMS, concepts.HINTS)
+        for table in (CUES, LIGHT, concepts.SYNONYMS, concepts.HINTS)
         for words in table
         for word in words
     }

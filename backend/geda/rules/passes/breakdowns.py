@@ -5,8 +5,8 @@ from geda.catalog.words import phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.vocabulary import GENERIC_NOUNS
-from geda.rules.parse import EDGE, JOINERS, Parse, names_rows
 from geda.rules.passes.groups import group_of, is_already_per, is_few, is_group, step_of
+from geda.rules.passes.parse import EDGE, JOINERS, Parse, names_rows
 from geda.rules.request import Figure
 from geda_functions import Group, Unanswerable
 
@@ -109,7 +109,11 @@ def _modifies(parse: Parse, mention: Mention, noun: Mention) -> bool:
 def _no_breakdown(parse: Parse, cue: Mention, target: Mention) -> list[Mention]:
     """The words to pass over where "by" or "across" breaks nothing down."""
     verb = parse.before(cue)
-    if cue.word == "by" and verb.word.endswith("ed") and not verb.has("sort", "breakdown", "colour"):
+    if (
+        cue.word == "by"
+        and verb.word.endswith(("ed", "en", "made", "paid", "sent"))
+        and not verb.has("sort", "breakdown", "colour")
+    ):
         next_words = [m.word for m in parse.items[parse.items.index(cue) + 1 :]]
         if target.kind == "table" or (next_words and next_words[0] in ("its", "their", "a")):
             return [cue]  # "scored by its players"

@@ -2,9 +2,9 @@
 
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option
-from geda.rules.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.rules.passes.dates import read_date_parts, read_durations
 from geda.rules.passes.groups import is_few
+from geda.rules.passes.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
@@ -16,7 +16,6 @@ def read_calculations(parse: Parse) -> None:
     _parts_of_a_figure(parse)
     read_date_parts(parse)
     read_durations(parse)
-    _rates(parse)
     _combined(parse)
     _percent_changes(parse)
     _pairs(parse)
@@ -67,27 +66,12 @@ def _combined(parse: Parse) -> None:
             )
 
 
-def _rates(parse: Parse) -> None:
-    """For a new column: "labour cost at €38 an hour"."""
-    for rate in [m for m in parse.free("number") if m.currency and parse.before(m).word == "at"]:
-        unit = parse.after(rate, "per")
-        counted = [o for o in parse.options(unit, "number") if defaults.adds_up(parse.entry, o.field)]
-        if parse.cued("column") and len(counted) == 1:
-            name = parse.span(parse.cued("column")[0], rate)[1:-2]
-            parse.take(*name)
-            label = " ".join(m.text for m in name if m.word not in ("for", "with", "the")).capitalize()
-            parse.merge(
-                rate,
-                unit,
-                Option(f"{bracketed(counted[0].field)} * {rate.number:.15g}", 1, label=label or None),
-            )
-
-
 def _percent_changes(parse: Parse) -> None:
     """The salary after a 3% raise, the price cut by 10%, 5% of the amount."""
     for number in [m for m in parse.free("number") if m.percent]:
         previous, following = parse.before(number, "by"), parse.after(number)
-        if previous.has("gt", "ge", "lt", "le", "eq", "high", "low") or following.has("or_more", "or_less"):
+        compared = previous.has("gt", "ge", "lt", "le", "eq", "high", "low") and following.word != "of"
+        if compared or following.has("or_more", "or_less"):
             continue
         rate = (number.number or 0) / 100
         ways = {"rise": 1, "more": 1, "plus": 1, "fall": -1, "less": -1, "minus": -1}
@@ -192,13 +176,14 @@ def _chains(parse: Parse) -> None:
     while at < len(parse.items):
         chain = _chain_from(parse, parse.items[at])
         if sum(m.kind in ("column", "table") for m in chain) and len(chain) >= 3:
-            spelled = [_sign(m) or (m.word if m.word in "()" else _expression(parse, m)) for m in chain]
+            spelled = [_sign(m) or (m.word if m.word in "()" else _operand(parse, m)) for m in chain]
             spelled = (
                 spelled[1:-1]
                 if spelled[0] == "(" and spelled.count("(") == 1 and spelled[-1] == ")"
                 else spelled
             )
             ratio = len(spelled) == 3 and spelled[1] == "/" and all(m.kind != "number" for m in chain)
+            ratio = ratio and "TOTAL(" not in "".join(spelled)
             text = " ".join(spelled).replace("( ", "(").replace(" )", ")")
             parse.merge(
                 chain[0], chain[-1], Option(spelled[0], 1, per=spelled[2]) if ratio else Option(text, 1)
@@ -240,5 +225,24 @@ def _chain_from(parse: Parse, mention: Mention) -> list[Mention]:
             break
         chain.append(mention)
         complete = len(chain) if not depth and not wants_operand and any(map(_sign, chain)) else complete
-        mention = parse.after(mention, also=_is_total if wants_operand else None)
+        mention = parse.after(mention, *["of"] * wants_operand, also=_is_total if wants_operand else None)
     return chain[:complete]
+
+
+def _operand(parse: Parse, mention: Mention) -> str:
+    """In a new column, "total revenue" beside the row's own is that of all rows."""
+    same = [
+        m
+        for m in parse.items
+        if m.options and mention.options and m.options[0].field == mention.options[0].field
+    ]
+    totalled = (
+        len(same) > 1
+        and parse.cued("column", "name")
+        and (
+            _is_total(parse.before(mention, "of"))
+            or (mention.word.startswith("total ") and not all(m.word.startswith("total ") for m in same))
+        )
+    )
+    text = _expression(parse, mention)
+    return f"TOTAL({text})" if totalled else text

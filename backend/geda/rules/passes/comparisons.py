@@ -3,11 +3,11 @@
 from geda.catalog.words import listed
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.rules.passes.filters import add_filter, negation_before
 from geda.rules.passes.measurable import is_money
 from geda.rules.passes.numbers import OPERATORS, compare_with_number, operator_of
 from geda.rules.passes.owners import figure_of
+from geda.rules.passes.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.rules.request import Figure, Threshold
 from geda_functions import Filter
 from geda_functions.arguments import Comparison

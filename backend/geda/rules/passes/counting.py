@@ -7,10 +7,10 @@ from geda.catalog.words import name_words, phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.reading import lists_people
-from geda.rules.parse import Parse, names_rows
 from geda.rules.passes import quantities
 from geda.rules.passes.groups import group_of
 from geda.rules.passes.measurable import columns_counting, is_code, is_figure, is_money, likelier
+from geda.rules.passes.parse import Parse, names_rows
 from geda.rules.request import Figure
 from geda_functions import Group, Unanswerable
 
@@ -81,8 +81,6 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
     thing, distinct = _take_cue(parse, cue)
     if _names_hires(parse, thing):
         thing = parse.change(thing, kind="cue", options=())
-    if cue.has("headcount") and not lists_people(parse.entry):
-        raise Unanswerable(f"{parse.entry.name} does not list people.")
     tally = cue.word in _TALLIES and not parse.request.groups
     if _holds_numbers(parse, thing) and not distinct and not tally:
         return _count_of_numbers(parse, thing)
@@ -194,7 +192,8 @@ def _count_of_periods(parse: Parse, thing: Mention) -> Figure | None:
         lengths = quantities.columns_in(parse, phrase(thing.text)[0])
         if len(lengths) == 1:
             return Figure(lengths[0])
-    return None if _names_a_figure(parse) and parse.items[0].word != "on" else _count_of_days(parse, thing)
+    days = thing.has("day") and (parse.items[0].word == "on" or any(m.has("distinct") for m in parse.items))
+    return Figure(parse.dataset.time, "distinct") if days and parse.dataset.time else None
 
 
 def _names_a_figure(parse: Parse) -> bool:
@@ -267,15 +266,3 @@ def _is_payroll(entry: Entry, label: str) -> bool:
     """It has each person every month."""
     staff = lists_people(entry) and "employee" in defaults.meanings(entry, label)
     return staff and entry.stack.sample(label).duplicated().mean() > 0.3
-
-
-def _count_of_days(parse: Parse, thing: Mention) -> Figure:
-    time = parse.dataset.time
-    if (
-        time is None
-        or not thing.has("day")
-        or not (parse.items[0].word == "on" or any(m.has("distinct") for m in parse.items))
-    ):
-        raise Unanswerable(f"I cannot count {thing.text} here; name the dates to count between.")
-    parse.request.cues.add("counts_days")
-    return Figure(time, "distinct")

@@ -2,12 +2,12 @@
 
 from geda.catalog.words import name_words, stem
 from geda.rules.language.mentions import Mention, Option
-from geda.rules.parse import BE, Parse
+from geda.rules.passes.parse import BE, Parse
 from geda_functions.engine.expressions import bracketed
 
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 _LENGTHS = ("time", "duration", "how long", "delay", "lag", "tenure")
-_LINKS = ("between", "from", "to", "until", "after", "since", "of")
+_LINKS = ("between", "from", "to", "until", "after", "before", "since", "of")
 
 
 def read_date_parts(parse: Parse) -> None:
@@ -26,7 +26,10 @@ def read_date_parts(parse: Parse) -> None:
 
 def read_durations(parse: Parse) -> None:
     """Days between two dates, days to ship, years since hiring."""
-    timing = [m for m in parse.free() if m.has(*_DAYS_IN) and m.plural and not parse.is_column(m, "number")]
+    timing = [m for m in parse.free() if m.has(*_DAYS_IN) and m.plural]
+    timing = [
+        m for m in timing if not parse.is_column(m, "number") or (m.loose and parse.after(m).word in _LINKS)
+    ]
     timing += [m for m in parse.free("word", "unknown") if m.word in _LENGTHS]
     if not timing:
         return
@@ -47,7 +50,7 @@ def read_durations(parse: Parse) -> None:
     else:
         parse.used -= set(dates)
         return
-    parse.take(*timing[1:])
+    parse.take(*timing[1:], *[m for m in [parse.before(length)] if m.has("count")])
     parse.merge(
         length, length, Option(text if unit == "day" else f"({text}) / {_DAYS_IN[unit]}", 1, label=label)
     )

@@ -8,9 +8,9 @@ from geda.catalog.words import phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.vocabulary import SIZES
-from geda.rules.parse import JOINERS, Parse, is_filler, names_rows
 from geda.rules.passes.counting import count, counted_things
 from geda.rules.passes.measurable import STATS, is_figure, likelier
+from geda.rules.passes.parse import JOINERS, Parse, is_filler, names_rows
 from geda.rules.passes.periods import CHANGES
 from geda.rules.request import Figure
 from geda_functions import Group, Unanswerable

@@ -1,7 +1,7 @@
 """What the passes that make filters share: joining by "or", and negation."""
 
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, Parse, is_filler
+from geda.rules.passes.parse import BE, EDGE, Parse, is_filler
 from geda_functions import Filter
 from geda_functions.dataset import Field
 

@@ -4,7 +4,7 @@ from geda.catalog import concepts
 from geda.catalog.abbreviations import written_out
 from geda.catalog.words import phrase
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import DATES, EDGE, Parse
+from geda.rules.passes.parse import DATES, EDGE, Parse
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Step
 from geda_functions.engine import periods

@@ -4,7 +4,7 @@ from geda.catalog.amounts import money_columns
 from geda.catalog.words import name_words, phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option
-from geda.rules.parse import Parse
+from geda.rules.passes.parse import Parse
 
 STATS = ("count", "mean", "median", "std", "range", "percentile", "quartile", "sum")
 

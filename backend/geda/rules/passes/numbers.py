@@ -2,11 +2,11 @@
 
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, NotUnderstood, Parse, is_filler, names_rows
 from geda.rules.passes.figures import stat_of
 from geda.rules.passes.filters import add_filter, negation_before
 from geda.rules.passes.measurable import STATS
 from geda.rules.passes.owners import figure_of, owner_of
+from geda.rules.passes.parse import BE, EDGE, NotUnderstood, Parse, is_filler, names_rows
 from geda.rules.request import Figure, Threshold
 from geda_functions import Filter
 from geda_functions.arguments import Comparison

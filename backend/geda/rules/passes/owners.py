@@ -7,8 +7,8 @@ from geda.rules import defaults
 from geda.rules.language.columns import named_fields
 from geda.rules.language.likeness import is_unit
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, Parse, names_rows
 from geda.rules.passes.measurable import columns_counting, is_code
+from geda.rules.passes.parse import BE, EDGE, Parse, names_rows
 from geda.rules.passes.periods import CHANGES
 from geda.rules.passes.quantities import columns_in
 from geda.rules.request import Figure

@@ -5,9 +5,9 @@ import re
 from geda.catalog.abbreviations import written_out
 from geda.catalog.words import root, stem
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, NotUnderstood, Parse, is_filler
 from geda.rules.passes.filters import has_blanks
 from geda.rules.passes.groups import is_already_per
+from geda.rules.passes.parse import BE, EDGE, NotUnderstood, Parse, is_filler
 from geda_functions import Ambiguous, Filter, Unanswerable
 from geda_functions.arguments import Operator
 from geda_functions.dataset import Field
@@ -18,7 +18,7 @@ _STEPS = ("day", "week", "month", "quarter", "year", "period_on_period", "over_t
 _PAST = ("ed", "paid", "sent")  # how a verb such as "shipped" or "repaid" ends
 _BOUNDS: dict[str, Operator] = {
     "before": "<", "prior to": "<", "earlier than": "<", "after": ">", "later than": ">", "since": ">=",
-    "until": "<=", "till": "<=", "through": "<=", "up to": "<=", "as of": "<=", "by": "<=",
+    "until": "<=", "till": "<=", "through": "<=", "up to": "<=", "as of": "<=", "by": "<=", "ab": ">=",
 }  # fmt: skip
 
 

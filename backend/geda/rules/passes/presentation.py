@@ -2,7 +2,7 @@
 
 from geda.catalog.words import listed, stem
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import Parse, is_filler
+from geda.rules.passes.parse import Parse, is_filler
 from geda_functions import Ambiguous
 
 CHARTS = ("bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap")
@@ -25,6 +25,7 @@ def read_presentation(parse: Parse) -> None:
 
 def _chart(parse: Parse) -> None:
     request = parse.request
+    request.cues |= {"stacked"} if parse.cued("stacked") else set()
     for mention in parse.cued(*CHARTS):
         request.chart = next(kind for kind in CHARTS if mention.has(kind))
         request.cues |= {"chart"} | (mention.cues & {"stacked"})

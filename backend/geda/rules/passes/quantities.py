@@ -7,8 +7,8 @@ from geda.rules import defaults
 from geda.rules.language.likeness import is_unit
 from geda.rules.language.mentions import Mention
 from geda.rules.language.reading import lists_people
-from geda.rules.parse import Parse, names_rows
 from geda.rules.passes.measurable import is_figure
+from geda.rules.passes.parse import Parse, names_rows
 from geda.rules.request import Figure
 from geda_functions import Ambiguous, Unanswerable
 from geda_functions.engine import wording

@@ -4,11 +4,10 @@ from geda.catalog.words import listed, name_words, root
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.reading import lists_people
-from geda.rules.parse import NotUnderstood, Parse, names_rows
+from geda.rules.passes.parse import Parse, names_rows
 from geda.rules.passes.tests import yes_and_no
 from geda.rules.request import Figure
-from geda_functions import Ambiguous, Group
-from geda_functions.engine import wording
+from geda_functions import Group
 
 _PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
 _BUYING = frozenset(
@@ -26,8 +25,6 @@ def implied_column(parse: Parse) -> list[str]:
     entry, label, words = parse.entry, parse.dataset.label, [m.word for m in parse.items]
     if words[0] == "why":
         reasons = [name for name in entry.stack.fields if "like reason" in defaults.meanings(entry, name)]
-        if not reasons and not parse.request.function:
-            raise NotUnderstood(f"{entry.name} has no column that says why.")
         return reasons[:1]
     if parse.request.groups or parse.cued("sheet"):
         return []
@@ -106,18 +103,11 @@ def _opens_a_question(parse: Parse, word: Mention) -> bool:
 def _guess_subject(parse: Parse, asking: Mention, fixed: set[str]) -> None:
     request, label, who = parse.request, parse.dataset.label, asking.has("who")
     names = _people_or_places(parse, who, fixed)
-    if len(names) > 1:
-        raise Ambiguous(f"Do you mean which {wording.listing(names, 'or')}?", names)
     if not names and who and label and not parse.is_unique(label) and label not in fixed:
         names = [label]
-    sifted = request.has("superlative") or request.thresholds or request.figures or len(request.filters) > 1
     if names:
         request.cues.add("guessed_subject")
         request.subjects.append(Group(column=names[0]))
-    elif fixed and not sifted:
-        raise NotUnderstood(
-            f"{parse.entry.name} has no column that says {asking.word}; name the column you want."
-        )
     request.rows = not names
 
 

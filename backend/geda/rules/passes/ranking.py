@@ -6,8 +6,8 @@ from geda.catalog import concepts
 from geda.catalog.words import name_words
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import NotUnderstood, Parse, is_filler, names_rows
 from geda.rules.passes.groups import group_of
+from geda.rules.passes.parse import NotUnderstood, Parse, is_filler, names_rows
 from geda.rules.request import Figure
 from geda_functions import Group, Unanswerable
 

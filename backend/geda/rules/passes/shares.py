@@ -2,7 +2,7 @@
 
 from geda.catalog.words import listed
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, Parse
+from geda.rules.passes.parse import BE, Parse
 from geda.rules.passes.periods import CHANGES
 
 _VERBS = BE.union(

@@ -3,8 +3,8 @@
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.reading import lists_people
-from geda.rules.parse import NotUnderstood, Parse, names_rows
 from geda.rules.passes.groups import group_of, names_a_category, step_of
+from geda.rules.passes.parse import NotUnderstood, Parse, names_rows
 from geda.rules.passes.question_words import by_question_word, implied_column
 from geda.rules.passes.wanted import is_asked, is_wanted
 from geda.rules.request import Figure

@@ -4,13 +4,24 @@ match.
 
 from geda.catalog.words import listed, phrase
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda.rules.passes.filters import add_filter, has_blanks, negation_before
+from geda.rules.passes.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda_functions import Filter
 from geda_functions.dataset import Field
+from geda_functions.engine.filters import is_clock
 
 _YES = {("yes",), ("y",), ("true",), ("ja",), ("oui",), ("x",)}
 _NO = {("no",), ("n",), ("false",), ("nein",), ("non",)}
+_CLOCK_BOUNDS = {
+    "after": ">",
+    "later than": ">",
+    "before": "<",
+    "earlier than": "<",
+    "from": ">=",
+    "since": ">=",
+    "until": "<=",
+    "by": "<=",
+}
 _HAVING = frozenset(listed("has, have, had, with, used, use, got, take, took, received"))
 _AFTER_NEVER = tuple(
     listed(
@@ -21,7 +32,16 @@ _AFTER_NEVER = tuple(
 
 
 def read_tests(parse: Parse) -> None:
-    for read in (_texts_in_a_column, _text_matches, _flags, _absences, _blanks, _events, _possessions):
+    for read in (
+        _clock_times,
+        _texts_in_a_column,
+        _text_matches,
+        _flags,
+        _absences,
+        _blanks,
+        _events,
+        _possessions,
+    ):
         read(parse)
     for mention in [m for m in parse.free("column") if m.has("opposite")]:  # unassigned, undelivered
         add_filter(parse, Filter(column=parse.pick(mention).field, op="blank"), mention)
@@ -248,3 +268,21 @@ def _is_merely_had(parse: Parse, mention: Mention) -> bool:
     )
     bare = following.kind == "word" and following.word not in ("of", "is", "between", "=")
     return having and (bare or following.word == "against" or following.kind == "period")
+
+
+def _clock_times(parse: Parse) -> None:
+    """Departures "after 22:00", or "between 9am and 11am"."""
+    for time in parse.cued("clock"):
+        clocks = [name for name, field in parse.dataset.fields.items() if is_clock(field)]
+        named = [m for m in parse.free("column", "table") if any(o.field in clocks for o in m.options)]
+        column = next(
+            (o.field for m in named for o in m.options if o.field in clocks),
+            clocks[0] if len(clocks) == 1 else None,
+        )
+        if column is None or time in parse.used:
+            continue
+        lead, end = parse.before(time), parse.after(time, "and", "to", "-")
+        times = [time, end] if end.has("clock") else [time]
+        op = "between" if end.has("clock") else _CLOCK_BOUNDS.get(lead.word, "=")
+        parse.take(*times, *named[:1], *([lead] if op != "=" else []))
+        add_filter(parse, Filter(column=column, op=op, values=[m.period or "" for m in times]), time)

@@ -3,8 +3,8 @@
 from geda.catalog.words import name_words
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option
-from geda.rules.parse import BE, EDGE, JOINERS, Parse, Reworded, is_filler
 from geda.rules.passes.filters import add_filter, negation_before
+from geda.rules.passes.parse import BE, EDGE, JOINERS, Parse, Reworded, is_filler
 from geda_functions import Filter
 from geda_functions.engine import wording
 

@@ -1,8 +1,8 @@
 """Whether a noun that is left over is asked for, or only makes the sentence."""
 
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import EDGE, NotUnderstood, Parse
 from geda.rules.passes.groups import step_of
+from geda.rules.passes.parse import EDGE, Parse
 from geda_functions.dataset import Field
 
 
@@ -52,11 +52,7 @@ def is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
         return True
     if _is_party(parse, mention, previous) or _is_everyday_word(parse, mention, previous):
         return False
-    if _asks_for_one_figure(parse):
-        raise NotUnderstood(
-            f"I could not tell how '{mention.text}' comes into it; for a breakdown, say 'by {mention.text}'."
-        )
-    return True
+    return not _asks_for_one_figure(parse)
 
 
 def _is_quantifier(mention: Mention) -> bool:

@@ -8,10 +8,10 @@ _OF_A_FIGURE = ("forecast", "explain_change", "find_outliers")
 _WHOLE = ("data", "table", "dataset", "sheet", "file", "workbook")
 
 
-def continues(reading: Reading, new: Request, last: Request, asked_back: bool) -> bool | None:
+def continues(reading: Reading, new: Request, last: Request) -> bool | None:
     """None leaves it to the usual signs."""
     if new.function is None:
-        return False if last.function == "set_values" and not asked_back else None
+        return None
     named = any(m.kind != "value" and names_data(m) for m in reading.mentions)
     if named or new.team or last.team or any(m.word in _WHOLE for m in reading.mentions):
         return False

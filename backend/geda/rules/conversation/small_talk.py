@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from geda.answers import Answer
-from geda.memory import Memory
+from geda.rules.conversation.learning import Learner
 from geda.rules.language.mentions import Reading
 from geda.rules.language.prompt import Prompt
 
@@ -34,19 +34,19 @@ def small_talk(prompt: Prompt, readings: Sequence[Reading]) -> Answer | None:
     return Answer(status="chat", text=_REPLIES[kind])
 
 
-def about_memory(prompt: str, memory: Memory) -> Answer | None:
+def about_memory(prompt: str, learner: Learner) -> Answer | None:
     text = prompt.strip().rstrip(".!?")
     if re.fullmatch(
         r"(?i)what (?:have you learn(?:ed|t)|do you remember)(?: so far)?|(?:list|show)(?: me)? "
         r"(?:my|your|the) definitions",
         text,
     ):
-        lines = [f"'{phrase}' means {meaning}" for phrase, meaning in memory.items().items()]
+        lines = [f"'{phrase}' means {meaning}" for phrase, meaning in learner.items().items()]
         return Answer(status="chat", text="; ".join(lines) + "." if lines else "I have learned nothing yet.")
     if match := re.fullmatch(
         r"(?i)forget (?:about |what |the definition of )?['\"]?(.+?)['\"]?(?: means)?", text
     ):
-        known = memory.keeps and memory.forget(match[1])
+        known = learner.forget(match[1])
         return Answer(
             status="chat",
             text=f"I have forgotten '{match[1]}'." if known else f"I had learned nothing about '{match[1]}'.",

@@ -2,7 +2,7 @@
 
 from geda.catalog.words import listed
 from geda.rules.language.mentions import Mention
-from geda.rules.parse import Parse, names_rows
+from geda.rules.passes.parse import Parse, names_rows
 
 _MONEY = frozenset(listed("money, worth, cash, value, billed, invoiced, billings, spend, spent, spending"))
 _AFTER_WHICH = frozenset(listed("of, one, ones, is, was, has, had"))
@@ -21,7 +21,6 @@ def cues_of_word_order(parse: Parse) -> set[str]:
             m.word == "the same" and parse.after(m).has("day", "week", "month") and m.start > 2
             for m in parse.items
         ),
-        "what_if": "would" in words and "if" in words and not any(m.kind == "number" for m in parse.items),
         "money": not _MONEY.isdisjoint(words) or any(m.currency for m in parse.items),
         "of_top": _sums_up_the_top(parse),
         "row_ranked": peak is not None and _ranks_rows(parse, peak),
@@ -39,8 +38,6 @@ def _by_words(words: list[str]) -> dict[str, bool]:
     return {
         "list_word": "list" in words,
         "there": "there" in words,
-        "imperative_change": words[0] in ("change", "increase", "decrease", "raise", "cut")
-        and "".join(words[1:2]) in ("the", "our", "my", "all"),
         "their": not {"their", "they", "its", "his", "her", "he", "she", "that one"}.isdisjoint(words)
         or not {"that", "it"}.isdisjoint(words[1:]),
         "splitting": words[0].startswith(("segregate", "split", "separate", "add")),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-from geda.rules.language.linking import option_name
+from geda.rules.language.meanings import option_name
 from geda.rules.language.mentions import Mention, Option, Reading
 from geda.rules.request import Request
 from geda_functions import Ambiguous, Unanswerable

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from geda.catalog.catalog import Entry
 from geda.catalog.words import listed
-from geda.rules import analysis_follow_up, defaults
-from geda.rules.follow_up import asks_about_the_last_row
-from geda.rules.merging_filters import merge_filters
-from geda.rules.parse import NotUnderstood
+from geda.rules import defaults
+from geda.rules.conversation import analysis_follow_up
+from geda.rules.conversation.follow_up import asks_about_the_last_row
+from geda.rules.conversation.merging_filters import merge_filters
+from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
 from geda_functions import Group
 from geda_functions.arguments import Stat
@@ -15,7 +16,7 @@ from geda_functions.arguments import Stat
 _ONE_OFF = frozenset(
     listed(
         "their, sheet, formula, yes_no, again, correct, only, also, that, added_group, anaphor, each_row, "
-        "all_time"
+        "all_time, tabular"
     )
 )
 # Parts of a request that a follow-up replaces where it gives them.
@@ -38,7 +39,8 @@ def merged(last: Request, new: Request, instead: bool) -> Request:
         new.filters = [last.filters[-1].model_copy(update={"negate": not last.filters[-1].negate})]
         last = replace(last, filters=last.filters[:-1])  # "and how many were not?"
     return (
-        _about_those_found(last, new)
+        _of_everything(last, new)
+        or _about_those_found(last, new)
         or _over_the_last_table(last, new)
         or _extreme_for_mean(last, new, instead)
         or _as_a_share(last, new)
@@ -108,6 +110,10 @@ def _part_by_part(last: Request, new: Request, instead: bool) -> Request:
         if getattr(new, name):
             setattr(request, name, getattr(new, name))
     request.numbers |= new.numbers
+    if new.has("tabular") and not new.has("chart"):
+        request.groups += [request.facet] if request.facet and request.facet not in request.groups else []
+        request.chart, request.facet = None, None
+        request.cues -= {"chart", "stacked", "distribution", "correlation", "relation"}
     analysis_follow_up.carry_over(request, last, new)
     return request
 
@@ -210,4 +216,21 @@ def _inherited(figure: Figure, before: Figure, new: Request) -> Figure:
         figure,
         stat=figure.stat or (before.stat if keeps else None),
         over=figure.over or (before.over if keeps else None),
+    )
+
+
+def _of_everything(last: Request, new: Request) -> Request | None:
+    """ "And in total?" drops the breakdown or, where there is none, the filters."""
+    bare = new.figures == [Figure(stat="sum")] and not (
+        new.filters or new.groups or new.subjects or new.thresholds
+    )
+    if (
+        not (bare and last.figures)
+        or new.has("that", "much", "amount", "money", "which")
+        or last.figures[0].stat == "mean"
+    ):
+        return None
+    split = bool(last.groups or last.subjects)
+    return Request(
+        last.dataset, figures=last.figures, filters=last.filters if split else [], currency=last.currency
     )

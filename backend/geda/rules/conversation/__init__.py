@@ -1,0 +1,1 @@
+"""What a prompt takes from those before it, and what GEDA learns."""

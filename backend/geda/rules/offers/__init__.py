@@ -1,0 +1,1 @@
+"""Without a proof: the likeliest complete readings, each of which runs."""

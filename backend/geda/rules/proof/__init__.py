@@ -1,0 +1,18 @@
+"""Whether a plan is what its prompt says. It sees the two alone, and nothing of how the plan was made.
+
+A plan with no doubt is proven, and runs unasked. Any other is at most an offer.
+"""
+
+from geda.rules.proof.claim import Claim, Doubt
+from geda.rules.proof.links import unsure_links
+from geda.rules.proof.sentence import other_sentences
+from geda.rules.proof.shape import wrong_shapes
+from geda.rules.proof.sums import senseless_sums
+from geda.rules.proof.warrants import unwarranted
+from geda.rules.proof.words import words_without_role
+
+_CHECKS = (other_sentences, words_without_role, unsure_links, unwarranted, wrong_shapes, senseless_sums)
+
+
+def doubts(claim: Claim) -> list[Doubt]:
+    return [doubt for check in _CHECKS for doubt in check(claim)]

@@ -1,0 +1,95 @@
+"""Every link from words to the data is literal, a close synonym with one candidate, or confirmed."""
+
+from collections.abc import Iterator
+
+from geda.catalog.amounts import money_columns
+from geda.catalog.words import listed
+from geda.rules.language import vocabulary
+from geda.rules.language.likeness import HINT
+from geda.rules.language.mentions import Mention, Option
+from geda.rules.proof.claim import Claim, Doubt
+from geda.rules.proof.warrants import is_money_elsewhere, is_the_only_figure
+from geda_functions.dataset import Field
+
+# A name means the same without these: Invoice is the Invoice Amount, but Commission is no Commission Rate.
+_MERE = frozenset(
+    listed(
+        "name, id, code, no, number, #, ref, description, type, amount, value, total, quantity, qty, count, score, date, unit, %, annual, monthly"
+    )
+)
+_OF_ANOTHER = frozenset(listed("rate, ratio, target, limit, budget, estimate, reason, status"))
+_CLOSE = 0.12  # another meaning within this of the one taken is a second candidate
+_SYNONYM = 0.8
+
+
+def unsure_links(claim: Claim) -> Iterator[Doubt]:
+    for mention in claim.mentions:
+        option = claim.used(mention) if mention.kind in ("column", "value", "cue") else None
+        if option and not mention.has("chosen") and not _is_sure(claim, mention, option):
+            meaning = option.value or option.label or option.field
+            yield Doubt("link", f"'{mention.text}' may not mean {meaning}.", mention, option.field)
+
+
+def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
+    if mention.kind == "value":  # a part of a value is spelt as it is there
+        part = mention.loose and option.score < 0.65
+        common = (
+            part
+            and mention.text.islower()
+            and len((option.value or "").split()) > len(mention.text.split()) + 1
+        )
+        return not (mention.has("unclear") or common or (part and option.score <= 0.53))
+    field = claim.field(option)
+    if (
+        field is None
+        or (mention.kind == "column" and not mention.loose)
+        or _is_named_elsewhere(claim, mention, option)
+    ):
+        return True
+    if any(_rivals(claim, field, option, other) for other in mention.options if other is not option):
+        return False
+    if mention.kind == "cue":
+        return True  # "cheapest", with one column of prices
+    if option.likeness in (HINT, _SYNONYM) and field.currency and is_money_elsewhere(claim):
+        return False
+    things = mention.plural and option.headless and field.currency and not field.additive  # no Ticket Price
+    return not things and _is_close(claim, field, option)
+
+
+def _is_named_elsewhere(claim: Claim, mention: Mention, option: Option) -> bool:
+    """By its own name, by one of its values, or by being what the last answer used."""
+    for other in claim.mentions:
+        own = claim.used(other) if other is not mention else None
+        if own and own.field == option.field and (not other.loose or own.likeness > option.likeness):
+            return True
+    return claim.earlier is not None and option.field in claim.earlier.columns
+
+
+def _rivals(claim: Claim, field: Field, option: Option, other: Option) -> bool:
+    rival = claim.field(other)
+    if rival is None or rival.name in claim.columns or rival.kind != field.kind:
+        return False
+    alike = (bool(rival.currency), rival.identifier) == (bool(field.currency), field.identifier)
+    if option.likeness <= HINT and field.kind == "number":
+        settled = claim.says("much" if field.currency else "count") or claim.has_word("best", "worst")
+        return other.score > option.score - 2 * _CLOSE if alike else not settled and other.likeness >= HINT
+    if rival.link and not field.link:
+        return alike and other.score > option.score
+    return alike and other.score > option.score - _CLOSE
+
+
+def _is_close(claim: Claim, field: Field, option: Option) -> bool:
+    unsaid = [word for word in option.unsaid if word not in _MERE and word not in vocabulary.SIZES]
+    if option.likeness <= HINT:
+        units = (
+            claim.says("much")
+            and field.kind == "number"
+            and not field.currency
+            and money_columns(claim.entry.stack)
+        )
+        return not (unsaid or units or (field.link and field.kind == "number"))
+    if not unsaid:
+        return True
+    if option.headless and option.unsaid[-1] in unsaid:
+        return field.kind == "date" or (option.likeness > _SYNONYM and _OF_ANOTHER.isdisjoint(unsaid))
+    return option.likeness != _SYNONYM or field.kind != "number" or is_the_only_figure(claim, field)

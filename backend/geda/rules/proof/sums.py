@@ -1,0 +1,90 @@
+"""The sum means something: not of rates or unit prices, and not across the sections of a statement."""
+
+from collections.abc import Iterator
+
+from geda.catalog.words import listed, name_words, phrase
+from geda.rules import defaults
+from geda.rules.proof.claim import Claim, Doubt
+from geda_functions import Measure, Unanswerable
+from geda_functions.dataset import Field
+
+_PER_UNIT = frozenset(listed("unit, per, rate, ratio, average, avg, percent, pct, %, hourly, each"))
+_INCOMING = frozenset(listed("revenue, sale, income, turnover"))
+_OUTGOING = frozenset(listed("cost, expense, expenditure, cog, opex, salary, wage, rent"))
+_MOST_LINES = 300
+
+
+def senseless_sums(claim: Claim) -> Iterator[Doubt]:
+    if claim.argument("kind") in ("scatter", "histogram", "box") or claim.functions[0] not in (
+        "aggregate",
+        "compare",
+        "plot",
+    ):
+        return
+    for measure in claim.measures:
+        field = claim.fields.get(measure.of or "")
+        if field is None or field.kind != "number" or measure.per or claim.of_one_row:
+            continue
+        if claim.earlier and any(
+            (m.of, m.stat) == (measure.of, measure.stat) for m in claim.earlier.measures
+        ):
+            if not field.additive:
+                continue
+        if measure.stat == "sum" and not field.additive and not _is_a_charge(claim, field):
+            yield Doubt("sum", f"A sum of {field.name} may mean nothing.", column=field.name)
+        elif measure.stat == "mean" and not claim.says("mean") and _has_no_plain_mean(claim, field):
+            yield Doubt(
+                "sum", f"The average of {field.name} may not be the overall figure.", column=field.name
+            )
+        elif measure.stat == "sum" and (lines := _mixed_lines(claim, measure)):
+            yield Doubt("sum", f"That would add income to costs; {lines} has both.", column=lines)
+
+
+def _is_a_charge(claim: Claim, field: Field) -> bool:
+    """A price that each row paid once, whose total is asked for."""
+    units = any(
+        defaults.meanings(claim.entry, name) & {"quantity", "stock"}
+        for name in claim.figures | set(defaults.number_fields(claim.entry))
+    )
+    per_unit = units or field.percent or not _PER_UNIT.isdisjoint(name_words(field.name))
+    return claim.says("sum") and not per_unit
+
+
+def _has_no_plain_mean(claim: Claim, field: Field) -> bool:
+    rate = field.percent or not {"rate", "ratio", "margin", "%"}.isdisjoint(name_words(field.name))
+    return claim.says("sum", "much", "count") or (rate and not _has_one_row_each(claim))
+
+
+def _has_one_row_each(claim: Claim) -> bool:
+    if claim.entry.dataset.levels is not None or any(claim.is_unique(group.column) for group in claim.groups):
+        return True  # a statistical table has a row for each total
+    try:
+        return len(defaults.peek(claim.entry, claim.filters)) == 1
+    except Unanswerable:
+        return False
+
+
+def _mixed_lines(claim: Claim, measure: Measure) -> str | None:
+    """The column of a statement's lines, if one sum would take in some of its income and some of the rest."""
+    stack, grouped = claim.entry.stack, [group.column for group in claim.groups if not group.step]
+    for name in stack.columns:
+        if stack.fields[name].kind != "text" or name in grouped or stack.sample(name).nunique() > _MOST_LINES:
+            continue
+        lines = {line: set(phrase(line)) for line in stack.fields[name].load().cat.categories[:_MOST_LINES]}
+        income = [line for line, words in lines.items() if words & _INCOMING and not words & _OUTGOING]
+        if not income or not any(words & _OUTGOING for words in lines.values()):
+            continue
+        where = [item for item in claim.filters if not any(item in m.where for m in claim.measures)]
+        try:
+            rows = defaults.peek(claim.entry, [*where, *measure.where])
+        except Unanswerable:
+            continue
+        incoming = rows[name].isin(income)
+        sides = (
+            incoming.groupby([rows[column] for column in grouped], observed=True).nunique()
+            if grouped
+            else None
+        )
+        if (incoming.nunique() if sides is None else sides.max()) > 1:
+            return name
+    return None

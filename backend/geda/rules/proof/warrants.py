@@ -1,0 +1,217 @@
+"""All that the plan computes was asked for, or is the only thing that can be meant."""
+
+from collections.abc import Iterator
+
+from geda.catalog import concepts
+from geda.catalog.amounts import money_columns
+from geda.catalog.words import name_words, phrase, root
+from geda.rules import defaults
+from geda.rules.language.mentions import Mention
+from geda.rules.language.reading import lists_people
+from geda.rules.proof.claim import Claim, Doubt
+from geda_functions.dataset import Field
+
+# These choose their own columns where the prompt names none.
+_ON_THE_WHOLE_TABLE = (
+    "describe",
+    "check_data",
+    "find_highlights",
+    "reconcile",
+    "clean_copy",
+    "find_unmatched",
+)
+_PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
+_PLACES = {"like destination", "location", "store", "region", "country"}
+
+
+def unwarranted(claim: Claim) -> Iterator[Doubt]:
+    if claim.team or claim.functions[0] in _ON_THE_WHOLE_TABLE:
+        return
+    used = [option for m in claim.mentions if (option := claim.used(m))]
+    named = {name for o in used for text in (o.field, o.per) for name in claim.names_in(text)}
+    for name in sorted(claim.columns - named - (claim.earlier.columns if claim.earlier else set())):
+        if not _goes_without_saying(claim, claim.fields[name]):
+            yield Doubt("figure", f"Nothing in the question names {name}.", column=name)
+    counts = [m for m in claim.measures if m.of is None and m.stat == "count"]
+    inherited = (
+        claim.earlier and any(m.of is None for m in claim.earlier.measures) and not claim.says("count")
+    )
+    if counts and claim.plan.calls[0].arguments.get("data") and not inherited and _counts_rows(claim):
+        if not _asks_for_a_count_of_rows(claim):
+            yield Doubt("figure", "The question may not ask for a count of rows.")
+
+
+def _counts_rows(claim: Claim) -> bool:
+    """And not the groups that an earlier step found."""
+    first = str(claim.plan.calls[0].arguments)
+    return "'stat': 'count', 'of': None" in first and "verify" not in claim.functions
+
+
+def is_the_only_figure(claim: Claim, field: Field) -> bool:
+    """Or the one amount that says what a row is worth, or the only units where no money is asked for."""
+    entry = claim.entry
+    numbers, money = defaults.number_fields(entry), money_columns(entry.stack)
+    own = [name for name in numbers if not entry.stack.fields[name].cells] or numbers
+    crossed = defaults.is_unpivoted(entry) and not any(
+        c and c.named for c in entry.stack.columns.get(field.name, ())
+    )
+    if [field.name] in (numbers, own) or (crossed and field.name in numbers):
+        return True
+    if field.name in money:
+        plain = [name for name in money if _is_plain_amount(entry.name, name)]
+        return field.name == entry.index.main_amount or plain == [field.name]
+    units = [name for name in numbers if entry.stack.fields[name].additive and name not in money]
+    return units == [field.name] and (claim.says("count") or not money)
+
+
+def _goes_without_saying(claim: Claim, field: Field) -> bool:
+    dataset = claim.entry.dataset
+    if field.kind == "number" and not field.identifier and field.name.casefold() not in ("year", "week"):
+        return _is_the_figure_meant(claim, field)
+    if field.kind in ("date", "year", "quarter", "month") or field.kind == "number":
+        return _is_the_date_meant(claim, field)
+    if field.exclusive or field.name in claim.entry.stack.facts:
+        return True
+    if claim.says("who", "where") and not (field.name == dataset.label and _is_roster(claim)):
+        return _is_the_only_party(claim, field)
+    if claim.says("count") and claim.says("people"):
+        return _is_the_only_party(claim, field)
+    return (
+        field.name == dataset.label
+        or field.identifier
+        or "like reason" in defaults.meanings(claim.entry, field.name)
+    )
+
+
+def _is_the_figure_meant(claim: Claim, field: Field) -> bool:
+    meanings = defaults.meanings(claim.entry, field.name)
+    if claim.says("over_budget", "under_budget", "difference", "remaining") or "compare" in claim.functions:
+        if meanings & {"budget", "actual"}:
+            return True
+    if claim.says("count") and field.currency:
+        return any(
+            m.kind == "number" or m.has("over_budget", "under_budget") for m in claim.mentions
+        ) and is_the_only_figure(claim, field)
+    sized = [m for m in claim.mentions if m.kind == "number" and (m.currency or m.percent)]
+    if sized and sized[0].percent and field.percent:
+        return True
+    return (is_the_only_figure(claim, field) and not is_money_elsewhere(claim)) or _has_the_unit(claim, field)
+
+
+def _has_the_unit(claim: Claim, field: Field) -> bool:
+    unit = set(name_words(field.name))
+    return any(set(phrase(m.text)) <= unit for m in claim.cued("day", "week", "month", "year"))
+
+
+def _is_the_date_meant(claim: Claim, field: Field) -> bool:
+    """The one that dates the rows, unless a verb may point to another."""
+    dataset = claim.entry.dataset
+    dates = [name for name in claim.entry.stack.columns if claim.fields[name].kind == "date"]
+    if len(dates) < 2 or field.kind != "date":
+        return True
+    verbs = [m for m in claim.mentions if m.word.endswith("ed") or m.rank == 1 or m.optional or m.loose]
+    roots = {root(word) for m in verbs for word in phrase(m.text)}
+    if roots & set(map(root, name_words(field.name))) - {"date"}:
+        return True
+    pointed = any(
+        o.field in dates and o.field != field.name
+        for m in claim.mentions
+        for o in m.options
+        if not claim.used(m)
+    )
+    if claim.says("when"):
+        return claim.shown == dates or not (verbs or pointed)
+    return field.name == dataset.time and not pointed
+
+
+def _is_roster(claim: Claim) -> bool:
+    """Each row is one person."""
+    entry, label = claim.entry, claim.entry.dataset.label or ""
+    named = claim.is_unique(label) and not claim.fields[label].identifier
+    personal = (
+        "name" in name_words(label)
+        or defaults.meanings(entry, label) & _PERSONS
+        or label in defaults.person_columns(entry)
+    )
+    return (lists_people(entry) and (not label or claim.is_unique(label))) or bool(named and personal)
+
+
+def _is_the_only_party(claim: Claim, field: Field) -> bool:
+    entry, wanted = claim.entry, _PLACES if claim.says("where") and not claim.says("who") else _PERSONS
+    if any(
+        root(word) in map(root, name_words(field.name))
+        for m in claim.mentions
+        for word in phrase(m.text)
+        if m.word.endswith("ed")
+    ):
+        return True  # who approved it: the Approver
+    fixed = {item.column for item in claim.filters if item.op == "=" and len(item.values) == 1}
+    parties = {name for name in entry.stack.columns if defaults.meanings(entry, name) & wanted}
+    parties |= set(defaults.person_columns(entry) if wanted is _PERSONS else ())
+    texts = {n for n in parties - fixed if claim.fields[n].kind == "text" and not claim.fields[n].identifier}
+    kinds = {"type", "class", "category", "group", "segment", "tier", "country", "region", "city"}
+    texts = {name for name in texts if wanted is _PLACES or name_words(name)[-1] not in kinds}
+    return texts == {field.name} or (
+        not texts and not field.identifier and (field.link is not None or field.name == entry.dataset.label)
+    )
+
+
+def _asks_for_a_count_of_rows(claim: Claim) -> bool:
+    entry = claim.entry
+    sums = [name for name in defaults.number_fields(entry) if claim.fields[name].additive]
+    if (
+        claim.says("common", "rare", "by_count", "distribution")
+        or (claim.says("headcount") and _is_roster(claim))
+        or not sums
+    ):
+        return not claim.says("much")
+    cue = next(claim.cued("count"), None) or next(claim.cued("most", "least"), None)
+    nouns = [m for m in claim.mentions if _names_rows(claim, m)]
+    units = [name for name in sums if name not in money_columns(entry.stack) and _is_a_quantity(claim, name)]
+    if cue and cue.has("count"):
+        thing = claim.after(cue, "of", "more", "fewer")
+        hinted = any(
+            m.kind == "column" and not claim.used(m) and any(o.field in units for o in m.options)
+            for m in claim.mentions
+        )
+        goods = (thing.kind == "value" or hinted) and not nouns and bool(units)
+        crowd = thing.has("people") and thing.kind == "cue" and not _is_roster(claim)
+        return not (
+            goods or crowd or thing.word in ("items", "units", "things") and bool(units) and not nouns
+        )
+    if claim.says("much", "amount") or any(m.currency for m in claim.mentions):
+        return False
+    if any(m.kind == "value" and m.plural for m in claim.mentions) and not units:
+        return True
+    counted = [
+        m for m in nouns if m.plural or m.has("people") or claim.after(m).word in ("numbers", "volume")
+    ]
+    paid = any(set(phrase(m.text)) & concepts.HEADER_WORDS["money_rows"] for m in counted)
+    return (
+        (bool(counted) and not paid)
+        or claim.says("rate")
+        or claim.has_word("busiest", "quietest", "once", "twice", "times")
+    )
+
+
+def _names_rows(claim: Claim, mention: Mention) -> bool:
+    if mention.kind == "column":
+        field = claim.field(mention.options[0])
+        return field is not None and claim.is_unique(field.name) and field.kind == "text"
+    return mention.kind == "table" or mention.has("rows") or (mention.has("people") and _is_roster(claim))
+
+
+def _is_a_quantity(claim: Claim, name: str) -> bool:
+    counted = defaults.meanings(claim.entry, name) & {"quantity", "stock", "like attendance", "like output"}
+    return bool(counted) or not {"unit", "qty", "count", "number"}.isdisjoint(name_words(name))
+
+
+def _is_plain_amount(table: str, name: str) -> bool:
+    """Amount, or Deal Value in a table of deals; but not Tax Amount."""
+    words = set(map(root, name_words(name))) - set(map(root, name_words(table)))
+    return words <= {root("amount"), root("value"), root("total")}
+
+
+def is_money_elsewhere(claim: Claim) -> bool:
+    """A larger table that looks this one up has amounts of its own."""
+    return any(money_columns(user.stack) for user in claim.entry.users)
