@@ -5,11 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 
+from geda import limits
 from geda.answers.steps import Axis, Entry, Formula, Moment, Span
+from geda.errors import GedaError
+from geda.formulas.parsing import shifted
 from geda.formulas.references import LAST_COLUMN, LAST_ROW
 from geda.sheets import UNCALCULATED, Box, Cell, CellError, Position, Sheet
 
 DATE_FORMAT = "yyyy-mm-dd"
+_NO_SUM = re.compile(
+    r"(?i)[%#]|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|balance|id|no|code)\b"
+)
 _DAY = timedelta(days=1)
 _LITERAL = re.compile(r'"[^"]*"|\\.|_.|\*.|\[(?![hms]+\])[^\]]*\]|general', re.IGNORECASE)
 
@@ -147,3 +153,21 @@ def spans_of(numbers: Iterable[int]) -> list[Span]:
 
 def numbers_in(spans: Iterable[Span]) -> Iterator[int]:
     return (number for first, last in spans for number in range(first, last + 1))
+
+
+def limited(box: Box) -> Iterator[Position]:
+    """The cells of a box that is about to be filled."""
+    if box.height * box.width > limits.EDIT_CELLS:
+        raise GedaError(f"One edit may write {limits.EDIT_CELLS:,} cells; give a smaller range.")
+    return positions(box)
+
+
+def copied(sheet: Sheet, origin: Position, to: Position) -> Entry:
+    """What pasting one cell into another writes."""
+    entry = content(sheet, origin)
+    return Formula(shifted(entry.formula, to[0] - origin[0], to[1] - origin[1])) if isinstance(entry, Formula) else entry
+
+
+def adds_up(header: str, number_format: str | None) -> bool:
+    """Whether a column of numbers has a total that means something. Shares, prices and dates have none."""
+    return not (_NO_SUM.search(header) or "%" in (number_format or "") or shows_date(number_format))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from threading import Lock
 
 from geda.answers.edits import Edit
@@ -96,6 +97,11 @@ def outcome(book: Workbook, steps: Sequence[Step]) -> Stage:
         known = [stage for stage in _stages if _is_of(stage, book)]
     found = next((stage for stage in known if list(stage.overlay.steps) == list(steps)), None)
     return found or _advanced(_start(book, SILENT), steps, SILENT)
+
+
+def sketched(book: Workbook, steps: Sequence[Step]) -> Workbook:
+    """After the steps, neither checked nor calculated."""
+    return replace(reduce(cells.after, steps, book), host=Overlay(book, list(steps))) if steps else book
 
 
 def workbook_for(edit: Edit, workbooks: Sequence[Workbook]) -> Workbook:

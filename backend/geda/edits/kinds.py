@@ -159,9 +159,6 @@ def _joined(book: Workbook, sheet: Sheet, column: Box) -> list[s.Step]:
 _TOTAL = re.compile(
     r"(?i)=(SUM\(|SUBTOTAL\(10?9,|SUBTOTAL\(9,)(?:\$?[A-Z]+\$?(\d+):\$?[A-Z]+\$?(\d+)|\w*\[.*\])\)"
 )
-_NO_SUM = re.compile(
-    r"(?i)%|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|id)\b"
-)
 
 
 def _totals(sheet: Sheet, body: Box, rows: Iterable[int]) -> dict[Position, s.Formula]:
@@ -178,13 +175,12 @@ def _totals(sheet: Sheet, body: Box, rows: Iterable[int]) -> dict[Position, s.Fo
 
 
 def _adds_up(header: str, number_format: str | None, entries: Mapping[int, s.Entry]) -> bool:
-    """Shares, prices and dates have no total. A new column has a number format only if it holds numbers."""
+    """A new column has a number format only if it holds numbers."""
     numeric = number_format or all(cells.is_number(entry) for entry in entries.values() if entry is not None)
-    rate = _NO_SUM.search(header) or "%" in (number_format or "") or cells.shows_date(number_format)
     divides = any(
         isinstance(e, s.Formula) and re.search(r"/\(?\$?[A-Z]+\d", e.formula) for e in [*entries.values()][:1]
     )
-    return bool(numeric) and not rate and not divides
+    return bool(numeric) and cells.adds_up(header, number_format) and not divides
 
 
 def _column(edit: ColumnEdit, book: Workbook, sheet: Sheet) -> list[s.Step]:

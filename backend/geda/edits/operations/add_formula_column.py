@@ -1,0 +1,34 @@
+from geda.edits.bench import Bench
+from geda_functions import Result
+from geda.scene import Scene
+from geda.edits.bench import named
+from geda.answers import steps as s
+from geda.formulas.parsing import shifted
+from geda.edits import typed
+from geda.edits.reshaping import with_columns
+
+
+def add_formula_column(
+    scene: Scene, table: str, header: str, formula: str, after: str | None = None, number_format: str | None = None
+) -> Result:
+    """Add a column with an Excel formula in every row of a table.
+
+    Args:
+        table: A sheet, Table or range with headers.
+        header: The new column's.
+        formula: For the first data row, like =B2*C2 or =[Price]*[Units], with addresses as they are now.
+        after: The column that it follows; by default the last.
+        number_format: An Excel format code.
+
+    Examples:
+        Create a new column that calculates something for each row
+        Add a helper column with the month of each date
+        Mark each row with a label in a new column after column A
+    """
+    bench = Bench(scene)
+    block = bench.table(table)
+    top = block.body.top
+    first = typed.formula_of(formula, block.book, top, lambda: block)
+    entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
+    at, steps = with_columns(block, [(header, entries, number_format)], block.column(after) if after else None)
+    return bench.propose(at, f"Adds the column {header} in {named(at)}: {first}.", steps, [block.place])

@@ -1,0 +1,54 @@
+from geda.edits.bench import Bench
+from geda.sheets import Box
+from geda.sheets import Cell
+from geda_functions import Data
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Place
+from geda_functions import Result
+from geda.scene import Scene
+from collections.abc import Sequence
+from geda_functions import Unanswerable
+from geda_functions.engine.wording import counted
+from geda.edits.bench import named
+from geda_functions.engine.wording import plain
+from dataclasses import replace
+from geda.edits.kinds import table_steps
+
+
+def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpose: bool = False) -> Result:
+    """Write an earlier result, such as a query's, into cells as values.
+
+    Args:
+        data: The result's name.
+        to: The first cell, like Sheet1!A1. A sheet that is missing is added.
+        header: Write the column names above it.
+        transpose: Turn its rows into columns.
+
+    Examples:
+        Put that table in the sheet, starting at this cell
+        Paste the result into this range
+        Rearrange the data into the output sheet
+    """
+    from geda_functions.engine.statistics import own_fields
+
+    bench, earlier = Bench(scene), data.previous
+    at = bench.cells(to, create=True)
+    if earlier is None:
+        selected = data.select(as_they_stand=True)
+        columns = {field.name: selected[field.name].tolist() for field in own_fields(selected)}
+    elif earlier.table is None:
+        columns, header = {"Result": [earlier.value]}, False
+    else:
+        columns = {str(name): earlier.table[name].tolist() for name in earlier.table}
+    rows: list[Sequence[Cell]] = list(zip(*([plain(value) for value in own] for own in columns.values()), strict=True))
+    names = list(columns) if header else None
+    if transpose:
+        rows, names = list(zip(*([names] if names else []), *rows, strict=True)), None
+    if not (rows or names):
+        raise Unanswerable("That result is empty, so there is nothing to write.")
+    top, left = at.box[:2]
+    at = replace(at, box=Box(top, left, top + len(rows) + bool(names) - 1, left + len(names or rows[0]) - 1))
+    steps = table_steps(at.sheet.name, (top, left), names, rows, dressed=not at.sheet.rows)
+    reads = [Place(at.workbook, sheet, EVERYWHERE) for sheet in at.workbook.sheets]
+    description = f"Writes {counted(len(rows), 'row')} of results in {named(at)}."
+    return replace(bench.propose(at, description, steps, reads, output=True, cited=False), table=earlier and earlier.table)
