@@ -281,6 +281,7 @@ class AddPicture(_OnRange):
     step: Literal["add_picture"] = "add_picture"
     name: str
     png: str  # base64
+    description: str = ""  # for those who cannot see it
 
 
 class DeleteDrawing(_OnSheet):

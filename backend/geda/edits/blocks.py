@@ -31,7 +31,11 @@ class Block:
     @cached_property
     def rows(self) -> list[int]:
         """Of data."""
-        return [row for row in range(self.box.top + self.has_header, self.box.bottom + 1) if row not in self.totals]
+        return [
+            row
+            for row in range(self.box.top + self.has_header, self.box.bottom + 1)
+            if row not in self.totals
+        ]
 
     @property
     def body(self) -> Box:
@@ -48,7 +52,10 @@ class Block:
     def headers(self) -> dict[int, str]:
         """By column. One without a header goes by its letters."""
         columns = range(self.box.left, self.box.right + 1)
-        return {at: (self.has_header and shown(self.sheet.cell(self.box.top, at))) or letters(at) for at in columns}
+        return {
+            at: (self.has_header and shown(self.sheet.cell(self.box.top, at))) or letters(at)
+            for at in columns
+        }
 
     def find(self, name: str) -> int | None:
         """By header, or else by letters."""
@@ -63,7 +70,9 @@ class Block:
 
     def column(self, name: str) -> int:
         if (found := self.find(name)) is None:
-            raise Unanswerable(f"{self} has no column '{name}'; it has {listing(self.headers.values(), most=20)}.")
+            raise Unanswerable(
+                f"{self} has no column '{name}'; it has {listing(self.headers.values(), most=20)}."
+            )
         return found
 
     def values(self, column: int, rows: Iterable[int] | None = None) -> list[Cell]:
@@ -81,11 +90,15 @@ def blocks_of(book: Workbook, sheet: Sheet, known: Sequence[Table] = ()) -> list
     if not known and sheet not in _found:
         _found[sheet] = find_tables(sheet)
     blocks = [_of_region(book, sheet, region) for region in sheet.regions if region.kind == "table"]
-    tables = [own for own in known or _found[sheet] if not any(block.box.overlaps(own.box) for block in blocks)]
+    tables = [
+        own for own in known or _found[sheet] if not any(block.box.overlaps(own.box) for block in blocks)
+    ]
     taken = [own.box for own in (*blocks, *tables)]
     for table in tables:
         box = table.box._replace(top=table.box.top + max(table.header_rows - 1, 0))
-        totals = frozenset(table.rows[table.is_total].tolist()) - frozenset(table.rows[~table.is_total].tolist())
+        totals = frozenset(table.rows[table.is_total].tolist()) - frozenset(
+            table.rows[~table.is_total].tolist()
+        )
         blocks.append(Block(book, sheet, _widened(sheet, box, taken), bool(table.header_rows), totals))
     return blocks
 
@@ -100,7 +113,9 @@ def _widened(sheet: Sheet, box: Box, taken: Sequence[Box]) -> Box:
 
     def belongs(column: int) -> bool:
         strip = box._replace(left=column, right=column)
-        return column >= 0 and not any(own.overlaps(strip) for own in taken) and any(cells.filled(sheet, strip))
+        return (
+            column >= 0 and not any(own.overlaps(strip) for own in taken) and any(cells.filled(sheet, strip))
+        )
 
     while belongs(box.right + 1):
         box = box._replace(right=box.right + 1)
@@ -118,10 +133,21 @@ def block_at(at: Place, blocks: Sequence[Block], has_header: bool = True) -> Blo
     is_range = box is not None and at.box.height > 1 and at.box.width > 1 and box[:2] != box[2:]
     is_whole = at.box.height > 2 * sheet.height + 1_000  # whole columns
     if box is None or not (own or is_range or box.height > 1):
-        raise Unanswerable(f"There is no table at {place(sheet.name, at.box)}; give its range, header included.")
+        raise Unanswerable(
+            f"There is no table at {place(sheet.name, at.box)}; give its range, header included."
+        )
     if own and has_header and (not is_range or (is_whole and box.width >= own.box.width)):
         return own
     if own and has_header and (is_whole or box.top == own.box.top + own.has_header):
-        box = box._replace(top=own.box.top, bottom=own.box.bottom if is_whole else box.bottom)  # the header was left out
+        box = box._replace(
+            top=own.box.top, bottom=own.box.bottom if is_whole else box.bottom
+        )  # the header was left out
     totals = frozenset(row for row in (own.totals if own else ()) if box.top < row <= box.bottom)
-    return Block(book, sheet, box, has_header, totals, own.region if own and own.box[:2] == box[:2] and own.box.right == box.right else None)
+    return Block(
+        book,
+        sheet,
+        box,
+        has_header,
+        totals,
+        own.region if own and own.box[:2] == box[:2] and own.box.right == box.right else None,
+    )

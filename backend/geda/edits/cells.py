@@ -165,7 +165,11 @@ def limited(box: Box) -> Iterator[Position]:
 def copied(sheet: Sheet, origin: Position, to: Position) -> Entry:
     """What pasting one cell into another writes."""
     entry = content(sheet, origin)
-    return Formula(shifted(entry.formula, to[0] - origin[0], to[1] - origin[1])) if isinstance(entry, Formula) else entry
+    return (
+        Formula(shifted(entry.formula, to[0] - origin[0], to[1] - origin[1]))
+        if isinstance(entry, Formula)
+        else entry
+    )
 
 
 def adds_up(header: str, number_format: str | None) -> bool:

@@ -56,7 +56,9 @@ def check(book: Workbook, step: s.Step) -> None:
         case s.Write():
             _check_write(sheet, step)
         case s.Move():
-            if step.sheet != step.to_sheet and any(r.kind == "table" and r.box.overlaps(step.box) for r in sheet.regions):
+            if step.sheet != step.to_sheet and any(
+                r.kind == "table" and r.box.overlaps(step.box) for r in sheet.regions
+            ):
                 raise GedaError("A Table's cells cannot be moved to another sheet; copy them instead.")
             _check_whole(sheet, step.box, "moved", tables=False)
             _check_whole(sheets[step.to_sheet], step.target, "replaced", tables=False)

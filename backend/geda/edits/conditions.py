@@ -23,7 +23,11 @@ from geda_functions.engine import periods, wording
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq, ">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le,
 }  # fmt: skip
-_WITHIN: dict[str, Callable[[str, str], bool]] = {"contains": operator.contains, "starts": str.startswith, "ends": str.endswith}
+_WITHIN: dict[str, Callable[[str, str], bool]] = {
+    "contains": operator.contains,
+    "starts": str.startswith,
+    "ends": str.endswith,
+}
 
 Test = tuple[str, bool | float | str | date | int | None]  # an operator and what to compare with
 
@@ -41,26 +45,38 @@ def passing(block: Block, where: Sequence[Filter], formula: str | None = None) -
     if formula and rows:
         first = formula_of(formula, block.book, block.rows[0], lambda: block)
         try:
-            results = evaluated(block.book, block.sheet.name, [shifted(first, row - block.rows[0], 0) for row in rows])
+            results = evaluated(
+                block.book, block.sheet.name, [shifted(first, row - block.rows[0], 0) for row in rows]
+            )
         except Cancelled:
             raise
         except GedaError as error:
             raise Unanswerable(str(error)) from None
-        rows = [row for row, result in zip(rows, results, strict=True) if isinstance(result, int | float) and result]
+        rows = [
+            row
+            for row, result in zip(rows, results, strict=True)
+            if isinstance(result, int | float) and result
+        ]
     return rows
 
 
 def as_formula(block: Block, where: Sequence[Filter], row: int) -> str:
     """For a conditional format whose first row this is."""
-    return "=" + _joined("AND", [_joined("OR", [_spelled(block, own, row) for own in group]) for group in _groups(where)])
+    return "=" + _joined(
+        "AND", [_joined("OR", [_spelled(block, own, row) for own in group]) for group in _groups(where)]
+    )
 
 
 def as_criteria(block: Block, where: Sequence[Filter]) -> list[Criterion]:
     by_column: dict[int, list[Filter]] = {}
     for group in _groups(where):
         columns = {block.column(condition.column) for condition in group}
-        if len(columns) > 1 or any(_other_column(block, value) is not None for own in group for value in own.values):
-            raise Unanswerable("Excel's filter tests each column by itself; add a column with that test, and filter on it.")
+        if len(columns) > 1 or any(
+            _other_column(block, value) is not None for own in group for value in own.values
+        ):
+            raise Unanswerable(
+                "Excel's filter tests each column by itself; add a column with that test, and filter on it."
+            )
         by_column.setdefault(columns.pop(), []).extend(group)
     return [_criterion(block, column, own) for column, own in by_column.items()]
 
@@ -70,7 +86,11 @@ def _criterion(block: Block, column: int, where: Sequence[Filter]) -> Criterion:
     at, options = column - block.box.left, [_options(block, own) for own in where]
     is_text = all(isinstance(value, str) for own in options for option in own for _, value in option)
     is_list = is_text and all(own.op == "=" and not own.negate for own in where)
-    if not is_list and len(where) <= 2 and all(len(own) == 1 and not _is_negated(c) for own, c in zip(options, where, strict=True)):
+    if (
+        not is_list
+        and len(where) <= 2
+        and all(len(own) == 1 and not _is_negated(c) for own, c in zip(options, where, strict=True))
+    ):
         tests = [_stored(test, block) for own in options for test in own[0]]
         if len(tests) <= 2 and not any(own.op == "blank" for own in where):
             return Criterion(column=at, tests=tests, either=where[-1].or_previous and len(where) > 1)
@@ -88,7 +108,9 @@ def _stored(test: Test, block: Block) -> str:
     text = shown(cells.serial(value, block.sheet.date1904) if isinstance(value, date) else value)
     if op in ("=", *_WITHIN):
         text = re.sub(r"[*?~]", r"~\g<0>", text)
-    return {"contains": f"=*{text}*", "starts": f"={text}*", "ends": f"=*{text}", "blank": "="}.get(op, op + text)
+    return {"contains": f"=*{text}*", "starts": f"={text}*", "ends": f"=*{text}", "blank": "="}.get(
+        op, op + text
+    )
 
 
 def _groups(where: Sequence[Filter]) -> list[list[Filter]]:
@@ -119,10 +141,15 @@ def _options(block: Block, condition: Filter) -> list[list[Test]]:
         spans = [periods.parse(shown(value)) for value in condition.values]
         if any(span.yearless for span in spans):
             raise Unanswerable(f"Give the year of {wording.values_of(condition)} too, like 2024-03.")
-        return [[(">=", span.first), ("<=", span.last)] if span.last.year < 9999 else [(">=", span.first)] for span in spans]
+        return [
+            [(">=", span.first), ("<=", span.last)] if span.last.year < 9999 else [(">=", span.first)]
+            for span in spans
+        ]
     sample = [cell for cell in block.values(column, block.rows[:500]) if not cells.is_blank(cell)]
     values = [value if op in _WITHIN else _like(value, sample) for value in condition.values]
-    return [[(">=", values[0]), ("<=", values[1])]] if op == "between" else [[(op, value)] for value in values]
+    return (
+        [[(">=", values[0]), ("<=", values[1])]] if op == "between" else [[(op, value)] for value in values]
+    )
 
 
 def _like(value: str | float | bool, sample: Sequence[Cell]) -> bool | float | str | date:
@@ -131,21 +158,36 @@ def _like(value: str | float | bool, sample: Sequence[Cell]) -> bool | float | s
         return typed.moment.date()
     if isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?", value) and value not in sample:
         return float(value)
-    if isinstance(value, str) and value.lower() in ("true", "false") and any(isinstance(c, bool) for c in sample):
+    if (
+        isinstance(value, str)
+        and value.lower() in ("true", "false")
+        and any(isinstance(c, bool) for c in sample)
+    ):
         return value.lower() == "true"
-    return shown(value) if sample and all(isinstance(cell, str) for cell in sample) and shown(value) in sample else value
+    return (
+        shown(value)
+        if sample and all(isinstance(cell, str) for cell in sample) and shown(value) in sample
+        else value
+    )
 
 
 def _test(block: Block, condition: Filter) -> Callable[[int], bool]:
     column, sheet = block.column(condition.column), block.sheet
-    options = [[(op, value, _other_column(block, value)) for op, value in own] for own in _options(block, condition)]
+    options = [
+        [(op, value, _other_column(block, value)) for op, value in own] for own in _options(block, condition)
+    ]
 
     def passes(row: int) -> bool:
         cell = sheet.cell(row, column)
         if cell == UNCALCULATED:
-            raise Unanswerable(f"{sheet.name}!{cell_address(row, column)} could not be calculated, so I cannot test it.")
+            raise Unanswerable(
+                f"{sheet.name}!{cell_address(row, column)} could not be calculated, so I cannot test it."
+            )
         found = any(
-            all(holds(cell, op, value if other is None else sheet.cell(row, other)) for op, value, other in option)
+            all(
+                holds(cell, op, value if other is None else sheet.cell(row, other))
+                for op, value, other in option
+            )
             for option in options
         )
         return found != _is_negated(condition)
@@ -188,7 +230,13 @@ def _spelled(block: Block, condition: Filter, row: int) -> str:
             day = value + timedelta(days=op in ("<=", ">"))
             test = f"INT({cell})=" if op == "=" else cell + {"<=": "<", ">": ">="}.get(op, op)
             return f"AND(ISNUMBER({cell}),{test}DATE({day.year},{day.month},{day.day}))"
-        return f"{cell}{op}{shown(value)}" if isinstance(value, bool) else f"AND(ISNUMBER({cell}),{cell}{op}{shown(value)})"
+        return (
+            f"{cell}{op}{shown(value)}"
+            if isinstance(value, bool)
+            else f"AND(ISNUMBER({cell}),{cell}{op}{shown(value)})"
+        )
 
-    formula = _joined("OR", [_joined("AND", [one(*test) for test in own]) for own in _options(block, condition)])
+    formula = _joined(
+        "OR", [_joined("AND", [one(*test) for test in own]) for own in _options(block, condition)]
+    )
     return f"NOT({formula})" if _is_negated(condition) else formula

@@ -4,7 +4,9 @@ from typing import Literal
 
 from geda_functions.engine.wording import SYMBOLS
 
-Style = Literal["number", "currency", "accounting", "percent", "date", "time", "scientific", "text", "general"]
+Style = Literal[
+    "number", "currency", "accounting", "percent", "date", "time", "scientific", "text", "general"
+]
 
 
 def number_format_of(style: Style, decimals: int | None = None, currency: str | None = None) -> str:

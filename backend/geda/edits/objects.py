@@ -22,7 +22,9 @@ from geda_functions.engine.wording import listing
 Thing = TypeVar("Thing", bound=AddChart | AddPicture | AddPivot)
 
 
-def find(bench: Bench, name: str, noun: str, among: Callable[[Features], Sequence[Thing]]) -> tuple[Place, Thing]:
+def find(
+    bench: Bench, name: str, noun: str, among: Callable[[Features], Sequence[Thing]]
+) -> tuple[Place, Thing]:
     """By name, title or sheet. Without one: the job's latest, or the only one."""
     every = [
         (Place(book, sheet, own.box), own)
@@ -35,8 +37,17 @@ def find(bench: Bench, name: str, noun: str, among: Callable[[Features], Sequenc
         title = own.look.title if isinstance(own, AddChart) else None
         return [fold(text) for text in (own.name, f"{own.sheet}!{own.name}", own.sheet, title) if text]
 
-    found = [pair for pair in every if not name or fold(name.replace("'", "")) in names(pair[1]) or fold(name) in names(pair[1])]
-    made = [(step.sheet, step.name) for edit in bench.scene.earlier for step in getattr(edit, "steps", ()) if hasattr(step, "name")]
+    found = [
+        pair
+        for pair in every
+        if not name or fold(name.replace("'", "")) in names(pair[1]) or fold(name) in names(pair[1])
+    ]
+    made = [
+        (step.sheet, step.name)
+        for edit in bench.scene.earlier
+        for step in getattr(edit, "steps", ())
+        if hasattr(step, "name")
+    ]
     ours = [pair for key in made for pair in found if key == (pair[1].sheet, pair[1].name)]
     if len(ours[-1:] or found) != 1:
         there = listing(f"{own.sheet}!{own.name}" for _, own in found or every)
@@ -46,9 +57,18 @@ def find(bench: Bench, name: str, noun: str, among: Callable[[Features], Sequenc
 
 def new_name(book: Workbook, stem: str, gap: str) -> str:
     """Chart 1, Chart 2: unlike any other in the workbook."""
-    taken = [own.name for sheet in book.sheets for f in [features_of(book, sheet.name)] for own in (*f.charts, *f.pivots)]
+    taken = [
+        own.name
+        for sheet in book.sheets
+        for f in [features_of(book, sheet.name)]
+        for own in (*f.charts, *f.pivots)
+    ]
     taken += [region.name for sheet in book.sheets for region in sheet.regions] + list(book.names)
-    return unused_name(f"{stem}{gap}1", taken) if f"{stem}{gap}1" not in taken else unused_name(stem, [stem, *taken], gap=gap)
+    return (
+        unused_name(f"{stem}{gap}1", taken)
+        if f"{stem}{gap}1" not in taken
+        else unused_name(stem, [stem, *taken], gap=gap)
+    )
 
 
 def room_for_chart(at: Place) -> Place:
@@ -66,24 +86,41 @@ def chart_table(bench: Bench, text: str) -> Block:
     pivots = [own for own in features_of(at.workbook, at.sheet.name).pivots if own.box.overlaps(at.box)]
     if len(pivots) == 1 and (cells.within(pivots[0].box, at.box) or at.box[:2] == at.box[2:]):
         box, across = pivots[0].box, bool(pivots[0].columns)
-        return Block(at.workbook, at.sheet, Box(box.top + across, box.left, box.bottom - 1, box.right - across), True)
-    if at.box != cells.used(at.sheet) and at.box.height > 1 and "[" not in text[1:] and at.box == used_part(at).box:
+        return Block(
+            at.workbook, at.sheet, Box(box.top + across, box.left, box.bottom - 1, box.right - across), True
+        )
+    if (
+        at.box != cells.used(at.sheet)
+        and at.box.height > 1
+        and "[" not in text[1:]
+        and at.box == used_part(at).box
+    ):
         return Block(at.workbook, at.sheet, at.box, True)
     return bench.table(text)
 
 
-def series_of(bench: Bench, block: Block, x: str | None, y: Sequence[str], by_rows: bool) -> list[ChartSeries]:
+def series_of(
+    bench: Bench, block: Block, x: str | None, y: Sequence[str], by_rows: bool
+) -> list[ChartSeries]:
     """`x` and each of `y` is a header, a row's label if `by_rows`, or a range."""
     sheet, body = block.sheet, block.body
     if by_rows:
-        lines = {row: Box(row, body.left + 1, row, body.right) for row in range(block.box.top, block.box.bottom + 1)}
+        lines = {
+            row: Box(row, body.left + 1, row, body.right)
+            for row in range(block.box.top, block.box.bottom + 1)
+        }
         headings = {row: (row, body.left) for row in lines}
     else:
         lines = {column: body._replace(left=column, right=column) for column in block.headers}
         headings = {column: (block.box.top, column) for column in lines}
 
     def has_numbers(line: int) -> bool:
-        return any(cells.is_number(sheet.cell(*at)) for at in cells.positions(cells.common(lines[line], lines[line]._replace(bottom=lines[line].top + 200))))
+        return any(
+            cells.is_number(sheet.cell(*at))
+            for at in cells.positions(
+                cells.common(lines[line], lines[line]._replace(bottom=lines[line].top + 200))
+            )
+        )
 
     def one(name: str) -> ChartSeries:
         line = next((own for own, at in headings.items() if fold(shown(sheet.cell(*at))) == fold(name)), None)
@@ -92,7 +129,11 @@ def series_of(bench: Bench, block: Block, x: str | None, y: Sequence[str], by_ro
     def of_line(line: int) -> ChartSeries:
         heading = Box(*headings[line], *headings[line])
         name = shown(sheet.cell(*heading[:2]))
-        return ChartSeries(name=name or "Series", values=absolute(sheet.name, lines[line]), name_cell=absolute(sheet.name, heading) if name else None)
+        return ChartSeries(
+            name=name or "Series",
+            values=absolute(sheet.name, lines[line]),
+            name_cell=absolute(sheet.name, heading) if name else None,
+        )
 
     def of_range(text: str) -> ChartSeries:
         if not by_rows and not ADDRESS.fullmatch(text.rpartition("!")[2]) and "[" not in text:
@@ -106,16 +147,27 @@ def series_of(bench: Bench, block: Block, x: str | None, y: Sequence[str], by_ro
     first = next(iter(lines))
     categories = one(x).values if x else of_line(first).values if len(lines) > 1 else None
     series = [one(name) for name in y] or [
-        own for line in lines if has_numbers(line) and (own := of_line(line)).values != categories and line not in (block.totals if by_rows else ())
+        own
+        for line in lines
+        if has_numbers(line)
+        and (own := of_line(line)).values != categories
+        and line not in (block.totals if by_rows else ())
     ]
     if not series:
         raise Unanswerable(f"{block} has no numbers to chart; summarise it in a pivot table first.")
-    return [own.model_copy(update={"categories": None if own.values == categories else categories}) for own in series]
+    return [
+        own.model_copy(update={"categories": None if own.values == categories else categories})
+        for own in series
+    ]
 
 
-def changed_chart(bench: Bench, name: str, look: ChartLook, series: list[ChartSeries] | None = None) -> Result:
+def changed_chart(
+    bench: Bench, name: str, look: ChartLook, series: list[ChartSeries] | None = None
+) -> Result:
     at, chart = find(bench, name, "chart", lambda features: features.charts)
-    what = ", ".join(filter(None, (chart_words(look), series and f"showing {listing(own.name for own in series)}")))
+    what = ", ".join(
+        filter(None, (chart_words(look), series and f"showing {listing(own.name for own in series)}"))
+    )
     if not what:
         raise Unanswerable(f"Say what to change about {chart.name}.")
     step = ChangeChart(sheet=chart.sheet, name=chart.name, look=look, series=series)

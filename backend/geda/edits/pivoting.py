@@ -41,15 +41,25 @@ class Figure(BaseModel):
 
 
 def pivot_steps(
-    block: Block, at: Place, name: str, rows: Sequence[str], columns: Sequence[str], figures: Sequence[Figure], order: Order
+    block: Block,
+    at: Place,
+    name: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    figures: Sequence[Figure],
+    order: Order,
 ) -> tuple[Place, list[s.Step]]:
     headers = [shown(block.sheet.cell(block.box.top, column)) for column in block.headers]
     if not block.has_header or "" in headers or len({own.casefold() for own in headers}) < len(headers):
         raise Unanswerable(f"A pivot table needs a different header over each column of {block}.")
     if any(row < block.body.bottom for row in block.totals):
-        raise Unanswerable(f"{block} has subtotals among its rows, which a pivot table would count twice; delete them first.")
+        raise Unanswerable(
+            f"{block} has subtotals among its rows, which a pivot table would count twice; delete them first."
+        )
     if not rows or not figures or len(columns) > 1 or (columns and len(figures) > 1):
-        raise Unanswerable("A pivot table needs rows and values. It can have one field across, and then one value.")
+        raise Unanswerable(
+            "A pivot table needs rows and values. It can have one field across, and then one value."
+        )
     axes = [block.column(own) for own in (*rows, *columns)]
     if len(set(axes)) < len(axes):
         raise Unanswerable("A column can be on one axis of a pivot table only.")
@@ -68,7 +78,9 @@ def pivot_steps(
     )  # fmt: skip
     steps: list[s.Step] = [step]
     for column in range(box.width) if not at.sheet.rows else ():
-        width = width_for((cells.cell_of(line[column]) for line in layout.cells[:200]), values[0].number_format)
+        width = width_for(
+            (cells.cell_of(line[column]) for line in layout.cells[:200]), values[0].number_format
+        )
         steps.append(s.Size(sheet=step.sheet, axis="columns", spans=[(left + column,) * 2], size=width + 2))
     return replace(at, box=box), steps
 
@@ -88,7 +100,9 @@ def _value(block: Block, figure: Figure, taken: Sequence[str]) -> s.PivotValue:
         summary=figure.summary,
         name=unused_name(f"{figure.summary.capitalize()} of {block.headers[column]}", taken, 255),
         share=figure.share,
-        number_format="0.00%" if figure.share else code or ("#,##0.00" if figure.summary == "average" else None),
+        number_format="0.00%"
+        if figure.share
+        else code or ("#,##0.00" if figure.summary == "average" else None),
     )
 
 
@@ -96,7 +110,10 @@ def _items(values: Sequence[Cell]) -> tuple[list[Cell], list[int]]:
     """In ascending order with the empty one last, and each row's place among them."""
     if any(isinstance(cell, CellError) for cell in values):
         raise Unanswerable("A column to group by holds an error; mend it first.")
-    keys = [None if cells.is_blank(cell) else cell.casefold() if isinstance(cell, str) else rank(cell) for cell in values]
+    keys = [
+        None if cells.is_blank(cell) else cell.casefold() if isinstance(cell, str) else rank(cell)
+        for cell in values
+    ]
     first = dict(zip(reversed(keys), reversed(values), strict=True))
     if len(first) > _MOST_ITEMS:
         raise Unanswerable(f"That column has more than {_MOST_ITEMS:,} different values; group by another.")
@@ -115,7 +132,13 @@ def _summed(summary: s.Summary, values: Sequence[Cell]) -> float | None:
     numbers = [cell for cell in values if isinstance(cell, int | float) and not isinstance(cell, bool)]
     if not numbers:
         return None
-    return sum(numbers) if summary == "sum" else fmean(numbers) if summary == "average" else sorted(numbers)[-(summary == "max")]
+    return (
+        sum(numbers)
+        if summary == "sum"
+        else fmean(numbers)
+        if summary == "average"
+        else sorted(numbers)[-(summary == "max")]
+    )
 
 
 def _layout(
@@ -136,7 +159,9 @@ def _layout(
     if order != "labels":
         firsts.sort(key=lambda item: figure((item,), (), 0) or 0, reverse=order == "descending")
     position = {item: at for at, item in enumerate(firsts)}
-    downs = sorted({down for down, _ in groups if len(down) == depth}, key=lambda key: (position[key[0]], key))
+    downs = sorted(
+        {down for down, _ in groups if len(down) == depth}, key=lambda key: (position[key[0]], key)
+    )
     acrosses = sorted({across for _, across in groups if across})
     wholes = [figure((), (), at) if value.share else 1 for at, value in enumerate(values)]
 
@@ -144,7 +169,9 @@ def _layout(
         return "(blank)" if cells.is_blank(items[level][item]) else cells.entry_of(items[level][item])
 
     def figures(down: tuple[int, ...]) -> list[s.Entry]:
-        found = [(figure(down, across, at), wholes[at]) for across in (*acrosses, ()) for at in range(len(values))]
+        found = [
+            (figure(down, across, at), wholes[at]) for across in (*acrosses, ()) for at in range(len(values))
+        ]
         return [own / whole if own is not None and whole else None for own, whole in found]
 
     names, blanks = list[s.Entry](fields[column] for column in axes), list[s.Entry]([None] * (depth - 1))
@@ -154,13 +181,19 @@ def _layout(
         lines = [above, [*names[:-1], *(label(depth, across[0]) for across in acrosses), _TOTAL]]
     header_rows = len(lines)
     for down, before in zip(downs, [(), *downs], strict=False):
-        labels = [None if down[: level + 1] == before[: level + 1] else label(level, down[level]) for level in range(depth)]
+        labels = [
+            None if down[: level + 1] == before[: level + 1] else label(level, down[level])
+            for level in range(depth)
+        ]
         lines.append([*labels, *figures(down)])
     lines.append([_TOTAL, *blanks, *figures(())])
     shown_items = [[items[0][item] for item in firsts], *items[1:]]
     return s.PivotLayout(
         fields=list(fields.values()),
-        items={fields[column]: list(map(cells.entry_of, own)) for column, own in zip(axes, shown_items, strict=True)},
+        items={
+            fields[column]: list(map(cells.entry_of, own))
+            for column, own in zip(axes, shown_items, strict=True)
+        },
         row_keys=[[position[down[0]], *down[1:]] for down in downs],
         column_keys=list(map(list, acrosses)),
         header_rows=header_rows,

@@ -23,18 +23,31 @@ from geda_functions.engine.wording import counted
 NewColumn = tuple[str, Mapping[int, s.Entry], str | None]  # its header, its cells by row, and a number format
 
 
-def with_columns(block: Block, columns: Sequence[NewColumn], after: int | None = None) -> tuple[Place, list[s.Step]]:
+def with_columns(
+    block: Block, columns: Sequence[NewColumn], after: int | None = None
+) -> tuple[Place, list[s.Step]]:
     """At the table's end, or after one of its columns. Formulas name cells as they are before any insertion."""
     book, name, box = block.book, block.sheet.name, block.box
     first = (box.right if after is None else after) + 1
     room = box._replace(left=first, right=first + len(columns) - 1)
     steps: list[s.Step] = []
     beyond = room._replace(right=room.right + 1)  # it must not grow into the next table either
-    if first <= box.right or any(cells.filled(block.sheet, beyond)) or any(own.overlaps(room) for own in block.sheet.merged):
+    if (
+        first <= box.right
+        or any(cells.filled(block.sheet, beyond))
+        or any(own.overlaps(room) for own in block.sheet.merged)
+    ):
         steps.append(s.Insert(sheet=name, axis="columns", at=first, count=len(columns)))
         change = Inserted(name, "columns", first, len(columns))
         columns = [
-            (header, {row: s.Formula(rewritten(e.formula, name, change)) if isinstance(e, s.Formula) else e for row, e in entries.items()}, code)
+            (
+                header,
+                {
+                    row: s.Formula(rewritten(e.formula, name, change)) if isinstance(e, s.Formula) else e
+                    for row, e in entries.items()
+                },
+                code,
+            )
             for header, entries, code in columns
         ]
     for at, (header, entries, code) in enumerate(columns, first):
@@ -50,11 +63,18 @@ def without_rows(block: Block, rows: Sequence[int]) -> list[s.Step]:
     """Whole rows of the sheet, unless something stands beside them: then the table's cells move up."""
     sheet, box, spans = block.sheet, block.box, cells.spans_of(rows)
     sides = cells.outside_of(cells.band("rows", (box.top, box.bottom)), box)
-    strips = (cells.common(side, cells.band("rows", span)) for side in sides if side.overlaps(cells.used(sheet)) for span in spans)
+    strips = (
+        cells.common(side, cells.band("rows", span))
+        for side in sides
+        if side.overlaps(cells.used(sheet))
+        for span in spans
+    )
     if not any(strip and any(cells.filled(sheet, strip)) for strip in strips):
         return [s.Delete(sheet=sheet.name, axis="rows", spans=spans)]
     if block.region or any(row < block.body.bottom for row in block.totals):
-        raise Unanswerable(f"Other cells stand beside {block}, and would be deleted with its rows; move them first.")
+        raise Unanswerable(
+            f"Other cells stand beside {block}, and would be deleted with its rows; move them first."
+        )
     body, gone = block.body, set(rows)
     order = [row - body.top for row in sorted(block.rows, key=gone.__contains__)]
     tail = body._replace(top=body.bottom - len(gone) + 1)
@@ -69,7 +89,9 @@ def reordered(block: Block, rows: Sequence[int]) -> list[s.Step]:
     body, name, hidden = block.body, block.sheet.name, block.sheet.hidden_rows
     steps: list[s.Step] = [s.Reorder(sheet=name, range=body.address, order=[row - body.top for row in rows])]
     hides = cells.spans_of(place for place, row in enumerate(rows, body.top) if row in hidden)
-    filters = [own for own in features_of(block.book, name).filters if own.criteria and own.box.overlaps(body)]
+    filters = [
+        own for own in features_of(block.book, name).filters if own.criteria and own.box.overlaps(body)
+    ]
     if hides and filters:
         steps.append(filters[0].model_copy(update={"hides": hides}))
     elif hides:
@@ -107,13 +129,19 @@ def changed_cells(
                 else:
                     entries[at] = cells.entry_of(value)
     if formulas:
-        bench.scene.notes.append(f"Left {counted(formulas, 'result')} of formulas alone; change what those read.")
+        bench.scene.notes.append(
+            f"Left {counted(formulas, 'result')} of formulas alone; change what those read."
+        )
     if not entries:
-        raise Unanswerable(f"No cell in {named(*areas)} would change{', apart from formulas' * bool(formulas)}.")
+        raise Unanswerable(
+            f"No cell in {named(*areas)} would change{', apart from formulas' * bool(formulas)}."
+        )
     steps: list[s.Step] = [s.Write.of(sheet.name, entries)]
     box = cells.around(Box(*at, *at) for at in entries)
     for area in areas if number_format else ():
         if own := cells.common(area.box, box):
-            steps.append(s.SetLook(sheet=sheet.name, range=own.address, look=Look(number_format=number_format)))
+            steps.append(
+                s.SetLook(sheet=sheet.name, range=own.address, look=Look(number_format=number_format))
+            )
     what = f"{counted(len(entries), 'cell')} of {named(*areas)}"
     return bench.propose(replace(areas[0], box=box), verb.replace("{}", what, 1), steps, areas)

@@ -14,7 +14,9 @@ from geda_functions import Unanswerable
 
 Given = bool | float | str | None
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
-_HEADER = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w\]\[,:])\[@?\[?([^\[\]]+)\]?\](?![\w'])|(?<=[,:])\[([^\[\]]+)\](?![\w\]:])""")
+_HEADER = re.compile(
+    r"""("[^"]*"|'[^']*')|(?<![\w\]\[,:])\[@?\[?([^\[\]]+)\]?\](?![\w'])|(?<=[,:])\[([^\[\]]+)\](?![\w\]:])"""
+)
 
 
 def entry(value: Given) -> Entry:
@@ -22,7 +24,13 @@ def entry(value: Given) -> Entry:
     if isinstance(value, str) and _ISO.fullmatch(value) and value >= "1900":
         with suppress(ValueError):
             return Moment(datetime.fromisoformat(value))
-    return None if value == "" else int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
+    return (
+        None
+        if value == ""
+        else int(value)
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+        else value
+    )
 
 
 def formula_of(text: str, book: Workbook, row: int, block: Callable[[], Block]) -> str:
@@ -40,7 +48,12 @@ def formula_of(text: str, book: Workbook, row: int, block: Callable[[], Block]) 
     except BadFormula as error:
         raise Unanswerable(str(error)) from None
     sheets = {sheet.name.casefold() for sheet in book.sheets}
-    for name in (own for reference in parsed.references if not parsed.outside for own in (reference.sheet or "").split(":")):
+    for name in (
+        own
+        for reference in parsed.references
+        if not parsed.outside
+        for own in (reference.sheet or "").split(":")
+    ):
         if name and name.casefold() not in sheets:  # Excel would ask for a file of that name
             raise Unanswerable(f"The formula reads a sheet '{name}', which {book.name} does not have.")
     return formula

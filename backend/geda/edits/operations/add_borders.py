@@ -1,17 +1,12 @@
-from geda.edits.bench import Bench
-from geda.answers.looks import Border
-from geda.answers.looks import Edge
-from geda.answers.looks import Line
 from typing import Literal
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
+
+from geda.answers import steps as s
+from geda.answers.looks import Border, Edge, Line, Look
+from geda.edits.bench import Bench, named, used_part
 from geda.edits.colors import color_of
 from geda.edits.wording import look_words
-from geda.edits.bench import named
-from geda.answers import steps as s
-from geda.edits.bench import used_part
-
+from geda.scene import Scene
+from geda_functions import Result
 
 _EDGES: dict[str, tuple[Edge, ...]] = {
     "outside": ("top", "bottom", "left", "right"),

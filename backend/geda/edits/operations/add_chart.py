@@ -1,17 +1,14 @@
-from geda.edits.bench import ADDRESS
-from geda.edits.bench import Bench
-from geda.answers.looks import ChartLook
-from geda.answers.looks import ChartType
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits.charting import chart_box
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
-from geda.edits import objects
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.answers.looks import ChartLook, ChartType
+from geda.edits import objects
+from geda.edits.bench import ADDRESS, Bench, named
+from geda.edits.charting import chart_box
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def add_chart(
@@ -46,11 +43,22 @@ def add_chart(
     block = objects.chart_table(bench, table)
     names = list(dict.fromkeys([*y, *second_axis])) if y else []
     series = objects.series_of(bench, block, x, names, by_rows)
-    second = {own.values for own in objects.series_of(bench, block, x, second_axis, by_rows)} if second_axis else set()
-    if second and (type not in ("column", "line", "area", "scatter") or all(own.values in second for own in series)):
-        raise Unanswerable("A second axis needs a column, line, area or scatter chart with another series on the first.")
+    second = (
+        {own.values for own in objects.series_of(bench, block, x, second_axis, by_rows)}
+        if second_axis
+        else set()
+    )
+    if second and (
+        type not in ("column", "line", "area", "scatter") or all(own.values in second for own in series)
+    ):
+        raise Unanswerable(
+            "A second axis needs a column, line, area or scatter chart with another series on the first."
+        )
     other = {"secondary": True, "type": None if type == "scatter" else "line"}
-    series = [own.model_copy(update=other) if own.values in second else own for own in series[: 1 if type == "pie" else 255]]
+    series = [
+        own.model_copy(update=other) if own.values in second else own
+        for own in series[: 1 if type == "pie" else 255]
+    ]
     at = bench.cells(to, create=True) if to else block.place
     if at.workbook.id != block.book.id:
         raise Unanswerable("A chart goes into the workbook that has its data.")

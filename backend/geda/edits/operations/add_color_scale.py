@@ -1,15 +1,16 @@
-from geda.edits.bench import Bench
-from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda.edits.colors import color_of
-from geda.edits.bench import named
+from typing import Literal
+
 from geda.answers import steps as s
-from geda.edits.bench import used_part
+from geda.edits.bench import Bench, named, used_part
+from geda.edits.colors import color_of
+from geda.scene import Scene
+from geda_functions import Result
 
 
-def add_color_scale(scene: Scene, range: str, kind: Literal["scale", "bar", "icons"] = "scale", colors: Sequence[str] = ()) -> Result:
+def add_color_scale(
+    scene: Scene, range: str, kind: Literal["scale", "bar", "icons"] = "scale", colors: Sequence[str] = ()
+) -> Result:
     """Show the size of numbers with a colour scale, data bars or traffic lights.
 
     Args:

@@ -1,10 +1,10 @@
-from geda.edits.bench import Bench
+from dataclasses import replace
+
+from geda.answers import steps as s
+from geda.edits.bench import Bench, named
+from geda.scene import Scene
 from geda.sheets import Box
 from geda_functions import Result
-from geda.scene import Scene
-from geda.edits.bench import named
-from dataclasses import replace
-from geda.answers import steps as s
 
 
 def add_comment(scene: Scene, cell: str, text: str) -> Result:
@@ -22,4 +22,6 @@ def add_comment(scene: Scene, cell: str, text: str) -> Result:
     at = bench.cells(cell)
     at = replace(at, box=Box(*at.box[:2], *at.box[:2]))
     step = s.SetComment(sheet=at.sheet.name, range=at.box.address, text=text[:32_000] or None)
-    return bench.propose(at, f"{'Puts a comment on' if text else 'Removes the comment from'} {named(at)}.", [step])
+    return bench.propose(
+        at, f"{'Puts a comment on' if text else 'Removes the comment from'} {named(at)}.", [step]
+    )

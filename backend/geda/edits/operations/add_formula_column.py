@@ -1,15 +1,19 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
-from geda.edits.bench import named
 from geda.answers import steps as s
-from geda.formulas.parsing import shifted
 from geda.edits import typed
+from geda.edits.bench import Bench, named
 from geda.edits.reshaping import with_columns
+from geda.formulas.parsing import shifted
+from geda.scene import Scene
+from geda_functions import Result
 
 
 def add_formula_column(
-    scene: Scene, table: str, header: str, formula: str, after: str | None = None, number_format: str | None = None
+    scene: Scene,
+    table: str,
+    header: str,
+    formula: str,
+    after: str | None = None,
+    number_format: str | None = None,
 ) -> Result:
     """Add a column with an Excel formula in every row of a table.
 
@@ -30,5 +34,7 @@ def add_formula_column(
     top = block.body.top
     first = typed.formula_of(formula, block.book, top, lambda: block)
     entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
-    at, steps = with_columns(block, [(header, entries, number_format)], block.column(after) if after else None)
+    at, steps = with_columns(
+        block, [(header, entries, number_format)], block.column(after) if after else None
+    )
     return bench.propose(at, f"Adds the column {header} in {named(at)}: {first}.", steps, [block.place])

@@ -1,15 +1,14 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
-from geda.sheets import cell_address
-from geda.edits import cells
-from geda.edits.bench import named
-from geda.formulas.references import prefix
 import re
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.answers.looks import Look
+from geda.edits import cells
+from geda.edits.bench import Bench, named
+from geda.formulas.references import prefix
+from geda.scene import Scene
+from geda.sheets import Box, cell_address
+from geda_functions import Result
 
 
 def add_link(scene: Scene, cell: str, to: str, text: str | None = None) -> Result:
@@ -34,5 +33,9 @@ def add_link(scene: Scene, cell: str, to: str, text: str | None = None) -> Resul
     label = text or (None if cells.is_filled(at.sheet, at.box[:2]) else to)
     steps: list[s.Step] = [s.Write.of(name, {at.box[:2]: label})] if label else []
     steps.append(s.SetLink(sheet=name, range=own, address=address or None))
-    steps.append(s.SetLook(sheet=name, range=own, look=Look(underline=bool(to), color="#0563C1" if to else "#000000")))
-    return bench.propose(at, f"Links {named(at)} to {address}." if to else f"Removes the link from {named(at)}.", steps)
+    steps.append(
+        s.SetLook(sheet=name, range=own, look=Look(underline=bool(to), color="#0563C1" if to else "#000000"))
+    )
+    return bench.propose(
+        at, f"Links {named(at)} to {address}." if to else f"Removes the link from {named(at)}.", steps
+    )

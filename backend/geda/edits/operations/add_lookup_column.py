@@ -1,21 +1,25 @@
-from geda.edits.bench import Bench
-from geda.sheets import Cell
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.charting import absolute
-from geda.sheets import cell_address
-from geda.edits import cells
-from geda_functions.engine.wording import counted
-from geda.edits.kinds import format_at
-from geda.edits.bench import named
 from geda.answers import steps as s
-from geda.formulas.parsing import shifted
+from geda.edits import cells
+from geda.edits.bench import Bench, named
+from geda.edits.charting import absolute
+from geda.edits.kinds import format_at
 from geda.edits.reshaping import with_columns
+from geda.formulas.parsing import shifted
+from geda.scene import Scene
+from geda.sheets import Cell, cell_address
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def add_lookup_column(
-    scene: Scene, table: str, key: str, source: str, source_key: str, column: str, header: str | None = None, bands: bool = False
+    scene: Scene,
+    table: str,
+    key: str,
+    source: str,
+    source_key: str,
+    column: str,
+    header: str | None = None,
+    bands: bool = False,
 ) -> Result:
     """Add a column that looks each row up in another table, as VLOOKUP or XLOOKUP would.
 
@@ -38,18 +42,24 @@ def add_lookup_column(
     found: dict[object, Cell] = {}
     for own, value in zip(map(_key, other.values(there)), other.values(wanted), strict=True):
         if own and found.setdefault(own, value) != value:
-            raise Unanswerable(f"{other} has several rows for {other.headers[there]} '{own}', with different values; make them one first.")
+            raise Unanswerable(
+                f"{other} has several rows for {other.headers[there]} '{own}', with different values; make them one first."
+            )
     keys = list(map(_key, block.values(here)))
     if (missing := sum(own not in found for own in keys)) and not bands:
         if missing == len(keys):
-            raise Unanswerable(f"No {block.headers[here]} of {block} stands under {other.headers[there]} in {other}.")
+            raise Unanswerable(
+                f"No {block.headers[here]} of {block} stands under {other.headers[there]} in {other}."
+            )
         scene.notes.append(f"{counted(missing, 'row')} found no match, and will be empty.")
     entries: list[s.Entry]
     if other.book.id == block.book.id:
         keyed, values = (absolute(other.sheet.name, other.cells_of(own).box) for own in (there, wanted))
         looked_up = f"INDEX({values},MATCH({cell_address(block.body.top, here)},{keyed},{int(bands)}))"
         has_blanks = any(map(cells.is_blank, other.values(wanted)))  # which INDEX would give as 0
-        first = f'=IFERROR(IF({looked_up}="","",{looked_up}),"")' if has_blanks else f'=IFERROR({looked_up},"")'
+        first = (
+            f'=IFERROR(IF({looked_up}="","",{looked_up}),"")' if has_blanks else f'=IFERROR({looked_up},"")'
+        )
         entries = [s.Formula(shifted(first, row - block.body.top, 0)) for row in block.rows]
     elif bands:
         raise Unanswerable("Bands can be looked up within one workbook only; copy that table over first.")
@@ -57,7 +67,9 @@ def add_lookup_column(
         entries = [cells.entry_of(found.get(own)) for own in keys]
     name, code = header or other.headers[wanted], format_at(other.book, other.sheet, (other.body.top, wanted))
     at, steps = with_columns(block, [(name, dict(zip(block.rows, entries, strict=True)), code)])
-    description = f"Adds the column {name} in {named(at)}, looked up by {block.headers[here]} in {other.sheet.name}."
+    description = (
+        f"Adds the column {name} in {named(at)}, looked up by {block.headers[here]} in {other.sheet.name}."
+    )
     return bench.propose(at, description, steps, [block.cells_of(here), other.place])
 
 

@@ -1,18 +1,21 @@
-from geda.edits.bench import Bench
-from geda.edits.pivoting import Figure
-from geda.edits.pivoting import Order
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
+
 from geda.edits import objects
-from geda.edits.pivoting import pivot_steps
+from geda.edits.bench import Bench, named
+from geda.edits.pivoting import Figure, Order, pivot_steps
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def add_pivot_table(
-    scene: Scene, table: str, rows: Sequence[str], values: Sequence[Figure], columns: Sequence[str] = (), to: str = "", order: Order = "labels"
+    scene: Scene,
+    table: str,
+    rows: Sequence[str],
+    values: Sequence[Figure],
+    columns: Sequence[str] = (),
+    to: str = "",
+    order: Order = "labels",
 ) -> Result:
     """Add a native PivotTable: the way to summarise by category in the workbook. add_chart can chart it.
 
@@ -38,4 +41,6 @@ def add_pivot_table(
     at, steps = pivot_steps(block, at, name, rows, columns, values, order)
     what = listing(f"{own.summary} of {block.headers[block.column(own.column)]}" for own in values)
     by = listing(block.headers[block.column(own)] for own in (*rows, *columns))
-    return bench.propose(at, f"Adds {name} in {named(at)}: {what} by {by}.", steps, [block.place], output=True)
+    return bench.propose(
+        at, f"Adds {name} in {named(at)}: {what} by {by}.", steps, [block.place], output=True
+    )

@@ -1,26 +1,33 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from geda.answers import steps as s
+from geda.answers.looks import Border, Look
+from geda.edits import cells
 from geda.edits.bench import Bench
 from geda.edits.blocks import Block
-from geda.answers.looks import Border
-from geda.answers.looks import Look
-from geda.sheets import Position
-from geda_functions import Result
-from geda.scene import Scene
-from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
-from geda.edits import cells
-from datetime import date
 from geda.edits.kinds import format_at
+from geda.scene import Scene
+from geda.sheets import Position, cell_address
+from geda_functions import Result, Unanswerable
 from geda_functions.engine.wording import listing
-from dataclasses import replace
-from geda.answers import steps as s
 
-
-_FUNCTIONS = {"sum": ("SUM", 109), "average": ("AVERAGE", 101), "count": ("COUNTA", 103), "min": ("MIN", 105), "max": ("MAX", 104)}
+_FUNCTIONS = {
+    "sum": ("SUM", 109),
+    "average": ("AVERAGE", 101),
+    "count": ("COUNTA", 103),
+    "min": ("MIN", 105),
+    "max": ("MAX", 104),
+}
 
 
 def add_total_row(
-    scene: Scene, table: str, columns: Sequence[str] = (), summary: s.Summary = "sum", label: str | None = None
+    scene: Scene,
+    table: str,
+    columns: Sequence[str] = (),
+    summary: s.Summary = "sum",
+    label: str | None = None,
 ) -> Result:
     """Add a row of totals under a table, as formulas.
 
@@ -47,18 +54,40 @@ def add_total_row(
         if not any(cells.is_number(cell) or isinstance(cell, date) for cell in block.values(at)):
             raise Unanswerable(f"{block.headers[at]} holds no numbers; convert it to numbers first.")
     # A totals row that is there already is filled further.
-    is_there = box.bottom in block.totals and not any(cells.is_filled(sheet, (box.bottom, at)) for at in chosen)
+    is_there = box.bottom in block.totals and not any(
+        cells.is_filled(sheet, (box.bottom, at)) for at in chosen
+    )
     is_there &= summary == "sum" or block.region is not None
     row = box._replace(top=box.bottom + (not is_there), bottom=box.bottom + (not is_there))
     steps: list[s.Step] = []
     if not is_there:
-        if block.totals and summary == "sum" and all(cells.is_filled(sheet, (box.bottom, at)) for at in chosen):
+        if (
+            block.totals
+            and summary == "sum"
+            and all(cells.is_filled(sheet, (box.bottom, at)) for at in chosen)
+        ):
             raise Unanswerable(f"{block} has those totals already, in row {box.bottom + 1}.")
         steps += [s.Insert(sheet=name, axis="rows", at=row.top)] * any(cells.filled(sheet, row))
-        steps.append(s.CopyLook(sheet=name, range=row.address, source_sheet=name, source=body._replace(top=body.bottom).address))
-        steps.append(s.SetLook(sheet=name, range=row.address, look=Look(bold=True, borders=(Border(edge="top"),))))
+        steps.append(
+            s.CopyLook(
+                sheet=name,
+                range=row.address,
+                source_sheet=name,
+                source=body._replace(top=body.bottom).address,
+            )
+        )
+        steps.append(
+            s.SetLook(sheet=name, range=row.address, look=Look(bold=True, borders=(Border(edge="top"),)))
+        )
         if block.region and not block.totals:
-            steps.append(s.SetTable(sheet=name, name=block.region.name, range=box._replace(bottom=row.top).address, totals=True))
+            steps.append(
+                s.SetTable(
+                    sheet=name,
+                    name=block.region.name,
+                    range=box._replace(bottom=row.top).address,
+                    totals=True,
+                )
+            )
     function, code = _FUNCTIONS[summary]
     call = f"SUBTOTAL({code}," if block.region and not sheet.hidden_rows else f"{function}("
     entries: dict[Position, s.Entry] = {

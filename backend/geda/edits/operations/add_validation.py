@@ -1,17 +1,14 @@
-from geda.edits.bench import Bench
-from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits.charting import absolute
-from geda.edits import cells
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
+from typing import Literal
+
 from geda.answers import steps as s
+from geda.edits import cells, typed
+from geda.edits.bench import Bench, named, used_part
+from geda.edits.charting import absolute
+from geda.scene import Scene
 from geda.tables.text import shown
-from geda.edits import typed
-from geda.edits.bench import used_part
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def add_validation(
@@ -59,7 +56,23 @@ def add_validation(
         ends[0] = 1
     if not (formula or choices or any(end is not None for end in ends)):
         raise Unanswerable("Say what is allowed: the choices, the least or most, or a formula.")
-    step = s.Validate(sheet=at.sheet.name, range=at.box.address, kind=allow, choices=[] if formula else list(choices), formula=formula, low=ends[0], high=ends[1], message=message)
-    limits = "".join(f" {word} {shown(end)}" for word, end in (("from", low), ("up to", high)) if end is not None)
-    what = {"whole": "whole numbers", "decimal": "numbers", "date": "dates", "length": "text of a length"}.get(allow, formula or listing(choices, "or"))
+    step = s.Validate(
+        sheet=at.sheet.name,
+        range=at.box.address,
+        kind=allow,
+        choices=[] if formula else list(choices),
+        formula=formula,
+        low=ends[0],
+        high=ends[1],
+        message=message,
+    )
+    limits = "".join(
+        f" {word} {shown(end)}" for word, end in (("from", low), ("up to", high)) if end is not None
+    )
+    what = {
+        "whole": "whole numbers",
+        "decimal": "numbers",
+        "date": "dates",
+        "length": "text of a length",
+    }.get(allow, formula or listing(choices, "or"))
     return bench.propose(at, f"Allows only {what}{limits} in {named(at)}.", [step], [at])

@@ -1,9 +1,10 @@
-from geda.edits.bench import Bench
-from geda.answers.looks import ChartLook
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
+
+from geda.answers.looks import ChartLook
 from geda.edits import objects
+from geda.edits.bench import Bench
+from geda.scene import Scene
+from geda_functions import Result
 
 
 def change_chart(
@@ -35,5 +36,14 @@ def change_chart(
         Set the chart title and the axis labels
         Turn off the legend and add data labels
     """
-    look = ChartLook(title=title, x_title=x_title, y_title=y_title, legend=legend, labels=labels, y_min=y_min, y_max=y_max, number_format=number_format)
+    look = ChartLook(
+        title=title,
+        x_title=x_title,
+        y_title=y_title,
+        legend=legend,
+        labels=labels,
+        y_min=y_min,
+        y_max=y_max,
+        number_format=number_format,
+    )
     return objects.changed_chart(Bench(scene), chart, look)

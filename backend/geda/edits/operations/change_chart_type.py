@@ -1,11 +1,10 @@
-from geda.edits.bench import Bench
-from geda.answers.looks import ChartLook
-from geda.answers.looks import ChartType
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda.answers.looks import Trend
+
+from geda.answers.looks import ChartLook, ChartType, Trend
 from geda.edits import objects
+from geda.edits.bench import Bench
+from geda.scene import Scene
+from geda_functions import Result
 
 
 def change_chart_type(

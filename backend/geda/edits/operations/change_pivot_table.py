@@ -1,17 +1,14 @@
-from geda.edits.bench import Bench
-from geda.edits.pivoting import Figure
-from geda.edits.pivoting import Order
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits.host import features_of
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
-from geda.edits import objects
-from geda.edits.pivoting import pivot_steps
-from geda.formulas.references import prefix
+
 from geda.answers import steps as s
+from geda.edits import objects
+from geda.edits.bench import Bench, named
+from geda.edits.host import features_of
+from geda.edits.pivoting import Figure, Order, pivot_steps
+from geda.formulas.references import prefix
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def change_pivot_table(
@@ -42,14 +39,23 @@ def change_pivot_table(
     at, old = objects.find(bench, name, "pivot table", lambda features: features.pivots)
     if not (table or old.source):
         raise Unanswerable(f"I cannot tell which cells {old.name} reads; name its table too.")
-    block = bench.table(table or f"[{at.workbook.id}]{prefix(old.source_sheet)}{old.source.partition(':')[0]}")
+    block = bench.table(
+        table or f"[{at.workbook.id}]{prefix(old.source_sheet)}{old.source.partition(':')[0]}"
+    )
     figures = values or [Figure(column=own.field, summary=own.summary, share=own.share) for own in old.values]
     across = old.columns if columns is None else columns
     at, steps = pivot_steps(block, at, old.name, rows or old.rows, across, figures, order or old.order)
     if old.layout is None:
-        scene.notes.append(f"{old.name} is built anew in tabular form; its own filters, groups and formats are not kept.")
+        scene.notes.append(
+            f"{old.name} is built anew in tabular form; its own filters, groups and formats are not kept."
+        )
     if features_of(at.workbook, at.sheet.name).charts and at.box != old.box:
         scene.notes.append("It changes size, so a chart of it needs its new range.")
     what = listing(f"{own.summary} of {own.column}" for own in figures)
     description = f"Changes {old.name} in {named(at)} to {what} by {listing([*(rows or old.rows), *across])}."
-    return bench.propose(at, description, [s.DeletePivot(sheet=old.sheet, range=old.range, name=old.name), *steps], [block.place])
+    return bench.propose(
+        at,
+        description,
+        [s.DeletePivot(sheet=old.sheet, range=old.range, name=old.name), *steps],
+        [block.place],
+    )

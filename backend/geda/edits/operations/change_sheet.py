@@ -1,13 +1,12 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.scene import Place
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.colors import color_of
-from geda_functions.engine.wording import listing
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits.bench import Bench
+from geda.edits.colors import color_of
+from geda.scene import Place, Scene
+from geda.sheets import Box
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def change_sheet(
@@ -48,6 +47,8 @@ def change_sheet(
     if not done:
         raise Unanswerable(f"Say what to change about {at.sheet.name}.")
     color = color_of(tab_color) if tab_color else None
-    step = s.SetSheet(sheet=at.sheet.name, name=name, position=index, hidden=hidden, tab_color=color, gridlines=gridlines)
+    step = s.SetSheet(
+        sheet=at.sheet.name, name=name, position=index, hidden=hidden, tab_color=color, gridlines=gridlines
+    )
     after = Place(at.workbook, replace(at.sheet, name=name) if name else at.sheet, Box(0, 0, 0, 0))
     return bench.propose(after, f"The sheet {at.sheet.name}: {listing(done)}.", [step], [at])

@@ -1,10 +1,10 @@
-from geda.edits.bench import Bench
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda.edits.reshaping import changed_cells
-from geda.tables.text import tidy
 
+from geda.edits.bench import Bench
+from geda.edits.reshaping import changed_cells
+from geda.scene import Scene
+from geda.tables.text import tidy
+from geda_functions import Result
 
 _WAYS = {
     "trim": ("Trims the spaces in {}.", tidy),
@@ -15,7 +15,9 @@ _WAYS = {
 }
 
 
-def clean_text(scene: Scene, range: str, how: Literal["trim", "upper", "lower", "proper", "sentence"]) -> Result:
+def clean_text(
+    scene: Scene, range: str, how: Literal["trim", "upper", "lower", "proper", "sentence"]
+) -> Result:
     """Trim stray spaces or change the case of text, in place.
 
     Args:
@@ -28,4 +30,6 @@ def clean_text(scene: Scene, range: str, how: Literal["trim", "upper", "lower", 
         Make the names title case
     """
     bench, (verb, change) = Bench(scene), _WAYS[how]
-    return changed_cells(bench, bench.areas(range), lambda cell, _: change(cell) if isinstance(cell, str) else cell, verb)
+    return changed_cells(
+        bench, bench.areas(range), lambda cell, _: change(cell) if isinstance(cell, str) else cell, verb
+    )

@@ -1,14 +1,13 @@
-from geda.edits.bench import Bench
-from geda.formulas.references import EVERYWHERE
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
-from geda.edits import cells
-from geda.edits.host import features_of
-from geda.edits.bench import named
+
 from geda.answers import steps as s
+from geda.edits import cells
+from geda.edits.bench import Bench, named
+from geda.edits.host import features_of
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda_functions import Result, Unanswerable
 
 
 def clear_cells(
@@ -36,7 +35,9 @@ def clear_cells(
             steps.append(s.Write.of(name, dict.fromkeys(cells.filled(at.sheet, box))))
         if what in ("formats", "all"):
             steps.append(s.ClearLook(sheet=name, range=box.address))
-            steps += [s.Merge(sheet=name, range=box.address, merged=False)] * any(map(box.overlaps, at.sheet.merged))
+            steps += [s.Merge(sheet=name, range=box.address, merged=False)] * any(
+                map(box.overlaps, at.sheet.merged)
+            )
         if what in ("highlights", "formats", "all"):
             steps.append(s.ClearRules(sheet=name, range=wide.address))
         if what in ("validation", "all"):
@@ -45,4 +46,6 @@ def clear_cells(
             steps += [s.SetComment(sheet=name, range=cell_address(*own), text=None)] * wide.holds(*own)
     if not steps:
         raise Unanswerable(f"{named(*areas)} has no {what}.")
-    return bench.propose(areas[0], f"Clears {'everything in' if what == 'all' else f'the {what} of'} {named(*areas)}.", steps)
+    return bench.propose(
+        areas[0], f"Clears {'everything in' if what == 'all' else f'the {what} of'} {named(*areas)}.", steps
+    )

@@ -1,17 +1,16 @@
-from geda.edits.bench import Bench
-from geda.sheets import Cell
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
+
 from geda.edits import cells
-from geda.edits.reshaping import changed_cells
+from geda.edits.bench import Bench, used_part
 from geda.edits.display import displayed
 from geda.edits.kinds import format_at
-from geda_functions.engine.wording import listing
+from geda.edits.reshaping import changed_cells
+from geda.scene import Scene
+from geda.sheets import Cell
 from geda.tables.dates import parse_date
 from geda.tables.numbers import parse_number
-from geda.edits.bench import used_part
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def convert_cells(
@@ -39,7 +38,12 @@ def convert_cells(
     if to == "text":
         code = format_at(areas[0].workbook, sheet, used_part(areas[0]).box[2:])
         return changed_cells(bench, areas, lambda cell, _: displayed(cell, code), "Turns {} into text.", "@")
-    texts = {cell for area in areas for at in cells.filled(sheet, area.box) if isinstance(cell := sheet.cell(*at), str)}
+    texts = {
+        cell
+        for area in areas
+        for at in cells.filled(sheet, area.box)
+        if isinstance(cell := sheet.cell(*at), str)
+    }
     ways: dict[str, tuple[Cell, Cell]]
     if to == "date":
         ways = {text: (own.month_first, own.day_first) for text in texts if (own := parse_date(text))}
@@ -51,10 +55,18 @@ def convert_cells(
         second, doubt = decimal_comma, "whether the point or the comma marks the decimals"
     if second is None:
         fits = [all(pair[side] is not None for pair in ways.values()) for side in (0, 1)]
-        if (example := next((text for text, pair in ways.items() if pair[0] != pair[1]), None)) and fits[0] == fits[1]:
+        if (example := next((text for text, pair in ways.items() if pair[0] != pair[1]), None)) and fits[
+            0
+        ] == fits[1]:
             raise Unanswerable(f"The cells, such as '{example}', do not tell {doubt}; say which.")
         second = not fits[0]
     values = {text: pair[second] for text, pair in ways.items() if pair[second] is not None}
     if left := sorted(texts - values.keys()):
         scene.notes.append(f"Left as text: {listing((repr(text) for text in left), most=5)}.")
-    return changed_cells(bench, areas, lambda cell, _: values.get(cell, cell) if isinstance(cell, str) else cell, f"Turns {{}} into {to}s.", code)
+    return changed_cells(
+        bench,
+        areas,
+        lambda cell, _: values.get(cell, cell) if isinstance(cell, str) else cell,
+        f"Turns {{}} into {to}s.",
+        code,
+    )

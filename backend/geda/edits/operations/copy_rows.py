@@ -1,22 +1,23 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda_functions import Filter
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
-from geda.edits import conditions
-from geda_functions.engine.wording import counted
-from geda.edits.kinds import format_at
-from geda.edits.bench import named
 from dataclasses import replace
+
 from geda.answers import steps as s
-from geda.edits.kinds import table_steps
+from geda.edits import conditions
+from geda.edits.bench import Bench, named
+from geda.edits.kinds import format_at, table_steps
+from geda.scene import Scene
+from geda.sheets import Box, cell_address
+from geda_functions import Filter, Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def copy_rows(
-    scene: Scene, table: str, to: str, where: Sequence[Filter] = (), columns: Sequence[str] = (), header: bool = True
+    scene: Scene,
+    table: str,
+    to: str,
+    where: Sequence[Filter] = (),
+    columns: Sequence[str] = (),
+    header: bool = True,
 ) -> Result:
     """Copy the rows of a table that meet conditions to another place, as values with their formats.
 
@@ -49,7 +50,14 @@ def copy_rows(
     )
     for number, column in enumerate(chosen if header and at.workbook.id == block.book.id else ()):
         source = cell_address(block.box.top, column)
-        steps.append(s.CopyLook(sheet=name, range=cell_address(top, left + number), source_sheet=block.sheet.name, source=source))
+        steps.append(
+            s.CopyLook(
+                sheet=name,
+                range=cell_address(top, left + number),
+                source_sheet=block.sheet.name,
+                source=source,
+            )
+        )
     clause = f" where {conditions.words(where)}" if where else ""
     description = f"Copies {counted(len(rows), 'row')} of {block}{clause} to {named(at)}."
     return bench.propose(at, description, steps, [block.place], output=True)

@@ -1,13 +1,11 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.scene import Place
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.charting import absolute
-from geda.tables.text import fold
 from geda.answers import steps as s
 from geda.edits import typed
+from geda.edits.bench import Bench
+from geda.edits.charting import absolute
+from geda.scene import Place, Scene
+from geda.sheets import Box
+from geda.tables.text import fold
+from geda_functions import Result, Unanswerable
 
 
 def define_name(scene: Scene, name: str, refers_to: str) -> Result:
@@ -31,7 +29,11 @@ def define_name(scene: Scene, name: str, refers_to: str) -> Result:
         book = bench.home()
         at = Place(book, book.sheets[0], Box(0, 0, 0, 0))
         formula = typed.formula_of(refers_to, book, 0, lambda: bench.table("")) if refers_to else None
-    if any(r.kind == "table" and fold(r.name) == fold(name) for sheet in at.workbook.sheets for r in sheet.regions):
+    if any(
+        r.kind == "table" and fold(r.name) == fold(name)
+        for sheet in at.workbook.sheets
+        for r in sheet.regions
+    ):
         raise Unanswerable(f"{name} is the name of a Table; choose another.")
     if not formula and fold(name) not in map(fold, at.workbook.names):
         raise Unanswerable(f"{at.workbook.name} has no name {name}.")

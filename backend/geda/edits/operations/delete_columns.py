@@ -1,12 +1,12 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.wording import lines
-from geda_functions.engine.wording import listing
+
 from geda.answers import steps as s
+from geda.edits import cells
+from geda.edits.bench import Bench
+from geda.edits.wording import lines
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def delete_columns(scene: Scene, sheet: str, columns: Sequence[str]) -> Result:
@@ -26,10 +26,16 @@ def delete_columns(scene: Scene, sheet: str, columns: Sequence[str]) -> Result:
     if not spans:
         raise Unanswerable("Say which columns to delete.")
     blocks = bench.blocks(at.workbook, at.sheet)
-    hit = [block for block in blocks if any(cells.band("columns", span).overlaps(block.box) for span in spans)]
+    hit = [
+        block for block in blocks if any(cells.band("columns", span).overlaps(block.box) for span in spans)
+    ]
     if len(hit) > 1:
-        scene.notes.append(f"Those columns run through {len(hit)} tables: {listing(own.box.address for own in hit)}.")
-    headers = listing(block.headers[own] for block in hit[:1] for own in cells.numbers_in(spans) if own in block.headers)
+        scene.notes.append(
+            f"Those columns run through {len(hit)} tables: {listing(own.box.address for own in hit)}."
+        )
+    headers = listing(
+        block.headers[own] for block in hit[:1] for own in cells.numbers_in(spans) if own in block.headers
+    )
     description = f"Deletes {lines('columns', spans)}{f' ({headers})' * bool(headers)} from {at.sheet.name}."
     step = s.Delete(sheet=at.sheet.name, axis="columns", spans=spans)
     return bench.propose(hit[0].place if hit else at, description, [step], [at])

@@ -1,20 +1,14 @@
-from geda.edits.bench import ADDRESS
-from geda.edits.bench import Bench
-from geda.edits.blocks import Block
-from geda_functions import Filter
-from geda.scene import Place
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits import conditions
-from geda_functions.engine.wording import counted
-from geda.edits.wording import lines
-from geda.edits.bench import named
+
 from geda.answers import steps as s
-from geda.edits.bench import used_part
+from geda.edits import cells, conditions
+from geda.edits.bench import ADDRESS, Bench, named, used_part
+from geda.edits.blocks import Block
 from geda.edits.reshaping import without_rows
+from geda.edits.wording import lines
+from geda.scene import Place, Scene
+from geda_functions import Filter, Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def delete_rows(
@@ -43,17 +37,38 @@ def delete_rows(
     else:
         areas = [used_part(own) for own in bench.areas(range)]
         at = areas[0]
-        rows = [row for own in areas for row in cells.numbers_in([own.box[::2]]) if not empty or _is_empty(own, row)]
+        rows = [
+            row
+            for own in areas
+            for row in cells.numbers_in([own.box[::2]])
+            if not empty or _is_empty(own, row)
+        ]
         if empty and at.box == cells.used(at.sheet) and (blocks := bench.blocks(at.workbook, at.sheet)):
-            rows = [row for row in rows if row > min(block.box.top for block in blocks)]  # a title keeps its distance
+            rows = [
+                row for row in rows if row > min(block.box.top for block in blocks)
+            ]  # a title keeps its distance
         elif not empty and at.box == cells.used(at.sheet) and not ADDRESS.search(range.rpartition("!")[2]):
             raise Unanswerable("Say which rows to delete: their numbers, or a condition.")
-        is_part = empty and not cells.within(cells.used(at.sheet)._replace(top=at.box.top, bottom=at.box.top), at.box)
+        is_part = empty and not cells.within(
+            cells.used(at.sheet)._replace(top=at.box.top, bottom=at.box.top), at.box
+        )
         whole = [s.Delete(sheet=at.sheet.name, axis="rows", spans=cells.spans_of(rows))]
-        steps = without_rows(Block(at.workbook, at.sheet, at.box, False), rows) if is_part and rows else list(whole)
+        steps = (
+            without_rows(Block(at.workbook, at.sheet, at.box, False), rows)
+            if is_part and rows
+            else list(whole)
+        )
     if not rows:
-        raise Unanswerable(f"{named(at)} has no {f'row where {clause}' if clause else 'empty row'}, so nothing is deleted.")
-    what = f"{counted(len(rows), 'row')} where {clause}" if clause else counted(len(rows), "empty row") if empty else lines("rows", cells.spans_of(rows))
+        raise Unanswerable(
+            f"{named(at)} has no {f'row where {clause}' if clause else 'empty row'}, so nothing is deleted."
+        )
+    what = (
+        f"{counted(len(rows), 'row')} where {clause}"
+        if clause
+        else counted(len(rows), "empty row")
+        if empty
+        else lines("rows", cells.spans_of(rows))
+    )
     return bench.propose(at, f"Deletes {what} from {at.sheet.name}.", steps, [at])
 
 

@@ -1,7 +1,7 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
 from geda.answers import steps as s
+from geda.edits.bench import Bench
+from geda.scene import Scene
+from geda_functions import Result
 
 
 def delete_sheet(scene: Scene, sheet: str) -> Result:
@@ -16,4 +16,6 @@ def delete_sheet(scene: Scene, sheet: str) -> Result:
     """
     bench = Bench(scene)
     at = bench.sheet(sheet)
-    return bench.propose(at, f"Deletes the sheet {at.sheet.name}.", [s.DeleteSheet(sheet=at.sheet.name)], [at])
+    return bench.propose(
+        at, f"Deletes the sheet {at.sheet.name}.", [s.DeleteSheet(sheet=at.sheet.name)], [at]
+    )

@@ -1,18 +1,18 @@
-from geda.edits.bench import Bench
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
-from geda.edits.bench import named
+
 from geda.answers import steps as s
-from geda.formulas.parsing import shifted
-from geda.tables.text import shown
 from geda.edits import typed
+from geda.edits.bench import Bench, named
 from geda.edits.reshaping import with_columns
+from geda.formulas.parsing import shifted
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda.tables.text import shown
+from geda_functions import Result, Unanswerable
 
-
-Part = Literal["before", "after", "first characters", "last characters", "first word", "last word", "number", "regex"]
+Part = Literal[
+    "before", "after", "first characters", "last characters", "first word", "last word", "number", "regex"
+]
 
 
 def extract_text(scene: Scene, column: str, part: Part, of: str = "", header: str | None = None) -> Result:
@@ -34,8 +34,12 @@ def extract_text(scene: Scene, column: str, part: Part, of: str = "", header: st
     block, at = bench.column(column)
     top, texts = block.body.top, [shown(cell) for cell in block.values(at)]
     cell, mark = cell_address(top, at), typed.quoted(of)
-    if (part.endswith("characters") and not of.isdigit()) or (part in ("before", "after", "regex") and not of):
-        raise Unanswerable(f"Say {'how many characters' if part.endswith('characters') else 'what to look for'}.")
+    if (part.endswith("characters") and not of.isdigit()) or (
+        part in ("before", "after", "regex") and not of
+    ):
+        raise Unanswerable(
+            f"Say {'how many characters' if part.endswith('characters') else 'what to look for'}."
+        )
     formulas = {
         "before": f'=IFERROR(TRIM(LEFT({cell},FIND({mark},{cell})-1)),"")',
         "after": f'=IFERROR(TRIM(MID({cell},FIND({mark},{cell})+{len(of)},LEN({cell}))),"")',
@@ -52,4 +56,9 @@ def extract_text(scene: Scene, column: str, part: Part, of: str = "", header: st
         entries = typed.numbers_or_texts(list(map(pattern.first, texts)))
     name = header or f"{block.headers[at]} ({part}{f' {of}' * bool(of and part != 'regex')})"
     target, steps = with_columns(block, [(name, dict(zip(block.rows, entries, strict=True)), None)])
-    return bench.propose(target, f"Adds the column {name} in {named(target)}, from {block.headers[at]}.", steps, [block.cells_of(at)])
+    return bench.propose(
+        target,
+        f"Adds the column {name} in {named(target)}, from {block.headers[at]}.",
+        steps,
+        [block.cells_of(at)],
+    )

@@ -1,15 +1,11 @@
-from geda.edits.bench import Bench
-from geda.sheets import Position
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda_functions.engine.wording import counted
-from geda.edits.bench import named
 from geda.answers import steps as s
+from geda.edits import cells, typed
+from geda.edits.bench import Bench, named, used_part
+from geda.scene import Scene
+from geda.sheets import Position
 from geda.tables.text import shown
-from geda.edits import typed
-from geda.edits.bench import used_part
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def fill_blanks(scene: Scene, range: str, value: typed.Given = None) -> Result:
@@ -34,7 +30,10 @@ def fill_blanks(scene: Scene, range: str, value: typed.Given = None) -> Result:
         for at in cells.limited(area.box):
             if at in sheet.formulas or shown(sheet.cell(*at)):
                 above[at[1]] = cells.entry_of(sheet.cell(*at))
-            elif at not in spared and (entry := above.get(at[1]) if value is None else typed.entry(value)) is not None:
+            elif (
+                at not in spared
+                and (entry := above.get(at[1]) if value is None else typed.entry(value)) is not None
+            ):
                 entries[at] = entry
     if not entries:
         raise Unanswerable(f"{named(*areas)} has no empty cell to fill.")

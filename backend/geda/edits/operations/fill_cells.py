@@ -1,13 +1,11 @@
-from geda.edits.bench import Bench
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.bench import named
+
 from geda.answers import steps as s
+from geda.edits import cells
+from geda.edits.bench import Bench, named, used_part
 from geda.edits.drafting.cells import tiled
-from geda.edits.bench import used_part
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
 
 
 def fill_cells(scene: Scene, range: str, direction: Literal["down", "right"] = "down") -> Result:
@@ -27,7 +25,12 @@ def fill_cells(scene: Scene, range: str, direction: Literal["down", "right"] = "
     source = box._replace(bottom=box.top) if is_down else box._replace(right=box.left)
     target = box._replace(top=box.top + 1) if is_down else box._replace(left=box.left + 1)
     if source == box or not any(cells.filled(at.sheet, source)):
-        raise Unanswerable(f"Give a range that starts with the cells to copy and goes on past them; {named(at)} does not.")
+        raise Unanswerable(
+            f"Give a range that starts with the cells to copy and goes on past them; {named(at)} does not."
+        )
     entries = {own: cells.copied(at.sheet, tiled(own, target, source), own) for own in cells.limited(target)}
-    steps = [s.CopyLook(sheet=name, range=target.address, source_sheet=name, source=source.address), s.Write.of(name, entries)]
+    steps = [
+        s.CopyLook(sheet=name, range=target.address, source_sheet=name, source=source.address),
+        s.Write.of(name, entries),
+    ]
     return bench.propose(at, f"Fills {source.address} {direction} through {named(at)}.", steps, [at])

@@ -1,13 +1,11 @@
-from geda.edits.bench import Bench
-from geda_functions import Filter
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits import conditions
-from geda_functions.engine.wording import counted
+
 from geda.answers import steps as s
+from geda.edits import cells, conditions
+from geda.edits.bench import Bench
+from geda.scene import Scene
+from geda_functions import Filter, Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def filter_rows(scene: Scene, table: str, where: Sequence[Filter] = (), remove: bool = False) -> Result:
@@ -31,8 +29,16 @@ def filter_rows(scene: Scene, table: str, where: Sequence[Filter] = (), remove: 
         raise Unanswerable(f"{block} has no header row to put a filter on.")
     if not shown_rows:
         raise Unanswerable(f"{block} has no row where {conditions.words(where)}.")
-    hides = cells.spans_of(row for row in cells.numbers_in([(box.top + 1, box.bottom)]) if where and row not in shown_rows)
-    step = s.Filter(sheet=block.sheet.name, range=box.address, criteria=conditions.as_criteria(block, where), hides=hides, remove=remove)
+    hides = cells.spans_of(
+        row for row in cells.numbers_in([(box.top + 1, box.bottom)]) if where and row not in shown_rows
+    )
+    step = s.Filter(
+        sheet=block.sheet.name,
+        range=box.address,
+        criteria=conditions.as_criteria(block, where),
+        hides=hides,
+        remove=remove,
+    )
     description = f"Filters {block} to the {counted(len(shown_rows), 'row')} where {conditions.words(where)}."
     if remove or not where:
         description = f"Shows all rows of {block}, {'without' if remove else 'with'} filter buttons."

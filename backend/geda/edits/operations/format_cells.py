@@ -1,14 +1,12 @@
-from geda.edits.bench import Bench
 from typing import Literal
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.colors import color_of
-from geda.edits.colors import is_dark
-from geda.edits.wording import look_words
-from geda.edits.bench import named
+
 from geda.answers import steps as s
+from geda.answers.looks import Look
+from geda.edits.bench import Bench, named
+from geda.edits.colors import color_of, is_dark
+from geda.edits.wording import look_words
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
 
 
 def format_cells(

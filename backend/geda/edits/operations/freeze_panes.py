@@ -1,13 +1,13 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.formulas.references import EVERYWHERE
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.wording import lines
-from geda_functions.engine.wording import listing
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits.bench import Bench
+from geda.edits.wording import lines
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Scene
+from geda.sheets import Box
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def freeze_panes(scene: Scene, sheet: str, rows: int = 0, columns: int = 0) -> Result:
@@ -27,6 +27,14 @@ def freeze_panes(scene: Scene, sheet: str, rows: int = 0, columns: int = 0) -> R
     at = bench.sheet(sheet)
     if not (0 <= rows < EVERYWHERE.bottom and 0 <= columns < EVERYWHERE.right):
         raise Unanswerable("Give how many rows and columns to freeze, from 0 up.")
-    what = listing([lines("rows", [(0, rows - 1)])] * bool(rows) + [lines("columns", [(0, columns - 1)])] * bool(columns))
-    description = f"Freezes {what} of {at.sheet.name}." if what else f"Unfreezes the panes of {at.sheet.name}."
-    return bench.propose(replace(at, box=Box(0, 0, rows, columns)), description, [s.SetSheet(sheet=at.sheet.name, frozen=(rows, columns))])
+    what = listing(
+        [lines("rows", [(0, rows - 1)])] * bool(rows) + [lines("columns", [(0, columns - 1)])] * bool(columns)
+    )
+    description = (
+        f"Freezes {what} of {at.sheet.name}." if what else f"Unfreezes the panes of {at.sheet.name}."
+    )
+    return bench.propose(
+        replace(at, box=Box(0, 0, rows, columns)),
+        description,
+        [s.SetSheet(sheet=at.sheet.name, frozen=(rows, columns))],
+    )

@@ -1,12 +1,11 @@
-from geda.edits.bench import Bench
-from geda.formulas.references import EVERYWHERE
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
+from geda.answers import steps as s
 from geda.edits import cells
+from geda.edits.bench import Bench
 from geda.edits.host import features_of
 from geda.edits.wording import lines
-from geda.answers import steps as s
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
 
 
 def hide_rows_or_columns(scene: Scene, range: str, hidden: bool = True) -> Result:
@@ -25,12 +24,19 @@ def hide_rows_or_columns(scene: Scene, range: str, hidden: bool = True) -> Resul
     areas = bench.areas(range)
     at, name = areas[0], areas[0].sheet.name
     spans: dict[s.Axis, list[s.Span]] = {
-        "rows": cells.spans_of(cells.numbers_in(own.box[::2] for own in areas if own.box.width == EVERYWHERE.width)),
-        "columns": cells.spans_of(cells.numbers_in(own.box[1::2] for own in areas if own.box.width < EVERYWHERE.width)),
+        "rows": cells.spans_of(
+            cells.numbers_in(own.box[::2] for own in areas if own.box.width == EVERYWHERE.width)
+        ),
+        "columns": cells.spans_of(
+            cells.numbers_in(own.box[1::2] for own in areas if own.box.width < EVERYWHERE.width)
+        ),
     }
     if at.box == cells.used(at.sheet) and not hidden:
         widths = features_of(at.workbook, name).widths
-        spans = {"rows": cells.spans_of(at.sheet.hidden_rows), "columns": cells.spans_of(c for c in widths if not widths[c])}
+        spans = {
+            "rows": cells.spans_of(at.sheet.hidden_rows),
+            "columns": cells.spans_of(c for c in widths if not widths[c]),
+        }
     steps = [s.Size(sheet=name, axis=axis, spans=own, hidden=hidden) for axis, own in spans.items() if own]
     if not steps:
         raise Unanswerable(f"Nothing is hidden on {name}.")

@@ -1,23 +1,18 @@
-from geda.edits.bench import Bench
-from geda_functions import Filter
-from typing import Literal
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits.charting import absolute
-from geda.sheets import cell_address
-from geda.edits import cells
-from geda.edits.colors import color_of
-from geda.edits import conditions
-from geda.edits.wording import look_words
-from geda.edits.bench import named
-from geda.formulas.references import prefix
 from dataclasses import replace
+from typing import Literal
+
 from geda.answers import steps as s
-from geda.edits import typed
-from geda.edits.bench import used_part
+from geda.answers.looks import Look
+from geda.edits import cells, conditions, typed
+from geda.edits.bench import Bench, named, used_part
+from geda.edits.charting import absolute
+from geda.edits.colors import color_of
+from geda.edits.wording import look_words
+from geda.formulas.references import prefix
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda_functions import Filter, Result, Unanswerable
 
 
 def highlight_cells(
@@ -25,7 +20,8 @@ def highlight_cells(
     range: str,
     where: Sequence[Filter] = (),
     formula: str | None = None,
-    pick: Literal["duplicates", "highest", "lowest", "above average", "below average", "errors"] | None = None,
+    pick: Literal["duplicates", "highest", "lowest", "above average", "below average", "errors"]
+    | None = None,
     count: int = 1,
     fill: str | None = None,
     color: str | None = None,
@@ -68,6 +64,16 @@ def highlight_cells(
         formula = f"=AND(ISNUMBER({cell}),{cell}{tests[pick]})" if pick in tests else f"=ISERROR({cell})"
     shade = color_of(fill or "yellow", "fill") if fill or not (color or bold) else None
     look = Look(fill=shade, color=color_of(color) if color else None, bold=bold or None)
-    step = s.AddRule(sheet=at.sheet.name, range=at.box.address, kind="formula" if formula else "duplicates", formula=formula, look=look)
-    which = f"where {conditions.words(where) or formula}" if where or not pick else f"({f'{count} ' * (count > 1)}{pick})"
+    step = s.AddRule(
+        sheet=at.sheet.name,
+        range=at.box.address,
+        kind="formula" if formula else "duplicates",
+        formula=formula,
+        look=look,
+    )
+    which = (
+        f"where {conditions.words(where) or formula}"
+        if where or not pick
+        else f"({f'{count} ' * (count > 1)}{pick})"
+    )
     return bench.propose(at, f"Highlights {named(at)} {which}: {look_words(look)}.", [step], [at])

@@ -1,14 +1,17 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions.engine.wording import counted
-from geda.formulas.references import letters
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits.bench import Bench
 from geda.edits.reshaping import with_columns
+from geda.formulas.references import letters
+from geda.scene import Scene
+from geda_functions import Result
+from geda_functions.engine.wording import counted
 
 
-def insert_columns(scene: Scene, sheet: str, before: str, count: int = 1, header: str | None = None) -> Result:
+def insert_columns(
+    scene: Scene, sheet: str, before: str, count: int = 1, header: str | None = None
+) -> Result:
     """Insert empty columns. References follow.
 
     Args:
@@ -32,4 +35,6 @@ def insert_columns(scene: Scene, sheet: str, before: str, count: int = 1, header
         else:
             steps.append(s.Write.of(name, {(block.box.top, column): header}))
     description = f"Inserts {f'the column {header}' if header else counted(count, 'column')} at {letters(column)} of {name}."
-    return bench.propose(replace(at, box=at.box._replace(left=column, right=column + max(count, 1) - 1)), description, steps)
+    return bench.propose(
+        replace(at, box=at.box._replace(left=column, right=column + max(count, 1) - 1)), description, steps
+    )

@@ -1,12 +1,12 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda_functions.engine.wording import counted
-from geda.edits.wording import lines
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits.bench import Bench
+from geda.edits.wording import lines
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def insert_rows(scene: Scene, sheet: str, before: Sequence[int], count: int = 1) -> Result:
@@ -29,4 +29,6 @@ def insert_rows(scene: Scene, sheet: str, before: Sequence[int], count: int = 1)
     steps = [s.Insert(sheet=at.sheet.name, axis="rows", at=row, count=count) for row in rows]
     description = f"Inserts {counted(count, 'row')} above {lines('rows', [(row, row) for row in rows[::-1]])} of {at.sheet.name}."
     first = max(rows[-1], 0)
-    return bench.propose(replace(at, box=at.box._replace(top=first, bottom=first + max(count, 1) - 1)), description, steps)
+    return bench.propose(
+        replace(at, box=at.box._replace(top=first, bottom=first + max(count, 1) - 1)), description, steps
+    )

@@ -1,19 +1,20 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
 from datetime import date
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
+
 from geda.answers import steps as s
-from geda.formulas.parsing import shifted
 from geda.edits import typed
+from geda.edits.bench import Bench, named
 from geda.edits.reshaping import with_columns
+from geda.formulas.parsing import shifted
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
-def join_columns(scene: Scene, table: str, columns: Sequence[str], header: str | None = None, separator: str = " ") -> Result:
+def join_columns(
+    scene: Scene, table: str, columns: Sequence[str], header: str | None = None, separator: str = " "
+) -> Result:
     """Add a column that joins the text of other columns, as a formula. Empty cells are skipped.
 
     Args:
@@ -32,11 +33,20 @@ def join_columns(scene: Scene, table: str, columns: Sequence[str], header: str |
     if len(chosen) < 2:
         raise Unanswerable("Name at least two columns to join.")
     parts = [
-        f'IF({cell}="","",TEXT({cell},"yyyy-mm-dd"))' if any(isinstance(own, date) for own in block.values(at, block.rows[:50])) else cell
+        f'IF({cell}="","",TEXT({cell},"yyyy-mm-dd"))'
+        if any(isinstance(own, date) for own in block.values(at, block.rows[:50]))
+        else cell
         for at in chosen
         for cell in [cell_address(top, at)]
     ]
     first = f"=TEXTJOIN({typed.quoted(separator)},TRUE,{','.join(parts)})"
     names = listing(block.headers[at] for at in chosen)
-    target, steps = with_columns(block, [(header or names, {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}, None)])
-    return bench.propose(target, f"Adds the column {header or names} in {named(target)}, joining {names}.", steps, [block.place])
+    target, steps = with_columns(
+        block, [(header or names, {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}, None)]
+    )
+    return bench.propose(
+        target,
+        f"Adds the column {header or names} in {named(target)}, joining {names}.",
+        steps,
+        [block.place],
+    )

@@ -1,18 +1,15 @@
-from geda.edits.bench import Bench
-from geda.sheets import Position
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.display import displayed
-from geda.tables.text import fold
-from geda.edits.kinds import format_at
-from geda.edits.bench import named
-from geda.edits import objects
 import re
 from dataclasses import replace
+
 from geda.answers import steps as s
-from geda.edits.kinds import unused_name
+from geda.edits import cells, objects
+from geda.edits.bench import Bench, named
+from geda.edits.display import displayed
+from geda.edits.kinds import format_at, unused_name
+from geda.scene import Scene
+from geda.sheets import Position
+from geda.tables.text import fold
+from geda_functions import Result, Unanswerable
 
 
 def make_table(scene: Scene, range: str, name: str | None = None, style: str | None = None) -> Result:
@@ -30,12 +27,18 @@ def make_table(scene: Scene, range: str, name: str | None = None, style: str | N
     bench = Bench(scene)
     block = bench.table(range)
     sheet, top = block.sheet, block.box.top
-    if style and not re.fullmatch(r"TableStyle(Light(1?[1-9]|10|2[01])|Medium([12]?[1-8]|1?9|[12]0)|Dark([1-9]|1[01]))", style):
-        raise Unanswerable("A Table's style is TableStyleLight1 to 21, TableStyleMedium1 to 28 or TableStyleDark1 to 11.")
+    if style and not re.fullmatch(
+        r"TableStyle(Light(1?[1-9]|10|2[01])|Medium([12]?[1-8]|1?9|[12]0)|Dark([1-9]|1[01]))", style
+    ):
+        raise Unanswerable(
+            "A Table's style is TableStyleLight1 to 21, TableStyleMedium1 to 28 or TableStyleDark1 to 11."
+        )
     if block.region:
         if not style:
             raise Unanswerable(f"{block} is the Table {block.region.name} already.")
-        step = s.SetTable(sheet=sheet.name, range=block.region.box.address, name=block.region.name, style=style)
+        step = s.SetTable(
+            sheet=sheet.name, range=block.region.box.address, name=block.region.name, style=style
+        )
         return bench.propose(block.place, f"Gives the Table {step.name} the style {style}.", [step])
     if not block.has_header:
         raise Unanswerable(f"{block} has no header row; add one first.")

@@ -1,11 +1,9 @@
-from geda.edits.bench import Bench
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.bench import named
 from geda.answers import steps as s
+from geda.answers.looks import Look
+from geda.edits import cells
+from geda.edits.bench import Bench, named
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
 
 
 def merge_cells(scene: Scene, range: str, merged: bool = True, center: bool = True) -> Result:
@@ -28,7 +26,9 @@ def merge_cells(scene: Scene, range: str, merged: bool = True, center: bool = Tr
         if not merged and not any(map(at.box.overlaps, at.sheet.merged)):
             raise Unanswerable(f"{named(at)} has no merged cells.")
         if merged and filled not in ([], [at.box[:2]]):  # as in Excel, only the first value stays
-            steps.append(s.Write.of(name, {**dict.fromkeys(filled), at.box[:2]: cells.content(at.sheet, filled[0])}))
+            steps.append(
+                s.Write.of(name, {**dict.fromkeys(filled), at.box[:2]: cells.content(at.sheet, filled[0])})
+            )
         steps.append(s.Merge(sheet=name, range=address, merged=merged))
         steps += [s.SetLook(sheet=name, range=address, look=Look(horizontal="center"))] * (merged and center)
     return bench.propose(areas[0], f"{'Merges' if merged else 'Unmerges'} {named(*areas)}.", steps)

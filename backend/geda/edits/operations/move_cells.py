@@ -1,14 +1,11 @@
-from geda.edits.bench import ADDRESS
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
-from geda.edits.bench import named
-from geda.formulas.references import prefix
 from dataclasses import replace
+
 from geda.answers import steps as s
-from geda.edits.bench import used_part
+from geda.edits.bench import ADDRESS, Bench, named, used_part
+from geda.formulas.references import prefix
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda_functions import Result, Unanswerable
 
 
 def move_cells(scene: Scene, range: str, to: str) -> Result:
@@ -24,9 +21,16 @@ def move_cells(scene: Scene, range: str, to: str) -> Result:
     """
     bench = Bench(scene)
     source = used_part(bench.cells(range))
-    at = bench.cells(f"[{source.workbook.id}]{prefix(source.sheet.name)}{to}" if ADDRESS.fullmatch(to) else to, create=True)
+    at = bench.cells(
+        f"[{source.workbook.id}]{prefix(source.sheet.name)}{to}" if ADDRESS.fullmatch(to) else to, create=True
+    )
     if at.workbook.id != source.workbook.id:
         raise Unanswerable("Cells can be moved within one workbook only; copy them instead.")
-    step = s.Move(sheet=source.sheet.name, range=source.box.address, to_sheet=at.sheet.name, to=cell_address(*at.box[:2]))
+    step = s.Move(
+        sheet=source.sheet.name,
+        range=source.box.address,
+        to_sheet=at.sheet.name,
+        to=cell_address(*at.box[:2]),
+    )
     at = replace(at, box=step.target)
     return bench.propose(at, f"Moves {named(source)} to {named(at)}.", [step], [source])

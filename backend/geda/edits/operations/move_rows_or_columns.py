@@ -1,16 +1,16 @@
-from geda.edits.bench import Bench
-from geda.formulas.references import EVERYWHERE
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.sheets import cell_address
+from dataclasses import replace
+
+from geda.answers import steps as s
 from geda.edits import cells
+from geda.edits.bench import Bench
+from geda.edits.draft import sketched
+from geda.edits.drafting.cells import sheet_of
 from geda.edits.host import features_of
 from geda.edits.wording import lines
-from dataclasses import replace
-from geda.answers import steps as s
-from geda.edits.drafting.cells import sheet_of
-from geda.edits.draft import sketched
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Scene
+from geda.sheets import cell_address
+from geda_functions import Result, Unanswerable
 
 
 def move_rows_or_columns(scene: Scene, range: str, before: str) -> Result:
@@ -35,13 +35,27 @@ def move_rows_or_columns(scene: Scene, range: str, before: str) -> Result:
         raise Unanswerable(f"That is where {lines(axis, [(first, last)])} is already.")
     count = last - first + 1
     old = (first + count * (goal < first), last + count * (goal < first))
-    area = cells.used(sheet_of(sketched(at.workbook, [insert := s.Insert(sheet=name, axis=axis, at=goal, count=count)]), name))
+    area = cells.used(
+        sheet_of(
+            sketched(at.workbook, [insert := s.Insert(sheet=name, axis=axis, at=goal, count=count)]), name
+        )
+    )
     source = cells.common(cells.band(axis, old), area)
     if source is None:
         raise Unanswerable(f"There is nothing in {lines(axis, [(first, last)])}.")
     if any(region.kind == "table" and region.box.overlaps(at.box) for region in at.sheet.regions):
-        raise Unanswerable("I cannot rearrange an Excel Table without breaking its references; drag its header in Excel.")
-    steps: list[s.Step] = [insert, s.Move(sheet=name, range=source.address, to_sheet=name, to=cell_address(goal, 0) if is_rows else cell_address(0, goal))]
+        raise Unanswerable(
+            "I cannot rearrange an Excel Table without breaking its references; drag its header in Excel."
+        )
+    steps: list[s.Step] = [
+        insert,
+        s.Move(
+            sheet=name,
+            range=source.address,
+            to_sheet=name,
+            to=cell_address(goal, 0) if is_rows else cell_address(0, goal),
+        ),
+    ]
     for column, size in features_of(at.workbook, name).widths.items():
         if not is_rows and first <= column <= last and size:
             steps.append(s.Size(sheet=name, axis=axis, spans=[(goal + column - first,) * 2], size=size))

@@ -1,10 +1,10 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits.bench import Bench
+from geda.scene import Scene
+from geda.sheets import Box
+from geda_functions import Result, Unanswerable
 
 
 def rename_column(scene: Scene, table: str, column: str, to: str) -> Result:
@@ -25,4 +25,6 @@ def rename_column(scene: Scene, table: str, column: str, to: str) -> Result:
         raise Unanswerable(f"{block} has no header row.")
     cell = block.box.top, block.column(column)
     description = f"Renames the column {block.headers[cell[1]]} of {block.sheet.name} to {to}."
-    return bench.propose(replace(block.place, box=Box(*cell, *cell)), description, [s.Write.of(block.sheet.name, {cell: to})])
+    return bench.propose(
+        replace(block.place, box=Box(*cell, *cell)), description, [s.Write.of(block.sheet.name, {cell: to})]
+    )

@@ -1,19 +1,22 @@
-from geda.edits.bench import Bench
-from geda.sheets import Cell
-from typing import Literal
-from geda.sheets import Position
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.reshaping import changed_cells
 import re
+from typing import Literal
+
+from geda.edits import cells, typed
+from geda.edits.bench import Bench
+from geda.edits.reshaping import changed_cells
+from geda.scene import Scene
+from geda.sheets import Cell, Position
 from geda.tables.text import shown
-from geda.edits import typed
+from geda_functions import Result, Unanswerable
 
 
 def replace_text(
-    scene: Scene, range: str, find: str, to: str, match: Literal["part", "cell", "word", "regex"] = "part", match_case: bool = False
+    scene: Scene,
+    range: str,
+    find: str,
+    to: str,
+    match: Literal["part", "cell", "word", "regex"] = "part",
+    match_case: bool = False,
 ) -> Result:
     """Find and replace in cells. Formulas are left alone.
 

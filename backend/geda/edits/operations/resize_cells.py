@@ -1,15 +1,12 @@
-from geda.edits.bench import Bench
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.host import features_of
-from geda.edits.kinds import format_at
-from geda.edits.wording import lines
-from geda_functions.engine.wording import listing
 from geda.answers import steps as s
-from geda.edits.bench import used_part
-from geda.edits.kinds import width_for
+from geda.edits import cells
+from geda.edits.bench import Bench, used_part
+from geda.edits.host import features_of
+from geda.edits.kinds import format_at, width_for
+from geda.edits.wording import lines
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def resize_cells(scene: Scene, range: str, width: float | None = None, height: float | None = None) -> Result:
@@ -39,7 +36,9 @@ def resize_cells(scene: Scene, range: str, width: float | None = None, height: f
         top = min((block.box.top for block in blocks), default=0)  # a title may run over its neighbours
         widths = features_of(areas[0].workbook, name).widths
         for column in (column for column in cells.numbers_in(columns) if widths.get(column, 1)):
-            values = (sheet.cell(row, column) for row in cells.numbers_in([(top, min(sheet.height, top + 5_000))]))
+            values = (
+                sheet.cell(row, column) for row in cells.numbers_in([(top, min(sheet.height, top + 5_000))])
+            )
             size = width_for(values, format_at(areas[0].workbook, sheet, (top + 1, column)))
             steps.append(s.Size(sheet=name, axis="columns", spans=[(column, column)], size=size))
         done = f"{lines('columns', columns)} to fit"

@@ -1,12 +1,11 @@
-from geda.edits.bench import ADDRESS
-from geda.edits.bench import Bench
 from typing import Literal
-from geda_functions import Result
-from geda.scene import Scene
-from geda_functions import Unanswerable
-from geda.edits.wording import lines
-from geda_functions.engine.wording import listing
+
 from geda.answers import steps as s
+from geda.edits.bench import ADDRESS, Bench
+from geda.edits.wording import lines
+from geda.scene import Scene
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def set_up_page(

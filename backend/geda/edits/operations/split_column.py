@@ -1,14 +1,12 @@
-from geda.edits.bench import Bench
-from geda.edits.reshaping import NewColumn
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda_functions.engine.wording import listing
-from geda.edits.bench import named
-from geda.tables.text import shown
+
 from geda.edits import typed
-from geda.edits.reshaping import with_columns
+from geda.edits.bench import Bench, named
+from geda.edits.reshaping import NewColumn, with_columns
+from geda.scene import Scene
+from geda.tables.text import shown
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import listing
 
 
 def split_column(scene: Scene, column: str, separator: str, headers: Sequence[str] = ()) -> Result:
@@ -29,13 +27,28 @@ def split_column(scene: Scene, column: str, separator: str, headers: Sequence[st
     if mark is None and separator == "\n":
         mark = separator
     texts = [cell if isinstance(cell, str) else shown(cell) for cell in block.values(at)]
-    parts = [[part.strip() for part in text.split(mark, len(headers) - 1 if len(headers) > 1 else -1)] for text in texts]
+    parts = [
+        [part.strip() for part in text.split(mark, len(headers) - 1 if len(headers) > 1 else -1)]
+        for text in texts
+    ]
     count = max(map(len, parts), default=0)
     if not 1 < count <= 200:
-        raise Unanswerable(f"{block.headers[at]} has {'no cell with' if count < 2 else 'too many parts around'} '{separator}'.")
+        raise Unanswerable(
+            f"{block.headers[at]} has {'no cell with' if count < 2 else 'too many parts around'} '{separator}'."
+        )
     names = [*headers, *(f"{block.headers[at]} {number + 1}" for number in range(len(headers), count))]
     columns: list[NewColumn] = [
-        (name, dict(zip(block.rows, typed.numbers_or_texts([own[number] if number < len(own) else "" for own in parts]), strict=True)), None)
+        (
+            name,
+            dict(
+                zip(
+                    block.rows,
+                    typed.numbers_or_texts([own[number] if number < len(own) else "" for own in parts]),
+                    strict=True,
+                )
+            ),
+            None,
+        )
         for number, name in enumerate(names)
     ]
     target, steps = with_columns(block, columns, at)

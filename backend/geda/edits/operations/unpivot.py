@@ -1,16 +1,14 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda_functions.engine.wording import counted
-from geda.tables.text import fold
-from geda.edits.kinds import format_at
-from geda.edits.bench import named
 from dataclasses import replace
-from geda.edits.kinds import table_steps
+
+from geda.edits import cells
+from geda.edits.bench import Bench, named
+from geda.edits.kinds import format_at, table_steps
+from geda.scene import Scene
+from geda.sheets import Box
+from geda.tables.text import fold
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def unpivot(
@@ -33,7 +31,11 @@ def unpivot(
     block = bench.table(table)
     at, sheet = bench.target(to, block.book, "Unpivoted"), block.sheet
     kept = [block.column(own) for own in keep]
-    others = [column for column, header in block.headers.items() if column not in kept and "total" not in fold(header).split()]
+    others = [
+        column
+        for column, header in block.headers.items()
+        if column not in kept and "total" not in fold(header).split()
+    ]
     if len(kept) + len(others) < len(block.headers):
         scene.notes.append("Left out the total column, which would count everything twice.")
     rows = [
@@ -49,4 +51,10 @@ def unpivot(
     headers, (top, left) = [*(block.headers[own] for own in kept), name, value], at.box[:2]
     at = replace(at, box=Box(top, left, top + len(rows), left + len(headers) - 1))
     steps = table_steps(at.sheet.name, (top, left), headers, rows, formats)
-    return bench.propose(at, f"Unpivots {block} into {counted(len(rows), 'row')} in {named(at)}.", steps, [block.place], output=True)
+    return bench.propose(
+        at,
+        f"Unpivots {block} into {counted(len(rows), 'row')} in {named(at)}.",
+        steps,
+        [block.place],
+        output=True,
+    )

@@ -1,20 +1,19 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda_functions.engine.wording import counted
-from geda.edits.bench import named
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.edits import cells, typed
+from geda.edits.bench import Bench, named, used_part
+from geda.scene import Scene
+from geda.sheets import Box
 from geda.tables.text import shown
-from geda.edits import typed
-from geda.edits.bench import used_part
+from geda_functions import Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
-def write_cells(scene: Scene, range: str, values: Sequence[Sequence[typed.Given]], as_text: bool = False) -> Result:
+def write_cells(
+    scene: Scene, range: str, values: Sequence[Sequence[typed.Given]], as_text: bool = False
+) -> Result:
     """Type values or labels into cells. Text stays text, even after an =; write_formula writes formulas.
 
     Args:

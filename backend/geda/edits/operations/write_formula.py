@@ -1,18 +1,14 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.answers.looks import Look
-from geda_functions import Result
-from geda.scene import Scene
-from geda.sheets import UNCALCULATED
-from geda_functions import Unanswerable
-from geda.edits import cells
-from geda.edits.bench import named
 from dataclasses import replace
+
 from geda.answers import steps as s
+from geda.answers.looks import Look
+from geda.edits import cells, typed
+from geda.edits.bench import Bench, named, used_part
 from geda.edits.drafting.cells import sheet_of
 from geda.formulas.parsing import shifted
-from geda.edits import typed
-from geda.edits.bench import used_part
+from geda.scene import Scene
+from geda.sheets import UNCALCULATED, Box
+from geda_functions import Result, Unanswerable
 
 
 def write_formula(
@@ -41,7 +37,9 @@ def write_formula(
     steps: list[s.Step] = [s.Write.of(name, entries)]
     if as_values:
         sheet = sheet_of(bench.tried(at, steps), name)
-        at = replace(at, box=cells.around([at.box, *(sheet.arrays[own] for own in entries if own in sheet.arrays)]))
+        at = replace(
+            at, box=cells.around([at.box, *(sheet.arrays[own] for own in entries if own in sheet.arrays)])
+        )
         if any(sheet.cell(*own) == UNCALCULATED for own in entries):
             raise Unanswerable(f"{first} cannot be calculated here, so it can only be written as a formula.")
         steps = [s.Write.of(name, {own: cells.entry_of(sheet.cell(*own)) for own in cells.positions(at.box)})]

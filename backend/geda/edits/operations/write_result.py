@@ -1,18 +1,13 @@
-from geda.edits.bench import Bench
-from geda.sheets import Box
-from geda.sheets import Cell
-from geda_functions import Data
-from geda.formulas.references import EVERYWHERE
-from geda.scene import Place
-from geda_functions import Result
-from geda.scene import Scene
 from collections.abc import Sequence
-from geda_functions import Unanswerable
-from geda_functions.engine.wording import counted
-from geda.edits.bench import named
-from geda_functions.engine.wording import plain
 from dataclasses import replace
+
+from geda.edits.bench import Bench, named
 from geda.edits.kinds import table_steps
+from geda.formulas.references import EVERYWHERE
+from geda.scene import Place, Scene
+from geda.sheets import Box, Cell
+from geda_functions import Data, Result, Unanswerable
+from geda_functions.engine.wording import counted, plain
 
 
 def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpose: bool = False) -> Result:
@@ -40,7 +35,9 @@ def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpo
         columns, header = {"Result": [earlier.value]}, False
     else:
         columns = {str(name): earlier.table[name].tolist() for name in earlier.table}
-    rows: list[Sequence[Cell]] = list(zip(*([plain(value) for value in own] for own in columns.values()), strict=True))
+    rows: list[Sequence[Cell]] = list(
+        zip(*([plain(value) for value in own] for own in columns.values()), strict=True)
+    )
     names = list(columns) if header else None
     if transpose:
         rows, names = list(zip(*([names] if names else []), *rows, strict=True)), None
@@ -51,4 +48,7 @@ def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpo
     steps = table_steps(at.sheet.name, (top, left), names, rows, dressed=not at.sheet.rows)
     reads = [Place(at.workbook, sheet, EVERYWHERE) for sheet in at.workbook.sheets]
     description = f"Writes {counted(len(rows), 'row')} of results in {named(at)}."
-    return replace(bench.propose(at, description, steps, reads, output=True, cited=False), table=earlier and earlier.table)
+    return replace(
+        bench.propose(at, description, steps, reads, output=True, cited=False),
+        table=earlier and earlier.table,
+    )

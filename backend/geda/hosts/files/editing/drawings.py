@@ -108,12 +108,12 @@ def _drawing(document: Document, sheet: str) -> str:
     return document.linked(page.part, "drawing")[0]
 
 
-def _anchor(document: Document, drawing: str, name: str, box: Box, content: str) -> None:
+def _anchor(document: Document, drawing: str, name: str, box: Box, content: str, words: str = "") -> None:
     root = document.tree(drawing)
     number = max((int(own.get("id", 0)) for own in root.iter("{*}cNvPr")), default=1) + 1
     anchor = xml.add(root, "twoCellAnchor", editAs="oneCell")
     anchor.append(xml.parsed(document.spelled(content.replace("\n", ""))))
-    xml.update(anchor.find(".//{*}cNvPr"), id=number, name=name)
+    xml.update(anchor.find(".//{*}cNvPr"), id=number, name=name, descr=words or None)
     xml.add(anchor, "clientData")
     _set_corners(anchor, box)
 
