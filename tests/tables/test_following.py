@@ -23,7 +23,7 @@ def ledger():
 def seen(tables):
     return [
         (
-            {**vars(table), "frame": None, "columns": None},
+            {**vars(table), "frame": None, "coded": None, "columns": None},
             table.frame.to_csv(),
             [vars(column) for column in table.columns],
         )

@@ -34,6 +34,8 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
                 return pd.Series(None, index=part.table.frame.index, dtype=blank)
             return column.readings.get(reading or "", part.table.frame[column.name])
 
+        if len(parts) == 1 and (coded := parts[0].table.coded.get(first.name)):
+            return cache(lambda: _categorical(coded.codes, coded.array))
         return cache(lambda: _joined(list(map(piece, parts, columns)), first.kind))
 
     header = next((column.name for column in present if concepts.bare_name(column.name) == name), first.name)
@@ -117,6 +119,10 @@ def _joined(pieces: list[pd.Series], kind: Kind) -> pd.Series:
         merged, _ = pd.factorize(np.array([fold(name) for name in names], dtype=object))
         names = names[np.unique(merged, return_index=True)[1]]
         codes = np.append(merged, -1)[codes]
+    return _categorical(codes, names)
+
+
+def _categorical(codes: np.ndarray, names: np.ndarray) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(names, dtype=object), validate=False))
 
 

@@ -2,17 +2,18 @@
 
 import hashlib
 import re
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from geda.catalog import concepts, places
 from geda.catalog.words import WORD, name_words
-from geda.files import replacing
 from geda.tables.dates import month_number
 from geda.tables.table import Table
 
@@ -82,9 +83,15 @@ def checksum_of(workbook: str, table: Table) -> str:
     for column in table.columns:
         values = table.frame[column.name]
         if column.kind != "text":
-            digest.update(repr(column.currency).encode() + values.to_numpy().tobytes())
+            pieces = [np.ascontiguousarray(values.to_numpy()).view(np.uint8).data]
+        elif coded := table.coded.get(column.name):
+            pieces = [coded.codes.data, memoryview(coded.joined.encode(errors="replace"))]
         else:
-            digest.update("\0".join(values.to_numpy(dtype=object, na_value="")).encode(errors="replace"))
+            pieces = [
+                memoryview("\0".join(values.to_numpy(dtype=object, na_value="")).encode(errors="replace"))
+            ]
+        # The cells only make it change when they do, for which a quick sum is enough.
+        digest.update(repr((column.kind, column.currency, *map(zlib.crc32, pieces))).encode())
     return digest.hexdigest()[:32]
 
 
@@ -106,8 +113,8 @@ class MetadataCache:
 
     def put(self, metadata: Metadata) -> None:
         with suppress(OSError):
-            with replacing(self._folder / f"{metadata.checksum}.json") as stream:
-                stream.write(metadata.model_dump_json().encode())
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._folder / f"{metadata.checksum}.json").write_bytes(metadata.model_dump_json().encode())
             if self._written % 200 == 0:
                 for path in sorted(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime)[
                     :-_MOST_CACHED

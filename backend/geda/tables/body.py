@@ -7,11 +7,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from geda.tables.cells import Cells
+from geda.tables.cells import STRING, Cells
 from geda.tables.grid import EMPTY, FILLER, TEXT, Grid, Indexes, Mask, Sorts, usual_sorts
 from geda.tables.text import fold, shown
+from geda.tables.texts import Texts
 
 _Made = TypeVar("_Made")
+
+
+def texts_of(cells: Cells, sorts: Sorts) -> tuple[Indexes, Texts]:
+    at = np.flatnonzero((cells.types == STRING) & (sorts != EMPTY))
+    return at, Texts(cells if len(at) == len(cells) else cells[at])
 
 
 @dataclass
@@ -48,6 +54,10 @@ class Body:
     @cached_property
     def _place(self) -> bytes:
         return self.rows.tobytes()
+
+    def texts(self, column: int) -> tuple[Indexes, Texts]:
+        """The rows that hold text, whatever it looks like, and those texts."""
+        return self.once(column, "texts", lambda: texts_of(self.cells[column], self.sorts[column]))
 
     def columns(self, *sorts: int) -> list[int]:
         return [column for column, usual in self.usual.items() if usual in sorts]

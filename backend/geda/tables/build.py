@@ -57,7 +57,7 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
     spread = _spread(body, headers, values)
     # Each frame row's row in the body, and its period: -1 on the row that holds the Total column.
     slots = [*range(len(spread.periods)), *([-1] if spread.totals else [])] if spread else [0]
-    source, slot = np.repeat(kept, len(slots)), np.tile(slots, len(kept))
+    source, slot = np.repeat(kept, len(slots)), np.tile(np.array(slots, np.int16), len(kept))
     plain = not spread and len(kept) == len(body)
 
     typed = [_section(name, labels[source], marks) for name, labels in zip(_SECTIONS, sections, strict=False)]
@@ -119,7 +119,7 @@ class _Reader:
     def column(self, at: int, aside: Mask) -> Typed:
         body = self.body
         cells = body.cells[at]
-        if self.pairs and at == min(self.headers):
+        if is_label := self.pairs and at == min(self.headers):
             bare = [cell.rstrip(": ") or cell if isinstance(cell, str) else cell for cell in cells.tolist()]
             cells = Cells.of(np.array(bare, object))
         formats = self._formats(body.rows, np.broadcast_to(at, len(body)))
@@ -127,7 +127,15 @@ class _Reader:
         typed, self.habits = body.once(
             at,
             (blank.name, blank.named, self.pairs, aside.tobytes(), tuple(formats.items()), repr(habits)),
-            lambda: (read_column(blank, cells, body.sorts[at], aside, formats, habits), habits),
+            lambda: (
+                read_column(
+                    blank,
+                    Source(cells, body.sorts[at], aside, None if is_label else body.texts(at)),
+                    formats,
+                    habits,
+                ),
+                habits,
+            ),
         )
         column = typed.column
         if not column.named and column.kind in ("year", "quarter", "month", "date"):
@@ -146,7 +154,10 @@ class _Reader:
         sorts = np.where(places >= 0, grid.sorts[rows, places], EMPTY).astype(np.uint8)
         self.habits = deepcopy(self.habits)  # the grid may have kept the present ones
         return read_column(
-            column, grid.cells[rows, places], sorts, aside[source], self._formats(rows, places), self.habits
+            column,
+            Source(grid.cells[rows, places], sorts, aside[source]),
+            self._formats(rows, places),
+            self.habits,
         )
 
     def _formats(self, rows: Indexes, places: Indexes) -> dict[int, str]:
@@ -235,6 +246,7 @@ def _table(
         rows=rows,
         is_total=totals.is_total[source] | (slot < 0),
         unpivoted=unpivoted,
+        coded={column.name: each.coded for column, each in zip(columns, typed, strict=True) if each.coded},
         footnotes=footnotes,
         notes=notes,
         is_repeat=totals.is_repeat[source] & (slot >= 0) if totals.is_repeat.any() else None,

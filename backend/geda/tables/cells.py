@@ -96,6 +96,15 @@ class Cells:
     def copy(self) -> "Cells":
         return Cells(self.types.copy("F"), self.values.copy("F"), self.pool)
 
+    def padded(self, height: int, width: int) -> "Cells":
+        """A grid with empty cells added up to this size."""
+        more = [(0, wanted - size) for wanted, size in zip((height, width), self.types.shape, strict=True)]
+        return Cells(
+            np.asfortranarray(np.pad(self.types, more)),
+            np.asfortranarray(np.pad(self.values, more)),
+            self.pool,
+        )
+
     def objects(self) -> Objects:
         made = np.full(self.types.shape, "", object)
         for kind in np.flatnonzero(np.bincount(self.types.ravel("K"))).tolist():
@@ -194,9 +203,11 @@ def _encoded(cells: Objects, places: _Places) -> tuple[NDArray[np.uint8], NDArra
         if kind >= STRING:
             values[at] = found = np.fromiter(map(places.__getitem__, own.tolist()), np.intp, len(at))
             types[at[found == 0]] = BLANK
-        elif kind >= DAY:
-            moments = {day: _microseconds(day) for day in set(own.tolist())}
-            values[at] = np.fromiter(map(moments.__getitem__, own.tolist()), float, len(at))
+        elif kind == MOMENT:
+            values[at] = np.fromiter(map(_microseconds, own.tolist()), float, len(at))
+        elif kind == DAY:
+            days = np.fromiter(map(date.toordinal, own.tolist()), float, len(at))
+            values[at] = (days - _EPOCH.toordinal()) * 86_400e6
         elif kind == INT:
             long = np.abs(own) > _EXACT
             values[at[~long]] = own[~long]
@@ -206,10 +217,9 @@ def _encoded(cells: Objects, places: _Places) -> tuple[NDArray[np.uint8], NDArra
     return types, values
 
 
-def _microseconds(day: date) -> int:
-    if not isinstance(day, datetime):
-        return (day.toordinal() - 719_163) * 86_400_000_000
-    return ((day.astimezone(UTC).replace(tzinfo=None) if day.tzinfo else day) - _EPOCH) // _MICROSECOND
+def _microseconds(moment: datetime) -> int:
+    plain = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    return (plain - _EPOCH) // _MICROSECOND
 
 
 def _decoded(kind: int, values: NDArray[np.float64]) -> NDArray[Any]:

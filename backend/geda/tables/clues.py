@@ -11,9 +11,10 @@ from geda.sheets import column_letters
 from geda.tables import words
 from geda.tables.body import Body
 from geda.tables.cells import STRING
-from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes, distinct_texts
+from geda.tables.grid import DATE, EMPTY, NUMBER, TEXT, YEAR, Indexes
 from geda.tables.numbers import bare_format
 from geda.tables.text import fold
+from geda.tables.texts import Texts, holds
 
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
 _ROLL_UP = re.compile(
@@ -41,7 +42,12 @@ class Clue(NamedTuple):
 
 def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
     labels = body.columns(TEXT, DATE, YEAR)
-    usually_filled = [column for column in labels if (body.sorts[column][has_figures] != EMPTY).mean() > 0.6]
+    with_figures = np.count_nonzero(has_figures)
+    usually_filled = [
+        column
+        for column in labels
+        if np.count_nonzero(has_figures & (body.sorts[column] != EMPTY)) > 0.6 * with_figures
+    ]
     clues: dict[int, Clue] = {}
     if labels:
         innermost = [column for column in usually_filled if column not in body.inherited] or labels
@@ -64,21 +70,20 @@ def find_clues(body: Body, has_figures: np.ndarray) -> dict[int, Clue]:
 
 def _telling_labels(body: Body, column: int) -> dict[str, list[int]]:
     """The rows of each label that has a word of totals in it."""
-    at = np.flatnonzero(body.sorts[column] == TEXT)
-    codes, distinct = distinct_texts(body.cells[column][at])
+    at, texts = body.texts(column)
+    codes, distinct = texts.codes, texts.distinct
     # One search through all the labels at once is far quicker than one for each.
-    joined = "\0".join(distinct)
-    if joined.count("\0") >= len(distinct):
-        joined = "\0".join(text.replace("\0", " ") for text in distinct)
-    joined = joined.lower() if joined.isascii() else fold(joined)
-    hits = [match.start() for stem in words.STEMS if stem in joined for match in re.finditer(stem, joined)]
+    joined = texts.joined.lower() if texts.joined.isascii() else fold(texts.joined)
+    hits = [
+        found.start() for stem in words.STEMS if holds(joined, stem) for found in re.finditer(stem, joined)
+    ]
     if not hits:
         return {}
     ends = np.cumsum([len(label) + 1 for label in joined.split("\0")])
     suspects = set(np.searchsorted(ends, hits, side="right").tolist())
     labels = {code: label for code in suspects if _is_telling(label := fold(distinct[code]).strip("*:.-=> "))}
     found: dict[str, list[int]] = {}
-    telling = np.isin(codes, list(labels))
+    telling = np.isin(codes, list(labels)) & (body.sorts[column][at] == TEXT)
     for row, code in zip(at[telling].tolist(), codes[telling].tolist(), strict=True):
         found.setdefault(labels[code], []).append(row)
     return found
@@ -142,7 +147,7 @@ def _strengths(
 
 def _is_level(body: Body, column: int, rows: Indexes) -> bool:
     """In a statistical table, "Total" comes round as often as "Men" and "Women" do."""
-    counts = np.bincount(distinct_texts(body.cells[column][body.sorts[column] == TEXT])[0])
+    counts = np.bincount(Texts(body.cells[column][body.sorts[column] == TEXT]).codes)
     return len(rows) > 1 and len(counts) > 2 and bool((counts == len(rows)).mean() > 0.8)
 
 

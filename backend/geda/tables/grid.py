@@ -7,7 +7,6 @@ from operator import is_not
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from geda.sheets import Box, Position, Sheet
@@ -15,6 +14,7 @@ from geda.tables import words
 from geda.tables.cells import BLANK, DAY, FLOAT, INT, MOMENT, STRING, UNKNOWN, CellRows, Cells, cells_of
 from geda.tables.numbers import parse_number
 from geda.tables.text import shown
+from geda.tables.texts import Texts
 
 Sorts = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -156,7 +156,7 @@ def trimmed(sorts: Sorts, box: Box) -> Box | None:
 
 def usual_sorts(sorts: Sorts) -> Sorts:
     """What each column mostly holds: EMPTY, TEXT or one sort of value."""
-    counts = {sort: (sorts == sort).sum(axis=0) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
+    counts = {sort: _count(sorts == sort) for sort in (TEXT, YEAR, DATE, NUMBER, OTHER)}
     values = counts[YEAR] + counts[DATE] + counts[NUMBER] + counts[OTHER]
     usual = np.select(
         [
@@ -171,32 +171,35 @@ def usual_sorts(sorts: Sorts) -> Sorts:
     return usual.astype(np.uint8)
 
 
-def distinct_texts(cells: Cells) -> tuple[Indexes, list[str]]:
-    """Of cells that all hold text: each one's place among the different texts, and those in order."""
-    codes, places = pd.factorize(cells.values.astype(np.int32))
-    return codes, cells.pool[places].tolist()
+def _count(mask: Mask) -> Indexes:
+    """In each column. NumPy counts a whole array far quicker than along an axis."""
+    return np.array([np.count_nonzero(mask)]) if mask.shape[1] == 1 else np.asarray(mask.sum(axis=0))
 
 
 def _sorts(cells: Cells) -> Sorts:
-    sorts, numbers = _BY_TYPE[cells.types], cells.values
-    at = np.flatnonzero((numbers >= 1900) & (numbers <= 2100) & (sorts == NUMBER))
-    sorts[at[numbers[at] == np.floor(numbers[at])]] = YEAR
+    sorts, numbers = _BY_TYPE.take(cells.types), cells.values
+    if (is_number := sorts == NUMBER).any():
+        at = np.flatnonzero((numbers >= 1900) & (numbers <= 2100) & is_number)
+        sorts[at[numbers[at] == np.floor(numbers[at])]] = YEAR
     is_text = cells.types == STRING
+    if is_text.all():
+        return _text_sorts(cells)
     if is_text.any():
         sorts[is_text] = _text_sorts(cells[is_text])
     return sorts
 
 
 def _text_sorts(cells: Cells) -> Sorts:
-    codes, texts = distinct_texts(cells)
-    if len(texts) > 10 * _EDGE and all(
-        _look(text) <= TEXT for text in cells[:: len(cells) // _EDGE].tolist()
-    ):
+    sample = cells[:: len(cells) // _EDGE].tolist() if len(cells) > 10 * _EDGE else []
+    if len(set(sample)) > 0.8 * _EDGE and all(_look(text) <= TEXT for text in sample):
         # Names or ids all the way down. Only near its ends can such a column hold another table's figures.
-        sorts: Sorts = TEXT - np.frombuffer(bytearray(map(str.isspace, texts)), np.uint8)[codes]
+        sorts = TEXT - np.frombuffer(
+            bytearray(map(str.isspace, cells.pool[cells.values.astype(np.int32)])), np.uint8
+        )
         sorts[:_EDGE], sorts[-_EDGE:] = _text_sorts(cells[:_EDGE]), _text_sorts(cells[-_EDGE:])
         return sorts
-    return np.frombuffer(bytearray(map(_look, texts)), np.uint8)[codes]
+    texts = Texts(cells)
+    return np.frombuffer(bytearray(map(_look, texts.distinct)), np.uint8).take(texts.codes)
 
 
 def _look(text: str) -> int:

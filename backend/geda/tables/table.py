@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from geda.sheets import Box
+from geda.tables.texts import Texts
 
 # In the frame: text is an object or str column with stray spaces trimmed, and with spellings that differ
 # only in case or accents made one; date is datetime64; all others are float64. A missing value is NA.
@@ -58,3 +59,5 @@ class Table:
     # a second breakdown of the same whole. They can be summed among themselves. None where there are none.
     is_repeat: NDArray[np.bool_] | None = None
     levels: Sequence[str] | None = None  # of a statistical table: the columns that have a "Level of …"
+    # Some text columns once more, by name, in a form that saves hashing each of their cells.
+    coded: Mapping[str, Texts] = field(default_factory=dict, repr=False)

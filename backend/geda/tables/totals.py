@@ -15,6 +15,7 @@ from geda.tables.sums import Match, Tally, agreeing_digits
 
 _REPORT_ROWS = 400  # in a longer table, a row without a clue is tried only at the very top and bottom
 
+_INDENTED_ROWS = 20_000  # in a longer one, spaces before a label are not taken for a hierarchy
 _MOST_NOTES = 3
 
 Span = tuple[int, int, str]  # the first row, the end and the label of a section
@@ -35,7 +36,6 @@ def find_totals(body: Body, figures: dict[int, Floats], bare: Mask, declared: in
     totals = Totals(bare.copy(), np.zeros(len(body), bool))
     clues: dict[int, Clue] = {}
     if figures:
-        values = np.column_stack(list(figures.values())).clip(-1e100, 1e100)  # so that no sum overflows
         clues = find_clues(body, np.any([body.sorts[column] >= YEAR for column in figures], axis=0))
     if sum(bool(clue.label) for clue in clues.values()) + bare.sum() >= len(body):
         # A summary of totals: there is nothing to count twice.
@@ -43,7 +43,8 @@ def find_totals(body: Body, figures: dict[int, Floats], bare: Mask, declared: in
     clues |= {row: Clue(Strength.SURE, start=0) for row in range(len(body) - declared, len(body))}
     for row, clue in clues.items():
         totals.is_total[row] = clue.strength >= Strength.SURE
-    if figures:
+    if figures and (clues or bare.any() or _may_hold_sums(body, figures)):
+        values = np.column_stack(list(figures.values())).clip(-1e100, 1e100)  # so that no sum overflows
         search = _Search(body, list(figures), values, clues, totals)
         for series in search.series():
             search.indented_parents(series)
@@ -51,6 +52,14 @@ def find_totals(body: Body, figures: dict[int, Floats], bare: Mask, declared: in
         search.totals_below()
         search.second_breakdowns()
     return totals
+
+
+def _may_hold_sums(body: Body, figures: dict[int, Floats]) -> bool:
+    """Without a clue or an indent, a long table can only have a total of all its rows, first or last."""
+    if len(body) <= _INDENTED_ROWS or body.grid.sheet.indents:
+        return True
+    with np.errstate(all="ignore"):
+        return any(np.isclose(np.nansum(own), 2 * own[[0, -1]], rtol=0.01).any() for own in figures.values())
 
 
 class _Search:
@@ -87,7 +96,11 @@ class _Search:
 
     def indented_parents(self, rows: Indexes) -> None:
         body, label, totals = self.body, self.label, self.totals
-        if label is None or (len(rows) > 20_000 and not body.grid.sheet.indents) or label in body.inherited:
+        if (
+            label is None
+            or (len(rows) > _INDENTED_ROWS and not body.grid.sheet.indents)
+            or label in body.inherited
+        ):
             return
         indents = [body.grid.indent(at, label) for at in body.rows[rows].tolist()]
         if (

@@ -3,7 +3,7 @@
 import csv
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,13 @@ _SAMPLE = 50_000
 _BLOCK = 2**23  # of the parser, and so the longest that a row may be
 
 
-def read_delimited(path: Path, data: bytes, progress: Progress) -> Sheet:
+class Records(NamedTuple):
+    delimiter: str
+    columns: dict[int, Texts]  # of the rows that have the usual width
+    odd: dict[int, list[str]]  # every other row, by its number
+
+
+def parse_records(path: Path, data: bytes) -> Records:
     """`data` is in UTF-8."""
     if declared := re.match(rb'"?sep=([ -~\t])"?[;,]*\r?\n', data):
         delimiter, data = declared[1].decode(), data[declared.end() :]
@@ -32,12 +38,16 @@ def read_delimited(path: Path, data: bytes, progress: Progress) -> Sheet:
     data = well_quoted(path, data, delimiter)
     width = usual_width(_sample(data), delimiter)
     check_extent(path, 0, width)
-    columns, odd = _parsed(data, delimiter, width)
-    del data
-    height = len(columns[0]) + len(odd)
+    return Records(delimiter, *_parsed(data, delimiter, width))
+
+
+def as_sheet(path: Path, records: Records, progress: Progress) -> Sheet:
+    """Uses up `records`."""
+    delimiter, columns, odd = records
+    height, width = len(columns[0]) + len(odd), len(columns)
     if any(len(cells) > width for cells in odd.values()):
         _mend(path, odd, columns, delimiter, progress)
-    full_width = max(width, *map(len, odd.values()), 0)
+    full_width = max(width, max(map(len, odd.values()), default=0))
     check_extent(path, height, full_width)
     is_odd = np.zeros(height, bool)
     is_odd[list(odd)] = True
@@ -79,7 +89,6 @@ def _sample(data: bytes) -> str:
 
 
 def _parsed(data: bytes, delimiter: str, width: int) -> tuple[dict[int, Texts], dict[int, list[str]]]:
-    """The columns of the rows that have this width, and every other row by its number."""
     odd: dict[int, str] = {}
 
     def set_apart(row: Any) -> str:

@@ -1,23 +1,16 @@
 """What a sheet holds besides its values. Calamine gives the values, and a reader for each format the rest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from io import BytesIO
-from itertools import islice
-from typing import Any
 
 import numpy as np
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from geda.progress import Progress
+from geda.hosts.files.values import Values
 from geda.sheets import Box, CellError, Position, Region, Sheet
-from geda.tables.cells import CellRows, Cells
+from geda.tables.cells import CellRows
 from geda.tables.numbers import format_currency
 
 SAMPLE_CELLS = 8_000  # whose formats are read
-_BATCH_CELLS = 20_000
-
-Values = Any  # a sheet as calamine holds it
 
 
 @dataclass
@@ -58,51 +51,28 @@ class Looks:
             details.struck_rows.add(at[0])
 
 
-def load_values(data: bytes) -> list[tuple[Values, bool]]:
-    """Each worksheet, and whether it is hidden. A very hidden one is an add-in's own storage."""
-    with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-        return [
-            (book.get_sheet_by_name(sheet.name), sheet.visible == SheetVisibleEnum.Hidden)
-            for sheet in book.sheets_metadata
-            if sheet.visible != SheetVisibleEnum.VeryHidden and sheet.typ == SheetTypeEnum.WorkSheet
-        ]
-
-
-def extent(values: Values) -> tuple[int, int]:
-    return (values.end[0] + 1, values.end[1] + 1) if values.end else (0, 0)
-
-
-def sheet_of(values: Values, hidden: bool, details: Details, progress: Progress) -> Sheet:
-    height, width = extent(values)
+def sheet_of(values: Values, details: Details) -> Sheet:
+    cells, (height, width) = values.cells, values.cells.types.shape
     # Calamine gives an error as an empty cell, and a formula without a value as none at all.
-    errors = {at: e for at, e in details.errors.items() if at[0] < height + 10_000 and at[1] < width + 200}
-    size = [max([end, *(at[axis] + 1 for at in errors)]) for axis, end in enumerate((height, width))]
-    cells = Cells.of_rows(_batches(values, progress), *size)
+    if errors := {
+        at: e for at, e in details.errors.items() if at[0] < height + 10_000 and at[1] < width + 200
+    }:
+        cells = cells.padded(max(height, max(errors)[0] + 1), max(width, max(at[1] for at in errors) + 1))
     for error in set(errors.values()):
         cells[tuple(np.array([at for at in errors if errors[at] == error]).T)] = error
     return Sheet(
         values.name,
         CellRows(cells),
         formulas=details.formulas,
-        merged=details.merged or [Box(*first, *last) for first, last in values.merged_cell_ranges or ()],
+        merged=details.merged or values.merged,
         regions=details.regions,
         ignored=details.ignored,
         hidden_rows=frozenset(details.hidden_rows),
         indents=details.indents,
         formats=details.formats,
         date1904=details.date1904,
-        hidden=hidden,
+        hidden=values.hidden,
         output=details.output,
         arrays=details.arrays,
         struck_rows=frozenset(details.struck_rows),
     )
-
-
-def _batches(values: Values, progress: Progress) -> Iterator[list[list[Any]]]:
-    """From A1. Calamine's rows start at the first filled column."""
-    if not values.end:
-        return
-    rows, margin = values.iter_rows(), [""] * values.start[1]
-    while batch := list(islice(rows, 1 + _BATCH_CELLS // extent(values)[1])):
-        progress.check()
-        yield [margin + row for row in batch] if margin else batch

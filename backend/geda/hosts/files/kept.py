@@ -11,8 +11,9 @@ from typing import Any, Literal, NamedTuple
 
 from geda import limits
 from geda.errors import GedaError
-from geda.hosts.files.reading import SUFFIXES, explained, workbook_id
+from geda.hosts.files.reading import SUFFIXES, explained, note_move, workbook_id
 from geda.hosts.files.shelf import Copy, Served, Shelf, free_path, listed
+from geda.hosts.files.value_cache import ValueCache
 from geda.store import Store
 
 VERSION = 1
@@ -33,7 +34,8 @@ class KeptShelf(Shelf):
     """The `samples` are open for as long as no file of the user's own is, unless the user says otherwise."""
 
     def __init__(self, paths: Iterable[Path | str], home: Path, samples: Iterable[Path] = ()) -> None:
-        super().__init__(paths)
+        super().__init__(paths, cache=home / "cache")
+        self._values = ValueCache(home / "cache")
         self._store = Store(home)
         self._folder = (home / "workbooks").resolve()
         self._added = self._folder / "added"
@@ -69,6 +71,7 @@ class KeptShelf(Shelf):
             aside = self._set_aside(key, copy) if copy and copy.path.exists() else None
             self._added.mkdir(mode=0o700, parents=True, exist_ok=True)
             arriving.replace(path)
+            note_move(arriving, path)
             self._store.delete(_CHOICES, key)
             return key, aside
 
@@ -92,6 +95,7 @@ class KeptShelf(Shelf):
             if origin == "added":
                 with explained(file.original):
                     file.original.unlink(missing_ok=True)
+            self._values.prune()
             if key not in self._known():
                 self._store.delete(_CHOICES, key)
 

@@ -7,6 +7,9 @@ import zlib
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from operator import call
 from pathlib import Path
 from threading import Lock, Thread
 from zipfile import BadZipFile
@@ -16,6 +19,8 @@ from python_calamine import CalamineError, PasswordError
 from geda import limits
 from geda.errors import GedaError
 from geda.hosts.files.contents import Contents, too_many_cells
+from geda.hosts.files.value_cache import ValueCache
+from geda.hosts.files.values import Through
 from geda.hosts.files.xlsx.package import Package
 from geda.progress import SILENT, Progress
 from geda.sheets import UNCALCULATED, Workbook
@@ -36,8 +41,11 @@ _lock = Lock()
 _readers = defaultdict[int, Lock](Lock)  # so that two threads do not both read one file
 
 
-def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
-    """The same object for as long as the file is unchanged and the cache has room."""
+def read_workbook(path: Path, progress: Progress = SILENT, cache: Path | None = None) -> Workbook:
+    """The same object for as long as the file is unchanged and memory has room.
+
+    With GEDA's `cache` folder, the values of a large workbook are kept there for the next process.
+    """
     place = Path(path).resolve()
     with _lock:
         reader = _readers[hash(place) % 1024]
@@ -50,7 +58,9 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
         if known and known[0] == now:
             book = known[1]
         else:
-            book = Workbook(workbook_id(place), Path(path).name, *_read(Path(path), now[0], progress), place)
+            book = Workbook(
+                workbook_id(place), Path(path).name, *_read(Path(path), now[0], cache, progress), place
+            )
             book = _with_results(book, progress)
         _keep(place, now, book)
         return book
@@ -58,15 +68,27 @@ def read_workbook(path: Path, progress: Progress = SILENT) -> Workbook:
         reader.release()
 
 
-def read_ahead(paths: Iterable[Path]) -> None:
+def read_ahead(paths: Iterable[Path], cache: Path | None = None) -> None:
     """Begin on these files while the program is still loading. Whoever asks for one hears what is wrong."""
 
     def read() -> None:
         for path in paths:
             with suppress(Exception):
-                read_workbook(path)
+                read_workbook(path, cache=cache)
 
     Thread(target=read, daemon=True).start()
+
+
+def note_move(old: Path, new: Path) -> None:
+    """So that a file which was read and then moved is not read again."""
+    with _lock:
+        if known := _cache.pop(old.resolve(), None):
+            now, book, size = known
+            _cache[new.resolve()] = (
+                now,
+                replace(book, id=workbook_id(new), name=new.name, path=new.resolve()),
+                size,
+            )
 
 
 def _with_results(book: Workbook, progress: Progress) -> Workbook:
@@ -152,7 +174,7 @@ def open_package(data: bytes) -> Package | None:
     return package if package and package.workbook.endswith(".xml") else None
 
 
-def _read(path: Path, size: int, progress: Progress) -> Contents:
+def _read(path: Path, size: int, cache: Path | None, progress: Progress) -> Contents:
     """By what the file holds, which its name does not always say. Each reader loads only when needed."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
@@ -177,17 +199,18 @@ def _read(path: Path, size: int, progress: Progress) -> Contents:
         elif "EncryptedPackage".encode("utf-16-le") in data:
             raise PasswordError
         progress = _if_large(progress, path, size)
+        cached: Through = partial(ValueCache(cache).values, path.resolve(), data) if cache else call
         if package and package.workbook.endswith(".xml"):
             from geda.hosts.files.xlsx.workbook import read_xlsx
 
-            return read_xlsx(path.name, data, package, progress)
+            return read_xlsx(path.name, data, package, cached, progress)
         from geda.hosts.files.others import read_other
 
-        return read_other(path.name, data, package, progress)
+        return read_other(path.name, data, package, cached, progress)
 
 
 def _read_text(path: Path, progress: Progress) -> Contents:
-    from geda.hosts.files.delimited import check_size, read_delimited
+    from geda.hosts.files.delimited import as_sheet, check_size, parse_records
     from geda.hosts.files.text.decoding import as_utf8
     from geda.hosts.files.text.markup import is_markup, read_markup
 
@@ -200,7 +223,9 @@ def _read_text(path: Path, progress: Progress) -> Contents:
     data = as_utf8(path, data)
     if is_markup(data):
         return Contents(read_markup(path, data, progress))
-    sheet = read_delimited(path, data, progress)
+    records = parse_records(path, data)
+    del data  # before the cells take their own memory
+    sheet = as_sheet(path, records, progress)
     if not is_named_text and sheet.width < 2:  # such as the message of a download that failed
         raise ValueError
     return Contents([sheet])

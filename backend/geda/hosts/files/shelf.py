@@ -40,7 +40,10 @@ class Copy(NamedTuple):
 class Shelf:
     """The files and folders that were named. It remembers its copies only as long as it lives."""
 
-    def __init__(self, paths: Iterable[Path | str], out: Path | None = None) -> None:
+    def __init__(
+        self, paths: Iterable[Path | str], out: Path | None = None, cache: Path | None = None
+    ) -> None:
+        self.cache = cache  # where the values of large workbooks may be kept
         self._paths = [Path(path) for path in paths]
         self._out = out
         self._copies: dict[str, Copy] = {}

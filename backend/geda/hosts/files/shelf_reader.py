@@ -31,7 +31,7 @@ class ShelfReader:
         """Its edited copy if it has one, under the original's id and name."""
         version, known = (file, stamp(file.current)), self._books.get(key)
         if known is None or known[0] != version:
-            book = read_workbook(file.current, progress)
+            book = read_workbook(file.current, progress, self._shelf.cache)
             if (book.id, book.name) != (key, file.name) or file.notes:
                 book = replace(book, id=key, name=file.name, notes=[*file.notes, *book.notes])
             known = self._books[key] = version, book

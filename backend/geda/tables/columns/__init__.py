@@ -1,11 +1,10 @@
 """The cells of one column as values of one kind."""
 
-from geda.tables.cells import BOOL, ERROR, Cells
+from geda.tables.cells import BOOL, ERROR
 from geda.tables.columns.amounts import as_numbers
 from geda.tables.columns.labels import as_labels
 from geda.tables.columns.source import Habits, Source, Typed, typed_as
 from geda.tables.columns.times import as_dates, as_durations, as_named_periods, as_numbered_periods
-from geda.tables.grid import Mask, Sorts
 from geda.tables.table import Column
 from geda.tables.text import fold
 
@@ -14,11 +13,9 @@ __all__ = ["Habits", "Typed", "read_column"]
 _TRUTH = {"true": 1, "false": 0, "wahr": 1, "falsch": 0, "vrai": 1, "faux": 0, "waar": 1, "onwaar": 0}
 
 
-def read_column(
-    column: Column, cells: Cells, sorts: Sorts, aside: Mask, formats: dict[int, str], habits: Habits
-) -> Typed:
+def read_column(column: Column, source: Source, formats: dict[int, str], habits: Habits) -> Typed:
     """`column` has the name and place; a kind of "number" there is kept whatever the cells hold."""
-    source, name = Source(cells, sorts, aside), fold(column.name) if column.named else ""
+    name = fold(column.name) if column.named else ""
     if column.kind == "number":
         return as_numbers(column, source, name, formats, habits) or as_labels(column, source, formats, habits)
     if not source.count and not len(source.of(ERROR)):

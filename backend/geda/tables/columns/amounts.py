@@ -22,7 +22,7 @@ _SURELY_SAMPLED = 20  # rows whose formats every host gives
 def as_numbers(
     column: Column, source: Source, name: str, formats: dict[int, str], habits: Habits
 ) -> Typed | None:
-    at = source.of(FLOAT, INT)
+    at, rows = source.of(FLOAT, INT), source.rows(FLOAT, INT)
     results: list[Number | None]
     results, count = source.parsed(parse_number, len(at))
     found = [result for result in results if result]
@@ -38,7 +38,7 @@ def as_numbers(
 
     def reading(comma: int, minus: str = next(iter(signs.values()))) -> Floats:
         values: Floats = source.spread([n and _value(n, comma, minus) for n in results])
-        values[at] = source.cells.values[at]
+        values[rows] = source.cells.values[rows]
         values[np.isinf(values)] = np.nan
         return values
 

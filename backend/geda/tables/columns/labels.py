@@ -9,14 +9,17 @@ from geda.tables.cells import BOOL, DAY, DURATION, ERROR, FLOAT, INT, MOMENT, TI
 from geda.tables.columns.source import Habits, Source, Typed, padding
 from geda.tables.table import Column
 from geda.tables.text import fold, shown, tidy, without_marks
+from geda.tables.texts import holds
 
 
 def as_labels(column: Column, source: Source, formats: dict[int, str], habits: Habits) -> Typed:
-    values = np.full(len(source.cells), None, object)
     at = source.of(FLOAT, INT, BOOL, DAY, MOMENT, TIME, DURATION)
     width = padding(formats)
     others = np.array([shown(cell).zfill(width) for cell in source.cells[at].tolist()], object)
     labels = _respelled(source, habits.marks)
+    if labels is source.texts and len(source.text_at) == len(source.cells):
+        return Typed(replace(column, kind="text"), source.coded.array.take(source.codes), coded=source.coded)
+    values = np.full(len(source.cells), None, object)
     values[source.text_at] = np.fromiter(labels, object, len(labels))[source.codes]
     values[at] = others
     skipped = {row: shown(source.cells[row]) for row in source.of(ERROR).tolist()}
@@ -28,11 +31,14 @@ def _respelled(source: Source, marks: frozenset[str]) -> list[str]:
     """Trimmed, and with the commonest of the spellings that differ only in case or accents."""
     labels = source.texts
     # One pass over all the labels at once shows that most columns need nothing.
-    joined = "\0".join(["", *labels, ""])
-    if not joined.isascii() or any(flaw in joined for flaw in ("  ", " \0", "\0 ", "\n", "\t", "\r")):
+    joined = source.coded.joined
+    stray = joined.strip() != joined or any(
+        holds(joined, flaw) for flaw in ("  ", " \0", "\0 ", "\n", "\t", "\r")
+    )
+    if stray or not joined.isascii():
         labels = list(map(tidy, labels))
     elif not marks and (
-        joined.isupper() or joined.islower() or len(set(joined.lower().split("\0"))) > len(labels)
+        joined in (joined.upper(), joined.lower()) or len(set(joined.lower().split("\0"))) == len(labels)
     ):
         return labels
     if marks:

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geda.tables.body import texts_of
 from geda.tables.cells import BLANK, ERROR, STRING, Cells, Objects
-from geda.tables.grid import EMPTY, FILLER, Indexes, Mask, Sorts, distinct_texts
+from geda.tables.grid import EMPTY, FILLER, Indexes, Mask, Sorts
 from geda.tables.table import Column, Kind
 from geda.tables.text import shown
+from geda.tables.texts import Texts
 
 _ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 _PROBE = 60  # distinct texts that show whether a parser is worth running on them all
@@ -36,22 +38,25 @@ class Typed:
     values: Any  # an array of floats, datetime64 or objects
     currencies: Objects | None = None  # of each row, where they differ
     note: str = ""
+    coded: Texts | None = None  # the values, where every cell holds a text that is read as it stands
 
 
 class Source:
     """A column's cells by type. Each distinct text is parsed once."""
 
-    def __init__(self, cells: Cells, sorts: Sorts, aside: Mask) -> None:
+    def __init__(
+        self, cells: Cells, sorts: Sorts, aside: Mask, texts: tuple[Indexes, Texts] | None = None
+    ) -> None:
+        """`texts` saves finding them again."""
         self.cells, self.aside = cells, aside
         self._types = cells.types * (sorts != EMPTY)
         self._at: dict[tuple[int, ...], Indexes] = {}
-        self.text_at = self.of(STRING)
-        self.codes, self.texts = distinct_texts(
-            cells if len(self.text_at) == len(cells) else cells[self.text_at]
-        )
+        self.text_at, self.coded = texts or texts_of(cells, sorts)
+        self.codes, self.texts = self.coded.codes, self.coded.distinct
         # Fillers, errors and the labels of total rows say nothing about what a column holds.
-        self.telling = (sorts[self.text_at] != FILLER) & ~aside[self.text_at]
-        self.weights = np.bincount(self.codes[self.telling], minlength=len(self.texts))
+        mute = (sorts == FILLER) | aside
+        telling = self.codes[~mute[self.text_at]] if mute.any() else self.codes
+        self.weights = np.bincount(telling, minlength=len(self.texts))
         if len(self.texts) < 10_000:
             self.weights[[bool(_ERROR.fullmatch(text)) for text in self.texts]] = 0
         others = np.count_nonzero(self._types) - len(self.text_at) - len(self.of(ERROR))
@@ -70,11 +75,15 @@ class Source:
         results = list(map(parse, self.texts))
         return results, native + int(self.weights[[result is not None for result in results]].sum())
 
+    def rows(self, *types: int) -> Indexes | slice:
+        """Like `of`, in the form that is quickest to index with."""
+        return slice(None) if len(at := self.of(*types)) == len(self.cells) else at
+
     def spread(self, results: Sequence[Any], dtype: str = "float64") -> Any:
         """One value for each cell from one for each distinct text."""
         values = np.full(len(self.cells), None if dtype != "float64" else np.nan, dtype)
         if len(results):
-            values[self.text_at] = np.array(results, dtype)[self.codes]
+            values[self.rows(STRING)] = np.array(results, dtype).take(self.codes)
         return values
 
     def skipped(self, missing: Mask) -> dict[int, str]:

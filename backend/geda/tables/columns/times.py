@@ -74,11 +74,11 @@ def as_dates(
 
     def reading(side: int) -> Any:
         values = source.spread([r and (r[side] or r[1 - side]) for r in results], "datetime64[us]")
-        values[at] = source.cells[at].moments()
+        values[source.rows(DAY, MOMENT)] = source.cells[source.rows(DAY, MOMENT)].moments()
         epoch = np.datetime64("1904-01-01" if habits.date1904 else "1899-12-30", "us")
         values[numbers[is_serial]] = epoch + np.round(serials[is_serial] * 86_400).astype("timedelta64[s]")
-        compact = serials[is_compact].astype(int).astype(str)
-        values[numbers[is_compact]] = pd.to_datetime(compact, format="%Y%m%d", errors="coerce")
+        if len(compact := serials[is_compact].astype(int).astype(str)):
+            values[numbers[is_compact]] = pd.to_datetime(compact, format="%Y%m%d", errors="coerce")
         return values
 
     shown_orders = {"day first" for r in found if not r.month_first} | {
@@ -137,7 +137,15 @@ def _fiscal_year(text: str) -> int | None:
 
 
 def as_numbered_periods(typed: Typed, name: str) -> Typed:
-    column, values = typed.column, typed.values[~np.isnan(typed.values)]
+    column = typed.column
+    if name and not (
+        words.YEAR.search(name)
+        or words.PERIOD.search(name)
+        or words.MONTH.fullmatch(name)
+        or words.QUARTER.fullmatch(name)
+    ):
+        return typed
+    values = typed.values[~np.isnan(typed.values)]
     if not len(values) or column.currency or column.percent or (values != np.floor(values)).any():
         return typed
     low, high = values.min(), values.max()

@@ -73,13 +73,21 @@ def _typed(texts: Texts, point_is_sure: bool, is_versions: bool) -> Cells:
             values[dated] = np.asarray(moments.cast(pa.timestamp("us")).cast(pa.int64()))
             types[dated] = np.where(np.asarray(pc.binary_length(moments)) > 10, MOMENT, DAY)
     is_text = types == STRING
-    coded = _coded(texts if is_text.all() else texts.filter(is_text))
+    texts = texts if is_text.all() else texts.filter(is_text)
+    if len(texts) > _SAMPLE and _ascend(texts):
+        values[is_text] = np.arange(len(texts))
+        return Cells(types, values, texts.to_numpy(zero_copy_only=False))
+    coded = _coded(texts)
     values[is_text] = coded.indices.to_numpy()
     return Cells(types, values, coded.dictionary.to_numpy(zero_copy_only=False))
 
 
-def _numbers(texts: Texts, filled: NDArray[np.bool_], point_is_sure: bool, is_versions: bool) -> NDArray[np.bool_]:
+def _numbers(
+    texts: Texts, filled: NDArray[np.bool_], point_is_sure: bool, is_versions: bool
+) -> NDArray[np.bool_]:
     """The plain ones, unless the column casts doubt on them: 0012, or 1.234 beside 9,5."""
+    if len(texts) > _SAMPLE and not _matching(texts[len(texts) // 2 :][:_SAMPLE], _PLAIN).any():
+        return np.zeros(len(texts), bool)
     plain = _matching(texts, _PLAIN)
     others = filled & ~plain
     if others.sum() > max(5, len(texts) // 2) or _matching(texts.filter(others), _NUMBER_LIKE).any():
@@ -89,6 +97,16 @@ def _numbers(texts: Texts, filled: NDArray[np.bool_], point_is_sure: bool, is_ve
         if is_versions or _matching(texts.filter(pointed), _THOUSANDS).all():
             return plain & ~pointed
     return plain
+
+
+def _ascend(texts: Texts) -> bool:
+    """Under their header, as ids do. That shows them all different far quicker than hashing does."""
+    head, body = texts[:_HEADER_ROWS], texts[_HEADER_ROWS:]
+    return bool(
+        pc.all(pc.less(body[:-1], body[1:])).as_py()
+        and len(pc.unique(head)) == len(head)
+        and not any(body[0].as_py() <= text <= body[-1].as_py() for text in head.to_pylist())
+    )
 
 
 def _matching(texts: Texts, pattern: str) -> NDArray[np.bool_]:

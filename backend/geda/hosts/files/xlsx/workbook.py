@@ -1,14 +1,16 @@
 """An xlsx or xlsm file as sheets and names."""
 
 import re
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from threading import Thread
 
 from python_calamine import CalamineError
 
 from geda.errors import GedaError
 from geda.hosts.files.contents import Contents, check_cells
-from geda.hosts.files.details import Values, extent, load_values, sheet_of
+from geda.hosts.files.details import sheet_of
+from geda.hosts.files.values import Through, Values, load_values
 from geda.hosts.files.xlsx.package import Package
 from geda.hosts.files.xlsx.scan import scan_sheet
 from geda.hosts.files.xlsx.strays import measure
@@ -19,7 +21,7 @@ from geda.sheets import OUTPUT_MARK, UNCALCULATED, Box, Region
 _NAMED_RANGE = re.compile(r"(?:'((?:[^']|'')+)'|([^'!(]+))!(\$[A-Z]+(?:\$\d+)?:\$[A-Z]+(?:\$\d+)?)")
 
 
-def read_xlsx(name: str, data: bytes, package: Package, progress: Progress) -> Contents:
+def read_xlsx(name: str, data: bytes, package: Package, cached: Through, progress: Progress) -> Contents:
     message, parts = f"Reading {name}", package.sheets()
     progress.step(message, 0)
     sizes = {sheet: measure(package, part, progress) for sheet, part in parts.items()}
@@ -37,54 +39,48 @@ def read_xlsx(name: str, data: bytes, package: Package, progress: Progress) -> C
         done += count
         progress.step(message, 0.6 * min(1, done / total))
 
-    loading = _loading(package.packed(level=0) if package.is_changed else data)
+    def load() -> list[Values]:
+        try:
+            return load_values(name, package.packed(level=0) if package.is_changed else data, progress)
+        except CalamineError:
+            # It refuses a zip whose two lists of its parts give different dates, which Excel does not mind.
+            return load_values(name, package.packed(level=1), progress)
+
+    loading = _started(lambda: cached(load))
     looks = read_looks(package)
     found = {sheet: scan_sheet(package, part, looks, on_bytes) for sheet, part in parts.items()}
-    try:
-        loaded = _awaited(loading, progress)
-    except CalamineError:
-        # It refuses a zip whose two lists of its parts give different dates, which Excel does not mind.
-        loaded = _awaited(_loading(package.packed(level=1)), progress)
-    check_cells(name, sum(height * width for height, width in (extent(values) for values, _ in loaded)))
-    progress.step(message, 0.7)
+    while not wait([loading], timeout=0.1).done:
+        progress.check()
     names, regions = _defined_names(package), _named_ranges(package)
     # Programs that cannot calculate store 0 for every formula, and ask Excel to work them out on opening.
     never_calculated = package.is_set("calcPr", "fullCalcOnLoad") and all(
         zeros for _, zeros in found.values()
     )
     date1904, sheets = package.is_set("workbookPr", "date1904"), []
-    for values, hidden in loaded:
+    for values in loading.result():
         details, _ = found[values.name]
         details.date1904 = date1904
         details.output = names.pop(f"{values.name}!{OUTPUT_MARK}", None) is not None
         details.regions += regions.get(values.name, [])
         if never_calculated:
             details.errors |= dict.fromkeys(details.formulas, UNCALCULATED)
-        sheets.append(sheet_of(values, hidden, details, progress))
+        sheets.append(sheet_of(values, details))
     progress.step(message, 1)
     return Contents(sheets, notes, names)
 
 
-def _loading(data: bytes) -> Future[list[tuple[Values, bool]]]:
+def _started(work: Callable[[], list[Values]]) -> Future[list[Values]]:
     """Calamine lets go of the interpreter. It cannot be stopped, but nobody need wait for it."""
-    future: Future[list[tuple[Values, bool]]] = Future()
+    future: Future[list[Values]] = Future()
 
     def load() -> None:
         try:
-            future.set_result(load_values(data))
+            future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
 
     Thread(target=load, daemon=True).start()
     return future
-
-
-def _awaited(loading: Future[list[tuple[Values, bool]]], progress: Progress) -> list[tuple[Values, bool]]:
-    while True:
-        try:
-            return loading.result(timeout=0.1)
-        except TimeoutError:
-            progress.check()
 
 
 def _defined_names(package: Package) -> dict[str, str]:
