@@ -11,7 +11,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("GEDA_", "OPENAI_"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(("GEDA_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AZURE_", "OLLAMA_"))
+    ]:
         monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("GEDA_HOME", str(folder))

@@ -7,7 +7,7 @@ import { codeBlock, field, fill, h } from "./dom.js";
 export const banner = h("div", { class: "banner", role: "alert" });
 
 /** What the backend last said of itself. */
-export const status = { model: /** @type {string | null} */ (null), sees_charts: false };
+export const status = { model: /** @type {string | null} */ (null), sees_charts: false, must_ask: false };
 
 /** @type {"up" | "down" | "refused" | undefined} */
 let state;

@@ -22,7 +22,10 @@
  * @property {string} reading
  * @property {"text" | "table" | "chart"} show
  * @property {string | null} number_format
- * @property {{language: string, text: string}[]} code
+ * @property {{words: string, code: {language: string, text: string} | null}[]} [steps]
+ * @property {{calls: number, prompt_tokens: number, reply_tokens: number} | null} [usage]
+ * @property {boolean} [model_could_help]
+ * @property {string[]} [functions]
  * @property {Branch[]} [tree]
  * @property {any[]} [offers] where the options are complete readings, the plan of each
  */

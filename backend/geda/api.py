@@ -17,7 +17,7 @@ import pandas as pd
 from pydantic import PrivateAttr
 
 from geda import answers
-from geda.assistant import Assistant, Context, Conversation, directory
+from geda.assistant import Assistant, Context, Conversation
 from geda.errors import GedaError
 from geda.hosts.files import FileHost
 from geda.hosts.host import Host
@@ -25,6 +25,7 @@ from geda.progress import SILENT, Progress
 from geda.settings import load_settings
 from geda.sheets import Box, Cell, Region, Sheet, Workbook
 from geda.sources.opendata.description import TableDescription
+from geda.tools import directory
 
 # A path, a DataFrame, an xw.Book, a list of those, or DataFrames by name.
 Data = Any
@@ -66,17 +67,19 @@ def ask(prompt: str, data: Data = None, *, table: str | None = None) -> Answer:
     comes back with the status `clarify` or `unanswerable`, and no value.
     """
     assistant = _assistant(data)
-    return _answer(prompt, assistant, Conversation(), directory.scoped(assistant, table))
+    return _answer(prompt, assistant, Conversation(), assistant.about(table))
 
 
 def find_tables(query: str = "", data: Data = None) -> directory.FoundTables:
     """The tables in `data`, the likeliest first. Without data, those of open data that are about `query`."""
-    return directory.find_tables(_assistant(data), query, "open_data" if data is None else "workbooks")
+    return directory.find_tables(
+        _assistant(data).surroundings(), query, "open_data" if data is None else "workbooks"
+    )
 
 
 def describe_table(table: str, data: Data = None) -> TableDescription:
     """A table's columns, units, periods and size, by its name from `find_tables`."""
-    return directory.describe_table(_assistant(data), table)
+    return _assistant(data).describe(table)
 
 
 def _answer(prompt: str, assistant: Assistant, conversation: Conversation, context: Context) -> Answer:

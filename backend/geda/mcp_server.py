@@ -1,6 +1,7 @@
 """GEDA as an MCP server. The tools live in the backend, so that they see the workbooks open in Excel."""
 
 import json
+import secrets
 import ssl
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +25,8 @@ from geda.server.public import ABOUT
 from geda.settings import Settings
 
 _PLANNING = (
-    " For exact control, call a typed function such as aggregate with the names from describe_table. "
+    " For exact control, call query or a typed function with the names from describe_table. Each "
+    "reply names its result, which later calls can read as a table. "
     "Edits are never applied by a tool: the user approves them in GEDA's pane."
 )
 
@@ -36,11 +38,12 @@ class Backends:
         self, settings: Settings, paths: Sequence[Path], port: int, certificate: Certificate
     ) -> None:
         self._settings, self._paths, self._port, self._certificate = settings, paths, port, certificate
+        self._caller = secrets.token_hex(8)  # whose results r1, r2, … are
         self._headers = {"Authorization": f"Bearer {access_token(settings)}"}
 
     @cached_property
     def _own(self) -> Backend:
-        return Backend(self._settings, self._paths)
+        return Backend(self._settings, self._paths, kept=False)
 
     def close(self) -> None:
         if "_own" in self.__dict__:
@@ -49,7 +52,7 @@ class Backends:
     async def send(self, method: str, call: dict[str, Any] | None = None) -> Any:
         address = None if self._paths else await self._running()
         own = None if address else httpx.ASGITransport(create_app(self._own), raise_app_exceptions=False)
-        body = call and call | {"has_pane": address is not None}
+        body = call and call | {"has_pane": address is not None, "caller": self._caller}
         try:
             async with httpx.AsyncClient(
                 transport=own, verify=self._trust, trust_env=False, timeout=None

@@ -10,7 +10,7 @@ from geda.errors import Cancelled
 @dataclass(frozen=True)
 class Progress:
     on_step: Callable[[str, float | None], None] | None = None
-    on_text: Callable[[str], None] | None = None  # a model's words as they arrive
+    on_action: Callable[[str], None] | None = None  # each thing that the agent does, in words
     stop: Event = field(default_factory=Event)
     # Shows the user Python that a model wrote and waits for their yes or no. Without it none runs locally.
     approve: Callable[[str], bool] | None = None

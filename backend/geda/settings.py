@@ -1,18 +1,20 @@
-"""Configuration: the environment, then `.env`, then what was chosen in the pane."""
+"""Configuration: the environment, then a trusted `.env`, then what was chosen in the pane."""
 
+import sys
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from geda.errors import GedaError
+from geda.providers import parts_of
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="GEDA_", env_file=".env", env_ignore_empty=True, extra="ignore", populate_by_name=True
+        env_prefix="GEDA_", env_ignore_empty=True, extra="ignore", populate_by_name=True
     )
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("GEDA", appauthor=False))
@@ -22,19 +24,25 @@ class Settings(BaseSettings):
     model: str | None = None
     base_url: str | None = None
     api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
+    anthropic_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
+    google_key: SecretStr | None = Field(
+        default=None, validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY")
+    )
+    azure_key: SecretStr | None = Field(default=None, validation_alias="AZURE_OPENAI_API_KEY")
+    azure_endpoint: str | None = Field(default=None, validation_alias="AZURE_OPENAI_ENDPOINT")
     planner: Literal["model", "builtin", "auto"] = "model"
     share_values: bool = True  # False keeps every cell value from the model
     embeddings: str | None = None
     model_timeout: float = Field(default=180, gt=0)  # seconds for one reply
-    model_context: int = Field(default=8192, ge=2048)  # tokens that Ollama is asked to hold
+    model_context: int = Field(default=16384, ge=2048)  # tokens that Ollama is asked to hold
     guard_model: str | None = None
     guard_base_url: str | None = None
     guard_categories: str = ""  # those that block, like "S1,S9"; empty is all but S6, specialised advice
     vision_model: str | None = None
     vision_base_url: str | None = None
 
-    code: Literal["off", "sql", "python"] = "sql"  # what a model may write when no function fits
-    code_rounds: int = Field(default=3, ge=0, le=25)  # repairs after the first try
+    code: Literal["off", "sql", "python"] = "sql"  # what a model may write
+    code_rounds: int = Field(default=3, ge=0, le=25)  # replies in a row that may fail, after the first
     code_seconds: float = Field(default=20, gt=0)
     code_memory_mb: int = Field(default=1024, ge=128)
     gateway_url: str | None = None  # Jupyter Enterprise Gateway, in place of a local kernel
@@ -55,9 +63,8 @@ class Settings(BaseSettings):
     @field_validator("model", "guard_model", "vision_model")
     @classmethod
     def _names_its_provider(cls, model: str | None) -> str | None:
-        provider, _, name = (model or "").partition(":")
-        if model and not (provider in ("ollama", "openai") and name):
-            raise ValueError("write it as ollama:NAME or openai:NAME")
+        if model:
+            parts_of(model)
         return model or None
 
     @property
@@ -71,8 +78,31 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    settings = own_settings()
+    if not Path(".env").is_file():
+        return settings
+    from geda.folder_settings import FolderSettings
+
+    folder = FolderSettings(Path(), settings.home)
+    values = {
+        name if not name.startswith("GEDA_") else name[5:].lower(): v for name, v in folder.values().items()
+    }
+    if ignored := folder.ignored:
+        print(
+            f"{folder.path} is not trusted, so GEDA ignores its {', '.join(ignored)}. "
+            "If the file is yours, run `geda trust`.",
+            file=sys.stderr,
+        )
+    if any(name.endswith(("_BASE_URL", "_GUARD_MODEL", "_ENDPOINT")) for name in ignored):
+        values["planner"] = (
+            "builtin"  # without its own server or guard, a model could be sent what it must not
+        )
+    return own_settings(**values)
+
+
+def own_settings(**given: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**given)
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")

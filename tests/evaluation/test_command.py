@@ -5,9 +5,11 @@ from typer.testing import CliRunner
 
 from geda.cli import app
 from geda.errors import GedaError
+from tests import needs
+from tests.agent.asking import total
 from tests.models.scripted import Raw, scripted_server
-from tests.with_model.asking import CASES, total
 
+CASES = needs.ROOT / "tests" / "cases"
 CASE = {"id": "sum", "files": ["Sales.csv"], "turns": ["total sales"], "expect": {"value": 3}, "tags": ["a"]}
 
 

@@ -79,7 +79,7 @@ def test_an_embedding_model_that_was_not_fetched(finding, monkeypatch):
 
 def test_the_language_model_is_really_asked(finding, monkeypatch):
     monkeypatch.setenv("GEDA_MODEL", "ollama:small")
-    with scripted_server({"ready": "yes"}) as server:
+    with scripted_server("I do not know.") as server:
         monkeypatch.setenv("GEDA_BASE_URL", server.url)
         assert "ollama:small" in finding("Language model")
         assert len(server.bodies) == 1

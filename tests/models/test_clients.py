@@ -1,38 +1,89 @@
-"""Both clients over real HTTP, against every way in which a server fails."""
+"""Every provider over real HTTP, on stand-ins, against every way in which a server fails."""
 
 import asyncio
+import json
+import re
 import socket
 import threading
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 
 from geda.errors import Cancelled
-from geda.models import schemas, sent
-from geda.models.clients import connect, connect_helper, list_models, try_model
-from geda.models.messages import Message, ModelDown, Refused, Reply, Request, TooLong, Unreadable
+from geda.models import sent
+from geda.models.chat import connect, connect_helper
+from geda.models.endpoint import Endpoint
+from geda.models.messages import ModelDown, Refused, Reply, Request, TooLong, Unreadable
 from geda.progress import Progress
+from geda.providers import PROVIDERS
 from geda.settings import Settings
-from tests.models.scripted import HANG, Ending, Raw, scripted_server
+from tests.agent.asking import assistant_for, total
+from tests.models.scripted import HANG, Ending, Raw, calls, scripted_server
 
-SCHEMA = schemas.record({"colour": schemas.choice(["red", "blue"])})
-HELLO = Request("Greet", [Message("system", "Be brief."), Message("user", "Hello")])
-COLOUR = Request("Pick", [Message("user", "Pick a colour")], SCHEMA)
+SCHEMA = {"type": "object", "properties": {"colour": {"enum": ["red", "blue"]}}, "required": ["colour"]}
+HELLO = Request("Greet", "Hello", "Be brief.")
+COLOUR = Request("Pick", "Pick a colour", schema=SCHEMA)
 
 
-@pytest.fixture(params=["ollama", "openai"])
+@pytest.fixture(params=PROVIDERS)
 def provider(request):
     return request.param
 
 
-def configured(provider, url, **more):
-    return Settings(model=f"{provider}:tiny", base_url=url + ("/v1" if provider == "openai" else ""), **more)
+def configured(provider, url, key="sk-secret", **more):
+    keys = {name: key} if (name := PROVIDERS[provider].key_setting) else {}
+    return Settings(model=f"{provider}:tiny", base_url=url + "/v1" * (provider == "openai"), **keys, **more)
 
 
-def fault(provider, status, message, code=None, **headers):
-    error = message if provider == "ollama" else {"message": message, "code": code}
+def fault(provider, status, message, **headers):
+    error = message if provider == "ollama" else {"message": message, "code": status}
     return Raw(status, {"error": error}, {name.replace("_", "-"): value for name, value in headers.items()})
+
+
+def test_the_agent_works_through_each_provider(provider):
+    with scripted_server(calls("query", sql="SELECT DISTINCT Station FROM Rides"), total("Fare")) as server:
+        answer = assistant_for(configured(provider, server.url)).ask("What did we take?")
+    assert (answer.value, answer.planner, answer.usage.calls, answer.usage.reply_tokens) == (
+        42,
+        "model",
+        2,
+        10,
+    )
+    assert "Quay" in json.dumps(server.bodies[1]).rpartition("DISTINCT")[2]
+
+
+def test_openai_itself_is_asked_on_its_responses_route_and_keeps_nothing(monkeypatch):
+    with scripted_server(total("Fare")) as server:
+        monkeypatch.setitem(PROVIDERS, "openai", replace(PROVIDERS["openai"], address=f"{server.url}/v1"))
+        assert assistant_for(Settings(model="openai:gpt-5-mini", api_key="k")).ask("Takings?").value == 42
+    assert (server.paths, server.bodies[0]["store"]) == (["/v1/responses"], False)
+
+
+@pytest.mark.parametrize(
+    ("model", "given", "called"),
+    [
+        ("azure:d", "/openai/deployments/x/chat/completions?api-version=1", "/openai/deployments/x"),
+        ("openai:d", "/openai/deployments/x?api-version=1", "/openai/deployments/x"),
+        ("azure:d", "/?api-version=1", "/openai/deployments/d"),
+        ("azure:d", "/", "/openai/v1"),
+    ],
+)
+def test_azure_addresses_as_its_portal_gives_them(model, given, called):
+    with scripted_server("Hi") as server:
+        connect(Settings(model=model, base_url=server.url + given, api_key="k", azure_key="k")).ask(HELLO)
+    assert server.paths == [f"{called}/chat/completions" + "?api-version=1" * ("?" in given)]
+    assert server.headers[0]["api-key"] == "k"
+
+
+def test_ollama_is_dialled_on_loopback_and_its_thinking_is_left_alone(monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", "0.0.0.0")
+    assert Endpoint.of(Settings(), "ollama:a", None).url == "http://127.0.0.1:11434"
+    with scripted_server({"colour": "red"}) as server:
+        connect(configured("ollama", server.url)).ask(COLOUR)
+    (body,) = server.bodies
+    assert (body["format"], body["options"]["num_ctx"], "think" in body) == (SCHEMA, 16384, False)
 
 
 def test_no_model_is_connected_unless_it_would_be_used():
@@ -42,34 +93,15 @@ def test_no_model_is_connected_unless_it_would_be_used():
     assert connect_helper(off, "guard") is None
 
 
-def test_a_reply_is_held_to_the_schema_counted_and_on_record(provider):
+def test_a_reply_is_counted_and_on_record(provider):
     with scripted_server({"colour": "red"}) as server:
         model = connect(configured(provider, server.url))
         assert model.ask(COLOUR).json() == {"colour": "red"}
-    (body,) = server.bodies
-    if provider == "ollama":
-        assert (body["format"], body["options"]["num_ctx"]) == (SCHEMA, 8192)
-    else:
-        assert body["response_format"]["json_schema"] == {"name": "reply", "strict": True, "schema": SCHEMA}
+    assert "blue" in json.dumps(server.bodies[0])
     assert (model.usage.prompt_tokens, model.usage.reply_tokens) == (10, 5)
     entry = sent.recent()[0]
-    assert [m.text for m in entry.messages] == [m["content"] for m in body["messages"]]
-    assert (entry.reply_schema, entry.reply) == (SCHEMA, '{"colour": "red"}')
-
-
-def test_the_record_is_bounded():
-    for _ in range(200):
-        sent.add_request("m", "a", HELLO)
-    assert len(sent.recent()) == 50
-
-
-def test_words_are_streamed(provider):
-    words = []
-    with scripted_server("Hi é") as server:
-        model = connect(configured(provider, server.url))
-        reply = model.ask(HELLO, Progress(on_text=words.append), stream=True)
-    assert [*filter(None, words)] == list("Hi é")
-    assert (reply.text, reply.reply_tokens) == ("Hi é", 5)
+    assert entry.messages[0].text.startswith("Pick a colour")
+    assert entry.reply == '{"colour": "red"}'
 
 
 def test_it_can_be_asked_from_inside_an_event_loop(provider):
@@ -91,7 +123,7 @@ def test_a_server_that_is_down_is_named_without_its_password(provider):
 @pytest.mark.parametrize("url", ["http://", "ftp://localhost", "http://localhost:port", "http://[", "a b"])
 def test_an_address_that_is_none(provider, url):
     with pytest.raises(ModelDown, match="GEDA_BASE_URL is not a web address"):
-        connect(Settings(model=f"{provider}:tiny", base_url=url)).ask(HELLO)
+        connect(configured(provider, "").model_copy(update={"base_url": url})).ask(HELLO)
 
 
 @pytest.mark.parametrize("page", [Raw(200, "<html>Hi</html>"), Raw(200, {"a": 1}), Raw(404, "Not here")])
@@ -116,17 +148,23 @@ def test_lasting_faults_get_one_sentence_and_no_retry(provider, status, message,
         scripted_server(fault(provider, status, message)) as server,
         pytest.raises(error, match=words) as raised,
     ):
-        connect(configured(provider, server.url, api_key="sk-secret")).ask(HELLO)
+        connect(configured(provider, server.url)).ask(HELLO)
     assert len(server.bodies) == 1
     assert "sk-secret" not in str(raised.value)
     assert ". " not in str(raised.value)
 
 
-def test_the_key_goes_to_openai_alone_and_is_not_repeated(provider):
-    with scripted_server(fault(provider, 418, "sk-secret is a teapot")) as server:
-        with pytest.raises(ModelDown, match="418") as raised:
-            connect(configured(provider, server.url, api_key="sk-secret")).ask(HELLO)
-        assert server.headers[0]["authorization"] == ("Bearer sk-secret" if provider == "openai" else None)
+def test_a_key_goes_to_its_own_provider_alone_and_is_not_repeated(provider):
+    others = {
+        p.key_setting: "other-key" for name, p in PROVIDERS.items() if p.key_setting and name != provider
+    }
+    with (
+        scripted_server(fault(provider, 418, "sk-secret is a teapot")) as server,
+        pytest.raises(ModelDown, match="418") as raised,
+    ):
+        connect(configured(provider, server.url, **others)).ask(HELLO)
+    assert "other-key" not in str(server.headers[0])
+    assert ("sk-secret" in str(server.headers[0])) == (provider != "ollama")
     assert provider == "ollama" or "sk-secret" not in str(raised.value)
 
 
@@ -155,6 +193,15 @@ def test_retries_wait_as_long_as_the_server_asks(provider):
     with scripted_server(fault(provider, 429, "slow down", retry_after="7"), dated, "Hi") as server:
         assert connect(configured(provider, server.url)).ask(HELLO, Progress(stop=waits)).text == "Hi"
     assert waits.seconds == [7, pytest.approx(35, abs=5)]
+
+
+def test_overload_and_a_wait_in_milliseconds(provider):
+    waits = Waits()
+    with scripted_server(
+        fault(provider, 529, "Overloaded", retry_after_ms="250", retry_after="1"), "Hi"
+    ) as server:
+        assert connect(configured(provider, server.url)).ask(HELLO, Progress(stop=waits)).text == "Hi"
+    assert waits.seconds == [0.25]
 
 
 @pytest.mark.parametrize(("headers", "tries"), [({}, 3), ({"retry_after": "3600"}, 1)])
@@ -187,54 +234,43 @@ def test_stopping_closes_the_connection(provider):
         assert server.left.wait(30)
 
 
-@pytest.mark.parametrize("stream", [False, True])
-def test_a_truncated_reply_is_never_used(provider, stream):
+def test_a_truncated_reply_is_never_used(provider):
     with (
         scripted_server(Ending("The total is 12", "length")) as server,
         pytest.raises(Unreadable, match="cut off"),
     ):
-        connect(configured(provider, server.url)).ask(HELLO, stream=stream)
+        connect(configured(provider, server.url)).ask(HELLO)
 
 
-def test_an_error_in_the_middle_of_a_stream_is_not_retried():
-    lines = '{"message": {"role": "assistant", "content": "Hi"}, "done": false}\n{"error": "out of memory"}\n'
-    with scripted_server(Raw(200, lines)) as server, pytest.raises(ModelDown, match="out of memory"):
-        connect(configured("ollama", server.url)).ask(HELLO, stream=True)
-    assert len(server.bodies) == 1
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "google"])
+def test_a_refusal(provider):
+    with scripted_server(Ending("No", "content_filter")) as server, pytest.raises(Refused):
+        connect(configured(provider, server.url)).ask(COLOUR)
 
 
-def test_a_refusal():
-    refusal = Raw(
-        200, {"choices": [{"message": {"content": None, "refusal": "No."}, "finish_reason": "stop"}]}
-    )
-    for reply in (refusal, Ending("", "content_filter")):
-        with scripted_server(reply) as server, pytest.raises(Refused):
-            connect(configured("openai", server.url)).ask(COLOUR)
+@pytest.mark.parametrize("provider", ["openai", "azure", "google"])
+def test_a_reasoning_model_gets_no_cap_for_its_thinking_to_use_up_and_no_temperature(provider):
+    with scripted_server({"colour": "red"}) as server:
+        connect(configured(provider, server.url)).ask(replace(COLOUR, max_tokens=5))
+    assert not re.search("(?i)max_?\\w*tokens|temperature", json.dumps(server.bodies[0]))
 
 
-def test_a_reasoning_model_gets_its_own_parameters_and_room_to_think():
-    def reasoner(body):
-        for name in ("max_tokens", "temperature"):
-            if name in body:
-                return fault("openai", 400, f"Unsupported parameter: '{name}'")
-        return {"colour": "red"} if body["max_completion_tokens"] > 2000 else Ending("", "length")
-
-    with scripted_server(reasoner) as server:
-        assert connect(configured("openai", server.url)).ask(COLOUR).json() == {"colour": "red"}
-    assert server.bodies[-1]["response_format"]["type"] == "json_schema"
-
-
-def test_a_server_without_schemas_is_told_the_schema_in_words(provider):
+@pytest.mark.parametrize("provider", ["openai", "ollama"])
+@pytest.mark.parametrize("ignores", [False, True])
+def test_a_schema_that_is_refused_or_ignored_is_put_in_words_and_the_next_is_tried_again(provider, ignores):
     def plain(body):
         if body.get("format") or body.get("response_format"):
-            return fault(provider, 400, "unknown field")
+            return "Blue, I think." if ignores else fault(provider, 400, "unknown field")
         assert '"enum":["red","blue"]' in body["messages"][-1]["content"]
         return '<think>{red}?</think>Sure!\n```json\n{"colour": "blue"}\n```'
 
     with scripted_server(plain) as server:
         model = connect(configured(provider, server.url))
         assert [model.ask(COLOUR).json() for _ in range(2)] == [{"colour": "blue"}] * 2
-    assert len(server.bodies) == 4  # the second question goes straight to the form that works
+    assert [bool(body.get("format") or body.get("response_format")) for body in server.bodies] == [
+        True,
+        False,
+    ] * 2
 
 
 @pytest.mark.parametrize("text", ["", "red", "[1]", '{"a": ', '{"a":' * 5000])
@@ -244,7 +280,7 @@ def test_a_reply_that_is_no_object(text):
 
 
 def test_ollama_is_never_left_to_cut_a_prompt():
-    long = Request("Long", [Message("user", "word " * 9000)])
+    long = Request("Long", "word " * 40_000)
     with scripted_server("Hi") as server:
         for context in (8192, 100_000):  # GEDA's setting, then the model's own limit
             with pytest.raises(TooLong):
@@ -252,11 +288,17 @@ def test_ollama_is_never_left_to_cut_a_prompt():
     assert server.bodies == []
 
 
-def test_listing_and_trying_models(provider):
-    with scripted_server({"ready": "yes"}) as server:
-        settings = configured(provider, server.url)
-        assert list_models(settings, provider) == [f"{provider}:scripted"]
-        assert try_model(settings).startswith(f"{provider}:tiny at {server.url}")
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "google", "ollama"])
+def test_listing_models(provider):
+    with scripted_server() as server:
+        assert connect(configured(provider, server.url)).models() == ["scripted"]
+
+
+def test_pulling_a_model_reports_how_far_it_is():
+    done = []
+    with scripted_server() as server:
+        connect(configured("ollama", server.url)).pull(Progress(on_step=lambda _, share: done.append(share)))
+    assert done == [0.25, 1]
 
 
 def test_a_local_server_is_not_reached_through_a_proxy(provider, monkeypatch):
@@ -269,9 +311,5 @@ def test_a_local_server_is_not_reached_through_a_proxy(provider, monkeypatch):
 
 def test_an_image_is_sent_in_each_providers_way(provider):
     with scripted_server("A chart") as server:
-        connect(configured(provider, server.url)).ask(Request("See", [Message("user", "Look", b"PNG")]))
-    (message,) = server.bodies[0]["messages"]
-    if provider == "ollama":
-        assert message["images"] == ["UE5H"]
-    else:
-        assert message["content"][1]["image_url"]["url"] == "data:image/png;base64,UE5H"
+        connect(configured(provider, server.url)).ask(Request("See", "Look", image=b"PNG"))
+    assert "UE5H" in json.dumps(server.bodies[0])

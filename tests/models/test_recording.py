@@ -1,13 +1,13 @@
 import pytest
 
 from geda.errors import GedaError
-from geda.models.messages import Message, Request
+from geda.models.messages import Request
 from geda.models.recording import NotRecorded, Recording
 from tests.models.scripted import ScriptedModel
 
 
 def asked(text):
-    return Request("Test", [Message("user", text)])
+    return Request("Test", text)
 
 
 def recorded(path, *replies, **options):

@@ -11,7 +11,7 @@ import pytest
 from geda.errors import GedaError
 from geda.install import certificate
 from geda.models import sent
-from geda.plans.sandboxes.choose import choose_sandbox
+from geda.plans.sandboxes.choose import python_sandbox
 from geda.plans.sandboxes.python import NotApproved
 from geda.plans.sandboxes.sandbox import CodeFailed
 from geda.progress import SILENT, Progress
@@ -53,7 +53,7 @@ def local_kernels():
 
 def exercise(sandbox, progress):
     def run(code, frames=FRAMES):
-        return sandbox.run(code, frames, progress)
+        return sandbox.run(f"globals().update(tables)\n{code}", frames, progress)
 
     pd.testing.assert_frame_equal(run("result = trips"), FRAMES["trips"], check_dtype=False, check_exact=True)
     with pytest.raises(CodeFailed, match="KeyError: 'miles'"):
@@ -71,7 +71,7 @@ def exercise(sandbox, progress):
 def test_a_local_kernel(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     settings = Settings(code="python", code_seconds=3, code_memory_mb=200)
-    with closing(choose_sandbox(settings, APPROVING)) as sandbox:
+    with closing(python_sandbox(settings, APPROVING)) as sandbox:
         exercise(sandbox, APPROVING)
         assert not sandbox.run("import os; result = 'OPENAI_API_KEY' in os.environ", FRAMES, APPROVING).iloc[
             0, 0
@@ -85,7 +85,7 @@ def test_local_code_runs_only_once_it_is_approved(tmp_path):
     shown = []
     declining = Progress(approve=shown.append)
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    with closing(choose_sandbox(Settings(code="python"), declining)) as sandbox:
+    with closing(python_sandbox(Settings(code="python"), declining)) as sandbox:
         with pytest.raises(NotApproved):
             sandbox.run(code, FRAMES, declining)
         with pytest.raises(CodeFailed, match="invisible"):
@@ -95,12 +95,12 @@ def test_local_code_runs_only_once_it_is_approved(tmp_path):
 
 
 def test_python_is_off_by_default_and_where_nobody_can_approve():
-    assert choose_sandbox(Settings(), APPROVING).language == "sql"
-    assert choose_sandbox(Settings(code="python"), SILENT).language == "sql"
+    assert python_sandbox(Settings(), APPROVING) is None
+    assert python_sandbox(Settings(code="python"), SILENT) is None
 
 
 def test_a_gateway_kernel(gateway):
-    with closing(choose_sandbox(Settings(**gateway, code_seconds=3), SILENT)) as sandbox:
+    with closing(python_sandbox(Settings(**gateway, code_seconds=3), SILENT)) as sandbox:
         exercise(sandbox, SILENT)
         assert len(kernels_on(gateway)) == 1
     assert kernels_on(gateway) == []
@@ -118,7 +118,7 @@ def test_a_gateway_kernel(gateway):
 )
 def test_a_gateway_that_is_set_up_wrong(gateway, change, fix):
     with pytest.raises(GedaError, match=fix):
-        choose_sandbox(Settings(**gateway | change), SILENT).run("result = 1", FRAMES, SILENT)
+        python_sandbox(Settings(**gateway | change), SILENT).run("result = 1", FRAMES, SILENT)
     assert kernels_on(gateway) == []
 
 
@@ -126,4 +126,4 @@ def test_tables_leave_the_machine_only_over_tls(gateway, monkeypatch):
     monkeypatch.setattr("geda.models.addresses.is_local", lambda url: False)
     plain = gateway | {"gateway_url": gateway["gateway_url"].replace("https", "http")}
     with pytest.raises(GedaError, match="only over TLS"):
-        choose_sandbox(Settings(**plain), SILENT).run("result = 1", FRAMES, SILENT)
+        python_sandbox(Settings(**plain), SILENT).run("result = 1", FRAMES, SILENT)

@@ -4,42 +4,42 @@ import socket
 import threading
 
 import duckdb
-import pandas as pd
 import psutil
+import pyarrow as pa
 import pytest
 
 from geda.errors import Cancelled
-from geda.plans.sandboxes import sql_worker
+from geda.plans.sandboxes import duckdb_process, duckdb_worker
+from geda.plans.sandboxes.duckdb_process import Values
 from geda.plans.sandboxes.sandbox import CodeFailed
-from geda.plans.sandboxes.sql import SqlSandbox
 from geda.progress import SILENT, Progress
+from geda.settings import Settings
 
 ENDLESS = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT count(*) FROM r, trips"
 HUNGRY = "SELECT max(repeat(city, 100000000 + i::INT)) FROM trips, range(50) AS r(i)"
 
 
-@pytest.fixture
-def frames():
-    days = pd.to_datetime(["2024-03-01", "2024-03-05", None])
-    return {"trips": pd.DataFrame({"city": ["Köln", "Oslo", "Köln"], "km": [0.1, 0.2, None], "day": days})}
+CITIES = {"trips": {"city": Values("cities", lambda: pa.array(["Köln", "Oslo", "Köln"]))}}
 
 
-def run(query, frames, seconds=60, megabytes=1024, progress=SILENT):
-    return SqlSandbox(seconds, megabytes).run(query, frames, progress)
+def run(query, tables=CITIES, seconds=60, megabytes=1024, progress=SILENT):
+    settings = Settings(code_seconds=seconds, code_memory_mb=megabytes)
+    return duckdb_process.execute(query, tables, 100, settings, progress)
 
 
 def workers():
     children = [child for child in psutil.Process().children(recursive=True) if child.status() != "zombie"]
-    return [child for child in children if "geda.plans.sandboxes.sql_worker" in child.cmdline()]
+    return {child.pid for child in children if "duckdb_worker" in " ".join(child.cmdline())}
 
 
-def test_a_select_gives_exact_typed_values(frames):
-    query = """SELECT sum(km) AS km, count(*) AS km, max(day)::DATE AS last, max(day) - min(day) AS span,
-        min(city) AS city, 1.50 AS rate, 1 / 0 AS none FROM trips;"""
-    result = run(query, frames)
-    assert list(result.columns) == ["km", "km (2)", "last", "span", "city", "rate", "none"]
-    assert result.iloc[0].tolist()[:6] == [0.1 + 0.2, 3, pd.Timestamp("2024-03-05"), 4, "Köln", 1.5]
-    assert pd.isna(result.iloc[0, 6])
+def test_the_process_stays_and_is_sent_a_column_once():
+    assert run("SELECT count(*) AS n FROM trips").to_pydict() == {"n": [3]}
+    before = workers()
+    again = {"other": {"town": Values("cities", lambda: pytest.fail("it was sent again"))}}
+    assert run("SELECT min(town) AS first FROM other", again).to_pydict() == {"first": ["Köln"]}
+    assert workers() == before
+    with pytest.raises(CodeFailed, match="trips"):  # no table of an earlier query is left
+        run("SELECT * FROM trips", again)
 
 
 def forbidden(folder, port):
@@ -70,8 +70,9 @@ def outside(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["private.csv"]
 
 
-def test_the_lock_holds_without_the_screen(frames, outside):
-    db = sql_worker.locked(frames, 256)
+def test_the_lock_holds_without_the_screen(outside):
+    db = duckdb_worker.locked(256)
+    db.register("trips", pa.table({"city": ["Oslo"]}))
     for query in forbidden(*outside):
         with pytest.raises(duckdb.Error) as raised:
             db.execute(query).fetchall()
@@ -87,36 +88,31 @@ def test_the_lock_holds_without_the_screen(frames, outside):
         ("PRAGMA database_list", "Only one SELECT"),
         ("", "Only one SELECT"),
         ("SELECT * FROM trips, duckdb_settings()", "Only the given tables"),
-        ("SELECT 42", "must read one of"),
-        ("SELECT 6 * 7 AS total FROM trips LIMIT 1", "must be computed"),
         ("SELECT miles FROM trips", "miles"),
     ],
 )
-def test_the_screen(frames, query, reason):
-    assert reason in sql_worker.answer(query, frames, 256)
+def test_the_screen(query, reason):
+    with pytest.raises(CodeFailed, match=reason):
+        run(query)
 
 
-def test_only_the_detail_of_an_error_quotes_a_cell(frames):
+def test_only_the_detail_of_an_error_quotes_a_cell():
     with pytest.raises(CodeFailed, match="Köln") as raised:
-        run("SELECT city::INT FROM trips", frames)
+        run("SELECT city::INT FROM trips")
     assert "Köln" not in raised.value.reason
 
 
-def test_a_result_past_the_limit_is_refused_not_cut(frames):
-    with pytest.raises(CodeFailed, match="over 10,000 rows"):
-        run("SELECT city FROM trips, range(1000000000)", frames)
-
-
 @pytest.mark.parametrize(("query", "limit"), [(ENDLESS, {"seconds": 1}), (HUNGRY, {"megabytes": 128})])
-def test_a_runaway_query_is_killed(frames, query, limit):
+def test_a_runaway_query_is_ended(query, limit):
     with pytest.raises(CodeFailed, match="time limit" if "seconds" in limit else "memory limit"):
-        run(query, frames, **limit)
-    assert not workers()
+        run(query, **limit)
+    assert len(run("SELECT * FROM trips")) == 3
 
 
-def test_stopping_kills_the_query(frames):
-    progress = Progress()
-    threading.Timer(1, progress.stop.set).start()
+def test_stopping_kills_the_query():
+    run("SELECT * FROM trips")
+    progress, before = Progress(), workers()
+    threading.Timer(0.5, progress.stop.set).start()
     with pytest.raises(Cancelled):
-        run(ENDLESS, frames, progress=progress)
-    assert not workers()
+        run(ENDLESS, progress=progress)
+    assert len(workers()) == len(before) - 1

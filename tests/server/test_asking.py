@@ -38,7 +38,7 @@ def test_conversations_do_not_mix(client):
 def test_without_a_name_each_prompt_starts_afresh(client, backend, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        backend.assistant, "ask", lambda _, turns, __: seen.append(turns) or Answer(status="chat", text="")
+        backend.assistant, "ask", lambda _, turns, *__: seen.append(turns) or Answer(status="chat", text="")
     )
     for name in (None, None, "a", "a"):
         ask(client, "Hello", name)
@@ -61,7 +61,7 @@ def test_an_empty_or_endless_prompt_is_an_error(client, prompt):
 def test_a_slow_question_blocks_no_other_and_their_number_is_limited(client, backend, monkeypatch):
     started, release = threading.Semaphore(0), threading.Event()
 
-    def answer(prompt, conversation, context):
+    def answer(prompt, conversation, context, plan):
         if prompt == "slow":
             started.release()
             release.wait(60)

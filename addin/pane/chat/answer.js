@@ -1,15 +1,15 @@
 /** One answer: its sentence, table and chart, how it came about, and what can be done with it. */
 
 import { request } from "../../backend.js";
-import { button, iconButton, reason } from "../controls.js";
-import { codeBlock, fill, h, icon, plural } from "../dom.js";
+import { button, reason } from "../controls.js";
+import { fill, h, icon, plural } from "../dom.js";
 import { sourceLabel } from "../format.js";
-import { copyText } from "../transfer.js";
 import { actionBar } from "./actions.js";
 import { chartView } from "./chart.js";
 import { choices } from "./choices.js";
 import { editCard } from "./edit.js";
 import { readingLine } from "./reading.js";
+import { copyable, stepsView } from "./steps.js";
 import { tableView } from "./table.js";
 import { treeView } from "./tree.js";
 
@@ -27,7 +27,7 @@ const FIRST_SOURCES = 3;
  * @param {boolean} isNew false for an answer from before a reload
  */
 export function answerView(pane, prompt, shown, isNew) {
-  const { status, text, notes, formula, code, sources } = shown.answer;
+  const { status, text, notes, formula, sources } = shown.answer;
   return h(
     "div",
     { class: "answer stack", "data-status": status },
@@ -43,8 +43,8 @@ export function answerView(pane, prompt, shown, isNew) {
       ),
     readingLine(pane, prompt, shown),
     sources.length > 0 && sourceList(pane, sources),
-    formula && foldedCode("Excel formula", formula),
-    code.map((piece) => foldedCode(`${piece.language === "sql" ? "SQL" : "Python"} written by a model`, piece.text)),
+    formula && h("details", {}, h("summary", {}, "Excel formula"), copyable("Excel formula", formula)),
+    stepsView(shown.answer),
     status === "answered" && !shown.has_edits && actionBar(pane, prompt, shown),
   );
 }
@@ -103,10 +103,4 @@ function sourceList(pane, sources) {
   const rest = links.length > FIRST_SOURCES + 1 ? links.splice(FIRST_SOURCES) : [];
   const more = rest.length > 0 && h("details", {}, h("summary", {}, plural(rest.length, "more source")), rest);
   return h("div", { class: "sources", role: "group", "aria-label": "Sources" }, links, more);
-}
-
-/** @param {string} title @param {string} text */
-function foldedCode(title, text) {
-  const copy = iconButton("copy", `Copy the ${title}`, () => copyText(text));
-  return h("details", {}, h("summary", {}, title), h("div", { class: "code" }, codeBlock(text), copy));
 }

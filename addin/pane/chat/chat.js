@@ -7,7 +7,8 @@ import { fill, h, icon } from "../dom.js";
 import { answerView } from "./answer.js";
 import { chartImage } from "./chart.js";
 import { Composer } from "./composer.js";
-import { History } from "./history.js";
+import { consent } from "./consent.js";
+import { History, newName } from "./history.js";
 import { Working } from "./working.js";
 
 /** @typedef {import("../types.js").Shown} Shown */
@@ -43,19 +44,20 @@ export class Chat {
     this.#log.lastElementChild?.scrollIntoView();
   }
 
-  /** @param {string} prompt */
-  async ask(prompt) {
+  /** @param {string} prompt @param {object} [plan] is run as it is, with the prompt as its title */
+  async ask(prompt, plan) {
     if (this.#asking) throw new Error("GEDA is still answering; wait, or choose Stop.");
     const { signal } = (this.#asking = new AbortController());
     const working = new Working();
     const turn = this.add(prompt, working.element);
     this.composer.setBusy(true);
     try {
-      const shown = await this.#fetchAnswer(prompt, working, signal);
-      if (turn.isConnected) working.element.replaceWith(this.#record(prompt, shown));
+      const conversation = newName();
+      const shown = await this.#fetchAnswer({ prompt, plan, conversation }, working, signal);
+      if (turn.isConnected) working.element.replaceWith(this.#record(prompt, shown, conversation));
     } catch (error) {
       const text = signal.aborted ? "Stopped." : reason(error);
-      const again = button("Try again", () => this.ask(prompt));
+      const again = button("Try again", () => this.ask(prompt, plan));
       const line = h("p", { class: signal.aborted ? "muted" : "wrong" }, text);
       working.element.replaceWith(h("div", { class: "answer stack" }, line, again));
       fill(this.#spoken, text);
@@ -101,29 +103,30 @@ export class Chat {
     return this.#log.appendChild(h("article", { class: "turn stack" }, h("h2", { class: "prompt" }, title), content));
   }
 
-  /** @param {string} prompt @param {Shown} shown */
-  #record(prompt, shown) {
-    this.history.add({ prompt, shown });
+  /** @param {string} prompt @param {Shown} shown @param {string} [conversation] */
+  #record(prompt, shown, conversation) {
+    this.history.add({ prompt, shown }, conversation);
     fill(this.#spoken, shown.answer.text);
     return answerView(this.pane, prompt, shown, true);
   }
 
   /**
-   * @param {string} prompt
+   * @param {{prompt: string, plan?: object, conversation: string}} asked
    * @param {Working} working
    * @param {AbortSignal} signal
    * @returns {Promise<Shown>}
    */
-  async #fetchAnswer(prompt, working, signal) {
+  async #fetchAnswer(asked, working, signal) {
     const { place } = this.pane;
     // Excel holds these back for as long as a cell is being edited, and Stop must work meanwhile.
     const stopped = new Promise((_, reject) => signal.addEventListener("abort", reject));
+    if (!asked.plan) await Promise.race([consent(working.element), stopped]);
     const selection = await Promise.race([place.settled().then(() => place.selection().catch(() => null)), stopped]);
     const lastChart = status.sees_charts && this.history.turns.filter((turn) => turn.shown.figure).at(-1)?.shown.figure;
     const question = {
-      prompt,
+      ...asked,
       selection,
-      conversation: this.history.conversation,
+      after: this.history.conversation,
       workbook_id: place.workbookId(),
       chart_image: lastChart ? (await chartImage(lastChart)).split(",")[1] : null,
     };

@@ -1,4 +1,4 @@
-/** What shows while GEDA works: the step, a model's words as they come, and code that waits for approval. */
+/** What shows while GEDA works: the steps done, the one under way, and code that waits for approval. */
 
 import { request } from "../../backend.js";
 import { button } from "../controls.js";
@@ -7,12 +7,12 @@ import { codeBlock, fill, h } from "../dom.js";
 export class Working {
   #step = h("p", { class: "muted", role: "status" }, "Working…");
   #bar = h("progress", { max: 1, "aria-label": "Progress" });
-  #words = h("p", { class: "said" });
-  element = h("div", { class: "working stack" }, this.#step, this.#bar, this.#words);
+  #done = h("ol", { class: "steps muted", "aria-label": "Steps so far" });
+  element = h("div", { class: "working stack" }, this.#done, this.#step, this.#bar);
 
-  /** @param {{step?: string, done?: number | null, text?: string, approve?: {id: string, code: string}}} event */
-  show({ step, done, text, approve }) {
-    if (text) this.#words.append(text);
+  /** @param {{step?: string, done?: number | null, action?: string, approve?: {id: string, code: string}}} event */
+  show({ step, done, action, approve }) {
+    if (action) this.#done.append(h("li", {}, action));
     if (approve) this.#askToRun(approve.id, approve.code);
     if (!step) return;
     fill(this.#step, step);

@@ -71,7 +71,7 @@ async function showSent(into) {
       sent.messages.flatMap(({ role, text, image_bytes }) =>
         part(image_bytes ? `${role}, with an image of ${plural(image_bytes, "byte")}` : role, text),
       ),
-      sent.reply_schema ? part("form of the reply", JSON.stringify(sent.reply_schema)) : null,
+      sent.reply_schema ? part("tools, or the form of the reply", JSON.stringify(sent.reply_schema)) : null,
       sent.reply ? part("reply", sent.reply) : null,
     ),
   );

@@ -44,6 +44,20 @@ class Code(BaseModel):
     text: str
 
 
+class StepShown(BaseModel):
+    """One step of the plan behind an answer."""
+
+    name: str
+    words: str
+    code: Code | None = None
+
+
+class Usage(BaseModel):
+    calls: int = 0  # to a model
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
 class Answer(BaseModel):
     status: Status
     text: str
@@ -65,3 +79,6 @@ class Answer(BaseModel):
     code: list[Code] = []
     tree: list[Branch] = []
     offers: list[dict[str, Any]] = []  # where the options are complete readings: the plan of each
+    steps: list[StepShown] = []
+    usage: Usage | None = None
+    model_could_help: bool = False  # the words, not the data, are what the rules failed on

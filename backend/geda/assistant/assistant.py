@@ -1,25 +1,32 @@
-"""The pipeline: sheets → catalog → mentions → five functions → plan → check → run → answer."""
+"""What all conversations share, and each prompt's way in: limits, the guard, the route, the record."""
 
 import logging
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from pydantic import ValidationError
 
 from geda import limits
+from geda.agent.agent import Agent
+from geda.agent.talk import Exchange
 from geda.answers import Answer
 from geda.assistant import helpers, overview
-from geda.assistant.conversation import Conversation, Exchange
+from geda.assistant.ability import Ability
+from geda.assistant.conversation import Conversation
+from geda.assistant.routing import Route, declining
 from geda.catalog.catalog import Catalog
 from geda.catalog.librarian import Librarian
 from geda.context import NOWHERE, Context
 from geda.errors import GedaError
 from geda.hosts.host import Host
 from geda.memory import Memory
-from geda.models.clients import connect, connect_helper
+from geda.models.chat import ChatModel, connect, connect_helper
 from geda.models.embeddings import load_embedder
 from geda.plans.answer import answer_of
+from geda.plans.check import check
 from geda.plans.library import Library
 from geda.plans.plan import Plan
 from geda.plans.run import run
@@ -27,13 +34,17 @@ from geda.plans.surroundings import Surroundings
 from geda.plans.team import load_library
 from geda.progress import SILENT, Progress
 from geda.rules.rules import Rules
+from geda.rules.suggestions import suggestions
+from geda.rules.thread import Thread
 from geda.settings import Settings
 from geda.sheets import Workbook
+from geda.sources.opendata.description import TableDescription
 from geda.sources.opendata.library import OpenData
 from geda.sources.rates import ExchangeRates
 from geda.store import Store
+from geda.tools import directory
 from geda.tools.retrieval import Retriever
-from geda_functions import Ambiguous, Unanswerable
+from geda_functions import Unanswerable
 
 _log = logging.getLogger(__name__)
 
@@ -47,9 +58,13 @@ class Assistant:
         self.memory = Memory(self.store, learn)
         self.librarian = Librarian(settings.cache, self.store)
         self.rules = Rules(self.memory, self.warm_up)
+        self.settings = settings
+        self.model: ChatModel | None = None
         self.reconfigure(settings)
 
     def reconfigure(self, settings: Settings) -> None:
+        if self.model and self.settings.share_values and not settings.share_values:
+            self.model.withdraw()  # a question under way has cells in its messages
         self.settings = settings
         self.rates = ExchangeRates(settings, self.store)
         self.open_data = OpenData(settings)
@@ -68,38 +83,46 @@ class Assistant:
         """Loads the embedding model, which is fetched on first use."""
         if "_retriever" not in self.__dict__:
             embedder = load_embedder(self.settings, progress)
-            self._retriever = Retriever(self.library, embedder, self.settings.cache, self._loaded[1])
+            self._retriever = Retriever(self.library, embedder, self.settings.cache)
         return self._retriever
 
     def ask(
-        self, prompt: str, conversation: Conversation | None = None, context: Context = NOWHERE
+        self,
+        prompt: str,
+        conversation: Conversation | None = None,
+        context: Context = NOWHERE,
+        plan: dict[str, Any] | None = None,
     ) -> Answer:
+        """With a `plan`, as from a form, that is run and the prompt is only its title."""
         conversation = conversation or Conversation()
         with conversation.lock:
-            answer = _guarded(lambda: self._ask(prompt, conversation, context))
-            if answer.planner == "guard":  # a blocked prompt must not reach a model as history
-                return answer
-            conversation.exchanges.append(
-                Exchange(
-                    prompt[: limits.PROMPT_CHARACTERS],
-                    answer.text,
-                    Plan(**answer.plan) if answer.plan else None,
+            last = conversation.exchanges[-1] if conversation.exchanges else Exchange("", "")
+            clicked = plan is not None or prompt.strip() in last.options
+            now = Exchange(prompt.strip()[: limits.PROMPT_CHARACTERS + 1], "", clicked=clicked)
+            answer = guarded(lambda: self._ask(now, last, conversation, context, plan))
+            if answer.planner != "guard" and len(now.prompt) <= limits.PROMPT_CHARACTERS:
+                conversation.add(  # a blocked prompt must not reach a model as history
+                    replace(
+                        now,
+                        reply=answer.text,
+                        plan=Plan(**answer.plan) if answer.plan else None,
+                        options=tuple(answer.options),
+                        planner=answer.planner,
+                        shows_chart=answer.show == "chart",
+                    )
                 )
-            )
         return answer
 
-    def rerun(self, plan: dict[str, object], context: Context = NOWHERE) -> Answer:
+    def rerun(self, plan: dict[str, Any], context: Context = NOWHERE) -> Answer:
         """A remembered plan on today's data. No planner and no model is involved."""
+        return guarded(lambda: _replayed(_parsed(plan), self.surroundings(context)))
 
-        def again() -> Answer:
-            try:
-                parsed = Plan.model_validate(plan)
-            except ValidationError:
-                raise GedaError("This GEDA cannot read that plan; ask the question again.") from None
-            around = self.surroundings(context)
-            return answer_of(parsed, run(parsed, around), around)
+    def agent(self, model: ChatModel) -> Agent:
+        return Agent(model, self.memory, self.warm_up)
 
-        return _guarded(again)
+    def surroundings(self, context: Context = NOWHERE) -> Surroundings:
+        shared = self.settings, self.store, self.librarian, self.library, self.rates, self.open_data
+        return Surroundings(self.workbooks(context), context, *shared)
 
     def workbooks(self, context: Context = NOWHERE) -> list[Workbook]:
         if context.workbooks is not None:
@@ -112,41 +135,86 @@ class Assistant:
     def tables(self, context: Context = NOWHERE) -> list[overview.TableInfo]:
         return overview.table_infos(self.catalog(self.workbooks(context), context.progress))
 
-    def suggestions(self, context: Context = NOWHERE) -> list[str]:
-        return self.rules.suggestions(self.surroundings(context))
-
-    def _ask(self, prompt: str, conversation: Conversation, context: Context) -> Answer:
-        if not prompt.strip():
-            raise GedaError("The prompt is empty; type a question, such as 'total sales by month'.")
-        if len(prompt) > limits.PROMPT_CHARACTERS:
-            raise GedaError(f"The prompt is longer than {limits.PROMPT_CHARACTERS:,} characters; shorten it.")
-        categories = self.settings.guard_categories
-        if self.guard and (refusal := helpers.blocked(self.guard, prompt, categories, context.progress)):
-            return refusal
-        return self.rules.answer(prompt, conversation.thread, self.surroundings(context))
-
-    def surroundings(self, context: Context = NOWHERE) -> Surroundings:
-        return Surroundings(
-            self.workbooks(context),
-            context,
-            self.settings,
-            self.store,
-            self.librarian,
-            self.library,
-            self.rates,
-            self.open_data,
+    def describe(self, table: str) -> TableDescription:
+        """With some questions that the rules can answer."""
+        around = self.surroundings()
+        about, entry = directory.describe_table(around, table), around.catalog.entries.get(table)
+        return (
+            about.model_copy(update={"questions": suggestions(Catalog([entry.stack]), None)})
+            if entry
+            else about
         )
 
+    def about(self, table: str | None) -> Context:
+        """The context in which a prompt is about that table."""
+        if not table:
+            return NOWHERE
+        if table in (around := self.surroundings()).catalog.entries:
+            return Context(table=table)
+        return Context(open_table=directory.open_table(around, table))
 
-def _guarded(work: Callable[[], Answer]) -> Answer:
+    def suggestions(self, context: Context = NOWHERE) -> list[str]:
+        """One that is picked goes out as the user's words, so where values stay in it names no year."""
+        found = self.rules.suggestions(self.surroundings(context))
+        is_private = self.model and not self.settings.share_values
+        return [one for one in found if not (is_private and any(map(str.isdigit, one)))]
+
+    def _ask(
+        self,
+        now: Exchange,
+        last: Exchange,
+        conversation: Conversation,
+        context: Context,
+        plan: dict[str, Any] | None,
+    ) -> Answer:
+        if not now.prompt:
+            raise GedaError("The prompt is empty; type a question, such as 'total sales by month'.")
+        if len(now.prompt) > limits.PROMPT_CHARACTERS:
+            raise GedaError(f"The prompt is longer than {limits.PROMPT_CHARACTERS:,} characters; shorten it.")
+        if conversation.is_lost and plan is None:
+            conversation.is_lost = False
+            raise Unanswerable(
+                "I no longer have the turns above, so I cannot build on them; ask your question in full."
+            )
+        guard, categories = None if now.clicked else self.guard, self.settings.guard_categories
+        if guard and (refusal := helpers.blocked(guard, now.prompt, categories, context.progress)):
+            return refusal
+        around = self.surroundings(context)
+        offered, conversation.talk.offered = conversation.talk.offered, {}
+        if chosen := (_parsed(plan) if plan else offered.get(now.prompt)):
+            check(chosen, around)
+            answer, conversation.thread = _replayed(chosen, around), Thread(plan=chosen)
+            return answer
+        route = Route(now, conversation, around, self.rules)
+        answer = (
+            route.with_model(self.agent(self.model), Ability(self.model, self.store))
+            if self.model
+            else route.without_model()
+        )
+        if self.vision and last.shows_chart and (drawn := last.plan) and not now.clicked:
+            answer = helpers.with_chart_described(
+                self.vision, now.prompt, answer, lambda: _replayed(drawn, around), around
+            )
+        answer.notes += self._loaded[1]
+        return answer
+
+
+def _parsed(plan: dict[str, Any]) -> Plan:
+    try:
+        return Plan.model_validate(plan)
+    except ValidationError:
+        raise GedaError("This GEDA cannot read that plan; ask the question again.") from None
+
+
+def _replayed(plan: Plan, around: Surroundings) -> Answer:
+    return answer_of(plan, run(plan, around), around)
+
+
+def guarded(work: Callable[[], Answer]) -> Answer:
     """Every failure becomes an answer with one sentence."""
     started = time.perf_counter()
     try:
-        answer = work()
-    except Ambiguous as doubt:
-        answer = Answer(status="clarify", text=str(doubt), options=doubt.options)
-    except Unanswerable as refusal:
-        answer = Answer(status="unanswerable", text=str(refusal))
+        answer = declining(work)
     except GedaError as error:
         answer = Answer(status="error", text=str(error))
     except Exception as error:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geda.cli import ask, evaluate, install, mcp, opendata, serve, tables
+from geda.cli import ask, evaluate, install, mcp, opendata, serve, tables, trust
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ app.command()(tables.memory)
 app.add_typer(opendata.app, name="opendata")
 app.command()(mcp.mcp)
 app.command("eval")(evaluate.evaluate)
+app.command()(trust.trust)
 app.command()(install.install)
 app.command()(install.uninstall)
 app.command()(install.doctor)

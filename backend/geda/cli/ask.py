@@ -5,6 +5,7 @@ import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,9 +54,7 @@ def ask(
             elif answer.edits:
                 answer.notes.append("Nothing was written; pass --out DIR for an edited copy.")
             if out and answer.chart and answer.show == "chart":
-                answer.notes += [
-                    f"Wrote {path}." for path in save_chart(answer.chart, out / f"chart-{number}")
-                ]
+                answer.notes += [f"Wrote {path}." for path in save_chart(answer.chart, _free(out, number))]
         except GedaError as error:
             answer = Answer(status="error", text=str(error))
         except OSError as error:
@@ -77,7 +76,6 @@ def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "f
 
     from geda.answers import Answer
     from geda.assistant import Assistant, Conversation
-    from geda.cli.terminal import terminal_progress
     from geda.hosts.files import FileHost
     from geda.settings import load_settings
 
@@ -95,8 +93,6 @@ def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "f
             f"Cannot read {requests}; it must be a UTF-8 file with one JSON request a line."
         ) from None
     assistant = Assistant(load_settings(), [], learn=False)
-    with terminal_progress() as progress:
-        assistant.warm_up(progress)
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -130,7 +126,8 @@ def _opened(paths: list[Path], out: Path | None) -> tuple["FileHost", "Assistant
 
             assistant = Assistant(Preferences(load_settings()).settings(), [host])
             with suppress(GedaError):
-                assistant.warm_up(progress).load()
+                if assistant.model:
+                    assistant.warm_up(progress).load()
             reading.exception()
         finally:
             progress.stop.set()  # so that Ctrl+C does not wait for the read
@@ -139,3 +136,9 @@ def _opened(paths: list[Path], out: Path | None) -> tuple["FileHost", "Assistant
 
 def _print_json(value: object) -> None:
     print(json.dumps(value), file=sys.stdout, flush=True)
+
+
+def _free(out: Path, number: int) -> Path:
+    """A name for a chart that no file there has."""
+    names = (f"chart-{number}{f' ({copy})' * (copy > 1)}" for copy in count(1))
+    return out / next(name for name in names if not any(out.glob(f"{name}.*")))

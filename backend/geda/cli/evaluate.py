@@ -24,7 +24,7 @@ def evaluate(
     files: Annotated[list[Path], typer.Argument(metavar="CASES.jsonl...")],
     model: Annotated[
         list[str] | None,
-        typer.Option(help="ollama:NAME or openai:NAME, with @URL for its server. Repeatable."),
+        typer.Option(help="As in GEDA_MODEL, with @URL for its server. Repeatable."),
     ] = None,
     planner: Annotated[
         list[Planner] | None, typer.Option(help="Repeatable. Unset: as in the settings.")

@@ -65,12 +65,14 @@ def show(answer: Answer) -> None:
         if len(answer.table.rows) > _MOST_ROWS:
             console.print(f"… {len(answer.table.rows) - _MOST_ROWS:,} more rows; --json has them.")
     cells = [f"[{source.workbook}]{source.sheet}!{source.range}" for source in answer.sources]
+    used = answer.usage
     details = [
         *(f"Option: {option}" for option in answer.options),
         *(f"Code that a model wrote:\n{code.text}" for code in answer.code),
         *([f"Read as: {answer.reading}"] if answer.reading else []),
         *([f"Cells: {', '.join(cells[:8])}{' …' * (len(cells) > 8)}"] if cells else []),
         *([f"Formula: {answer.formula}"] if answer.formula else []),
+        *([f"Model: {used.calls} calls, {used.prompt_tokens + used.reply_tokens:,} tokens"] if used else []),
         *(f"Note: {note}" for note in answer.notes),
     ]
     for line in details:

@@ -16,10 +16,11 @@ from geda.evaluation.cases import Case
 from geda.evaluation.judging import judge
 from geda.evaluation.scores import Outcome
 from geda.hosts.files import FileHost
-from geda.models.chat import Usage
+from geda.models.chat import Totals
 from geda.models.journal import append_record, read_records
 from geda.models.recording import Recording
 from geda.progress import Progress
+from geda.providers import FORMS, is_provider
 from geda.settings import Settings
 
 FORMAT_VERSION = 1  # of the results file
@@ -46,8 +47,8 @@ def entrants(base: Settings, models: Sequence[str], planners: Sequence[str]) -> 
             raise GedaError(f"The planner '{planner}' needs a model; add --model ollama:NAME or openai:NAME.")
         for model in models:
             provider, _, name = model.partition(":")
-            if provider not in ("ollama", "openai") or not name:
-                raise GedaError(f"'{model}' is not a model; write it as ollama:NAME or openai:NAME.")
+            if not is_provider(provider) or not name:
+                raise GedaError(f"'{model}' is not a model; write it as one of {FORMS}.")
             name, _, url = model.partition("@http")
             # GEDA_BASE_URL belongs to the provider that GEDA_MODEL names.
             inherited = base.base_url if (base.model or model).startswith(provider) else None
@@ -96,7 +97,7 @@ class Evaluation:
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 
     def _outcome(self, key: str, name: str, assistant: Assistant, case: Case, progress: Progress) -> Outcome:
-        usage = assistant.model.usage if assistant.model else Usage()
+        usage = assistant.model.usage if assistant.model else Totals()
         before = replace(usage)
         for turns in [case.earlier if self.learn else [], case.turns]:
             conversation = Conversation()

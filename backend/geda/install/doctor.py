@@ -8,9 +8,9 @@ from typing import Literal
 
 import httpx
 
+from geda.assistant.exam import examine as examine_model
 from geda.errors import GedaError
 from geda.install.installation import Installation
-from geda.models.clients import try_model
 from geda.models.embeddings import load_embedder
 from geda.progress import Progress
 from geda.settings import Settings
@@ -111,4 +111,5 @@ def _embeddings(settings: Settings, progress: Progress) -> Outcome:
 def _language_model(settings: Settings, progress: Progress) -> Outcome:
     if not settings.uses_model:
         return "ok", "None is used: the built-in planner answers."
-    return "ok", try_model(settings, progress)
+    passed, text = examine_model(settings, progress)
+    return "ok" if passed else "note", text

@@ -1,1 +1,7 @@
-"""Language and embedding models. `clients.connect` and `embeddings.load_embedder` are the ways in."""
+"""Language and embedding models."""
+
+import os
+
+# Pydantic AI would print a banner, and ask its makers' server for updates.
+os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
+os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")

@@ -1,5 +1,6 @@
 """Addresses of servers, as people type them into a setting."""
 
+import re
 from urllib.parse import urlsplit
 
 from geda.models.messages import ModelDown
@@ -26,4 +27,8 @@ def shown(url: str) -> str:
 
 def is_local(url: str) -> bool:
     """What is meant for this machine must not go through the company's proxy."""
-    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    return bool(
+        re.match(
+            r"(?i)\w+://(?:[^/@]*@)?(?:localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)(?::[0-9]+)?(?:[/?]|$)", url
+        )
+    )

@@ -1,46 +1,37 @@
-"""A chat model, with all that providers share: time limits, retries, stopping and the record."""
+"""A chat model, for callers that are not asynchronous. Pydantic AI loads with the first request."""
 
 import asyncio
 import json
-import re
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
-from email.utils import mktime_tz, parsedate_tz
-from itertools import count
-from typing import Any, TypeVar
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from geda.models import sent
-from geda.models.messages import (
-    Message,
-    ModelDown,
-    ModelError,
-    Refused,
-    Reply,
-    Request,
-    Server,
-    ServerFault,
-    TooLong,
-    Unreadable,
-)
+from geda.answers import Usage
+from geda.errors import GedaError
+from geda.models.endpoint import Endpoint
+from geda.models.messages import FormRefused, ModelDown, Reply, Request, Unreadable
 from geda.models.recording import Recording
 from geda.progress import SILENT, Progress
+from geda.settings import Settings
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+    from geda.models.watched import Watched
 
 T = TypeVar("T")
 
-_RETRIES = 2
-_LONGEST_WAIT = 60  # seconds; a server that asks for more counts as down
 _REST = 30  # seconds without requests after a time-out, so that a sheet of formulas does not wait for each
-_THINKING_TOKENS = 8000
-_PASSING = (408, 409, 429, 500, 502, 503, 504)
-_TOO_LONG = re.compile(r"context.(length|size|window)|maximum context|prompt is too long", re.I)
-_NO_CREDIT = re.compile(r"insufficient_quota", re.I)
+_ASKING_SECONDS = 20  # for a list of models, or a model's size
 
 
 @dataclass
-class Usage:
+class Totals:
     requests: int = 0
     prompt_tokens: int = 0
     reply_tokens: int = 0
@@ -52,194 +43,179 @@ class Usage:
 class ChatModel:
     """Safe across threads."""
 
-    def __init__(self, name: str, server: Server, timeout: float = 180, setting: str = "GEDA_MODEL") -> None:
-        self.name = name  # as in the setting: ollama:llama3.2
-        self.server = server
-        self.usage = Usage()
+    def __init__(self, endpoint: Endpoint, timeout: float = 180) -> None:
+        self.endpoint, self.name, self.timeout = endpoint, endpoint.name, timeout
+        self.usage = Totals()
         self.recording: Recording | None = None
-        self._timeout = timeout
-        self._setting = setting
         self._timed_out = -float("inf")
-        self._refused_forms = 0  # how many of `_forms` this server is known to turn down
+        self._is_withdrawn = False
         self._lock = threading.Lock()
 
-    def ask(self, request: Request, progress: Progress = SILENT, *, stream: bool = False) -> Reply:
-        """A whole reply, or a ModelError. With `stream`, its words also go to `progress.on_text`."""
-        progress.check()
-        try:
-            recorded = self.recording.find(self.name, request) if self.recording else None
-            reply = recorded or self._fresh(request, progress, stream)
-        except ModelDown as error:
-            with self._lock:
-                self.usage.outages += 1
-                self.usage.last_outage = str(error)
-            raise
-        with self._lock:
-            self.usage.requests += 1
-            self.usage.prompt_tokens += reply.prompt_tokens
-            self.usage.reply_tokens += reply.reply_tokens
-            self.usage.replayed_seconds += recorded.seconds if recorded else 0
-        if reply.ending == "refused":
-            raise Refused(f"{self.name} refused the request; reword it, or use another model.")
-        if reply.ending == "truncated":
-            raise Unreadable(f"The reply of {self.name} was cut off; ask for less at once.")
-        return reply
+    def use(
+        self,
+        work: Callable[["Watched"], Awaitable[T]],
+        purpose: str,
+        progress: Progress,
+        used: Usage | None = None,
+    ) -> T:
+        """On a thread of its own, as the caller's may run an event loop. Stop closes the connection."""
+        from geda.models.watched import Watched
 
-    def models(self) -> list[str]:
-        """The names that this model's server offers."""
-        try:
-            return self._run(self.server.models, SILENT, min(self._timeout, 10))
-        except ServerFault as fault:
-            raise self._in_words(fault) from None
-
-    def _fresh(self, request: Request, progress: Progress, stream: bool) -> Reply:
-        started = time.monotonic()
-        reply = self._in_any_form(request, progress, stream)
-        if reply.ending == "truncated" and not reply.text.rpartition("</think>")[2].strip():
-            # A reasoning model spends its tokens before it writes a word.
-            roomier = replace(request, max_tokens=request.max_tokens + _THINKING_TOKENS)
-            reply = self._in_any_form(roomier, progress, stream)
-        reply = replace(reply, seconds=round(time.monotonic() - started, 3))
-        if self.recording:
-            self.recording.add(self.name, request, reply)
-        return reply
-
-    def _in_any_form(self, request: Request, progress: Progress, stream: bool) -> Reply:
-        forms = list(_forms(request))
-        for position in count(min(self._refused_forms, len(forms) - 1)):
-            try:
-                reply = self._with_retries(forms[position], progress, stream)
-                break
-            except ServerFault as fault:
-                about_form = fault.status in (400, 422, 501) or re.search(
-                    "schema|format|grammar", fault.detail
-                )
-                if not about_form or _TOO_LONG.search(fault.detail) or position == len(forms) - 1:
-                    raise self._in_words(fault) from None
-        if request.schema:
-            self._refused_forms = position
-        return reply
-
-    def _with_retries(self, request: Request, progress: Progress, stream: bool) -> Reply:
-        if time.monotonic() - self._timed_out < _REST:
-            raise self._too_slow(self._timeout)
-        streamed: list[str] = []
-
-        def on_text(text: str) -> None:
-            streamed.append(text)
-            if progress.on_text:
-                progress.on_text(text)
-
-        for attempt in count():
-            entry = sent.add_request(self.name, self.server.address, request)
-            try:
-                reply = self._run(
-                    lambda: self.server.send(request, on_text if stream else None), progress, self._timeout
-                )
-                break
-            except ServerFault as fault:
-                delay = _delay(fault, attempt)
-                if delay is None or streamed:
-                    raise
-                progress.step(f"The model's server is busy; trying again in {delay:.0f} s")
-                progress.stop.wait(delay)
-                progress.check()
-        entry.reply, entry.prompt_tokens, entry.reply_tokens = (
-            reply.text,
-            reply.prompt_tokens,
-            reply.reply_tokens,
-        )
-        return reply
-
-    def _run(self, call: Callable[[], Coroutine[Any, Any, T]], progress: Progress, seconds: float) -> T:
-        """On a thread of its own, as the caller's may run an event loop. Leaving closes the connection."""
         left = threading.Event()
 
+        async def with_model() -> T:
+            async with self._connected() as model:
+                return await work(Watched(model, self, purpose, progress, used or Usage()))
+
         async def until_left() -> T:
-            task = asyncio.create_task(call())
+            task = asyncio.create_task(with_model())
             while not task.done() and not left.is_set():
                 await asyncio.wait([task], timeout=0.05)
             task.cancel()
             return await task
 
+        progress.check()
         pool = ThreadPoolExecutor(1, "model")
         future = pool.submit(asyncio.run, until_left())
-        deadline = time.monotonic() + seconds
         try:
             while not wait([future], timeout=0.05).done:
                 progress.check()
-                if time.monotonic() > deadline:
-                    self._timed_out = time.monotonic()
-                    raise self._too_slow(seconds)
             return future.result()
+        except ModelDown as error:
+            with self._lock:
+                self.usage.outages += 1
+                self.usage.last_outage = str(error)
+            raise
         finally:
             left.set()
             pool.shutdown(wait=False)
 
-    def _too_slow(self, seconds: float) -> ModelDown:
+    def ask(self, request: Request, progress: Progress = SILENT, used: Usage | None = None) -> Reply:
+        """One whole reply. A schema that the server refuses or ignores is put in words, this time only."""
+
+        async def in_either_form(model: "Watched") -> Reply:
+            try:
+                reply = await _single(model, request, is_held=request.schema is not None)
+                _ = request.schema and reply.json()
+            except (FormRefused, Unreadable) as fault:
+                if request.schema is None or "cut off" in str(fault):
+                    raise
+                reply = await _single(model, request, is_held=False)
+            return reply
+
+        return self.use(in_either_form, request.purpose, progress, used)
+
+    def models(self) -> list[str]:
+        """The names that this model's server offers."""
+        from geda.models.connecting import model_names
+
+        return self._aside(lambda model: model_names(model, self.endpoint))
+
+    @cached_property
+    def billions(self) -> float | None:
+        """Of parameters. Only Ollama tells."""
+        return self._aside(lambda model: model.billions()) if self.endpoint.provider == "ollama" else None
+
+    def pull(self, progress: Progress) -> None:
+        """Has Ollama download the model."""
+        self._aside(lambda model: model.pull(progress.step), progress, None)
+
+    def count(self, used: Usage, prompt_tokens: int, reply_tokens: int, replayed_seconds: float) -> None:
+        with self._lock:
+            used.calls += 1
+            self.usage.requests += 1
+            self.usage.replayed_seconds += replayed_seconds
+            for own in (used, self.usage):
+                own.prompt_tokens += prompt_tokens
+                own.reply_tokens += reply_tokens
+
+    def withdraw(self) -> None:
+        """No further request leaves, not even for a question that is under way."""
+        self._is_withdrawn = True
+
+    def check_ready(self) -> None:
+        if self._is_withdrawn:
+            raise GedaError("Cell values may no longer be sent, so this question was stopped; ask it again.")
+        if time.monotonic() - self._timed_out < _REST:
+            raise self._no_reply()
+
+    def too_slow(self) -> ModelDown:
+        self._timed_out = time.monotonic()
+        return self._no_reply()
+
+    def _connected(self) -> AbstractAsyncContextManager["Model"]:
+        from geda.models.connecting import connected
+
+        return connected(self.endpoint)
+
+    def _no_reply(self) -> ModelDown:
         return ModelDown(
-            f"{self.name} gave no reply within {seconds:g} seconds; choose a faster model or raise "
+            f"{self.name} gave no reply within {self.timeout:g} seconds; choose a faster model or raise "
             "GEDA_MODEL_TIMEOUT."
         )
 
-    def _in_words(self, fault: ServerFault) -> ModelError:
-        provider, _, name = self.name.partition(":")
-        on_ollama = provider == "ollama"
-        server = f"The model server at {self.server.address}"
-        url_setting = self._setting.removesuffix("MODEL") + "BASE_URL"
-        if fault.status == 413 or _TOO_LONG.search(fault.detail):
-            return TooLong()
-        if re.search("content_(filter|policy)", fault.detail):
-            return Refused(f"{self.name} refused the request; reword it, or use another model.")
-        if fault.status is None:
-            start = "start Ollama" if on_ollama else "check that it is running and that you are online"
-            return ModelDown(f"{server} cannot be reached; {start}, or correct {url_setting}.")
-        if fault.status in (401, 403):
-            key = "OLLAMA_API_KEY" if on_ollama else "OPENAI_API_KEY"
-            return ModelDown(f"{server} did not accept the key; set {key} to a valid one.")
-        if fault.status in (400, 404) and re.search(
-            r"model.*(not.found|not exist)|invalid model", fault.detail, re.I
-        ):
-            pull = f"run `ollama pull {name}` or " if on_ollama else ""
-            return ModelDown(f"{server} has no model named '{name}'; {pull}correct {self._setting}.")
-        if fault.status < 400 or fault.status in (404, 405):
-            kind, shape = ("Ollama", "has no path") if on_ollama else ("OpenAI", "usually ends in /v1")
-            return ModelDown(
-                f"{self.server.address} does not answer like an {kind} server; "
-                f"correct {url_setting}, which {shape}."
-            )
-        if fault.status == 402 or _NO_CREDIT.search(fault.detail):
-            return ModelDown(f"{server} says the account is out of credit; top it up, or use another key.")
-        if fault.status == 429:
-            return ModelDown(f"{server} is limiting requests; wait a little and ask again.")
-        detail = " ".join(fault.detail.split())[:200].rstrip(".") or "no reason given"
-        return ModelDown(
-            f"{server} failed (HTTP {fault.status}: {detail}); check that server, then ask again."
-        )
+    def _aside(
+        self,
+        work: Callable[[Any], Awaitable[T]],
+        progress: Progress = SILENT,
+        seconds: int | None = _ASKING_SECONDS,
+    ) -> T:
+        """A request that holds no data."""
+        from geda.models.faults import in_words
+
+        async def guarded(model: "Watched") -> T:
+            try:
+                async with asyncio.timeout(seconds):
+                    return await work(model.wrapped)
+            except GedaError:
+                raise
+            except Exception as error:
+                raise in_words(
+                    ConnectionError() if isinstance(error, TimeoutError) else error, self.endpoint
+                ) from None
+
+        return self.use(guarded, "", progress)
 
 
-def _forms(request: Request) -> Iterator[Request]:
-    """The request as given, then for servers that know only JSON mode, then for those without."""
-    yield request
-    if request.schema:
-        *earlier, last = request.messages
-        schema = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
-        text = f"{last.text}\n\nReply with one JSON object that fits this JSON schema:\n{schema}"
-        spelled_out = [*earlier, Message(last.role, text, last.image)]
-        yield replace(request, messages=spelled_out, schema={})
-        yield replace(request, messages=spelled_out, schema=None)
-
-
-def _delay(fault: ServerFault, attempt: int) -> float | None:
-    """Seconds until the next try, or None where there should be none."""
-    lasting = _NO_CREDIT.search(fault.detail) or _TOO_LONG.search(fault.detail)
-    if fault.status not in _PASSING or attempt == _RETRIES or lasting:
+def connect(settings: Settings) -> ChatModel | None:
+    """The model that leads, unless none is set or the planner is `builtin`."""
+    if settings.model is None or settings.planner == "builtin":
         return None
-    asked = (fault.retry_after or "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
-        delay = float(asked)
-    elif moment := parsedate_tz(asked):
-        delay = max(mktime_tz(moment) - time.time(), 0)
-    else:
-        delay = 0.5 * 2**attempt
-    return delay if delay <= _LONGEST_WAIT else None
+    return ChatModel(Endpoint.of(settings, settings.model, settings.base_url), settings.model_timeout)
+
+
+def connect_helper(settings: Settings, role: Literal["guard", "vision"]) -> ChatModel | None:
+    """On the main model's server, unless it has an address or a provider of its own."""
+    name, url = getattr(settings, f"{role}_model"), getattr(settings, f"{role}_base_url")
+    if name is None or settings.planner == "builtin":
+        return None
+    shares_server = (settings.model or name).partition(":")[0] == name.partition(":")[0]
+    url = url or (settings.base_url if shares_server else None)
+    return ChatModel(Endpoint.of(settings, name, url, f"GEDA_{role.upper()}_"), settings.model_timeout)
+
+
+async def _single(model: "Watched", request: Request, is_held: bool) -> Reply:
+    from pydantic_ai import messages as parts
+    from pydantic_ai.models import ModelRequestParameters
+    from pydantic_ai.output import OutputObjectDefinition
+    from pydantic_ai.settings import ModelSettings
+
+    text, asked = request.text, ModelRequestParameters()
+    if request.schema and is_held and model.profile.get("supports_json_schema_output"):
+        form = OutputObjectDefinition(request.schema, "reply")
+        asked = ModelRequestParameters(output_mode="native", output_object=form)
+    elif request.schema:
+        schema = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
+        text += f"\n\nReply with one JSON object that fits this JSON schema:\n{schema}"
+    content: Any = (
+        [text, parts.BinaryContent(request.image, media_type="image/png")] if request.image else text
+    )
+    system = [parts.SystemPromptPart(request.instructions)] if request.instructions else []
+    # Only Ollama gets the cap: its small models may never stop, and it says which models think.
+    capped = (
+        ModelSettings(extra_body={"num_predict": request.max_tokens}) if model.system == "ollama" else None
+    )
+    response = await model.request(
+        [parts.ModelRequest([*system, parts.UserPromptPart(content)])], capped, asked
+    )
+    return Reply((response.text or "").rpartition("</think>")[2])

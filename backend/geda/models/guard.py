@@ -4,7 +4,7 @@ import re
 
 from geda.errors import GedaError
 from geda.models.chat import ChatModel
-from geda.models.messages import Message, Request, Unreadable
+from geda.models.messages import Request, Unreadable
 from geda.progress import Progress
 
 HAZARDS = {
@@ -34,7 +34,7 @@ def hazards(model: ChatModel, prompt: str, categories: str, progress: Progress) 
             f"GEDA_GUARD_CATEGORIES holds '{min(unknown)}'; list codes from S1 to S14, like S1,S9."
         )
     progress.step("Screening the prompt")
-    reply = model.ask(Request("Screen the prompt", [Message("user", prompt)], max_tokens=40), progress)
+    reply = model.ask(Request("Screen the prompt", prompt, max_tokens=40), progress)
     verdict, *rest = re.findall(r"\w+", reply.text.upper()) or [""]
     if verdict == "SAFE" and not rest:
         return []

@@ -25,9 +25,9 @@ def read_records(path: Path, version: int) -> Iterator[dict[str, Any]]:
         lines = path.read_bytes().splitlines() if path.exists() else []
     except OSError as error:
         raise GedaError(f"{path} cannot be read ({error.strerror}); choose another file.") from None
-    start = f'{{"version": {version},'.encode()
+    starts = [f'{{"version": {own},'.encode() for own in range(1, version + 1)]
     for line in filter(bytes.strip, lines):
-        if not start.startswith(line[: len(start)]):
+        if not any(start.startswith(line[: len(start)]) for start in starts):
             raise GedaError(f"{path} was not written by this version of GEDA; choose another file.")
         with suppress(ValueError):  # cut short
             yield json.loads(line)

@@ -1,15 +1,15 @@
 """Model replies in a file, so that a run can be repeated without the model."""
 
 import hashlib
-import json
 import threading
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from geda.models.journal import append_record, read_records
-from geda.models.messages import ModelDown, Reply, Request
+from geda.models.messages import ModelDown
+from geda.models.sent import Sent
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class NotRecorded(ModelDown):
@@ -24,22 +24,30 @@ class Recording:
         self._path = path
         self._replay_only = replay_only
         self._lock = threading.Lock()
-        self._replies = {line["key"]: Reply(**line["reply"]) for line in read_records(path, FORMAT_VERSION)}
+        # No request of version 1 is made any more, so its lines stay in the file and match nothing.
+        self._replies = {line["key"]: line for line in read_records(path, FORMAT_VERSION)}
 
-    def find(self, model: str, request: Request) -> Reply | None:
-        reply = self._replies.get(_key(model, request))
-        if reply is None and self._replay_only:
+    def find(self, request: Sent) -> tuple[Any, float] | None:
+        """The reply, and the seconds that it took."""
+        line = self._replies.get(_key(request))
+        if line is None and self._replay_only:
             raise NotRecorded
-        return reply
+        return (line["reply"], line["seconds"]) if line else None
 
-    def add(self, model: str, request: Request, reply: Reply) -> None:
-        key = _key(model, request)
+    def add(self, request: Sent, reply: Any, seconds: float) -> None:
+        key = _key(request)
+        line = {
+            "key": key,
+            "model": request.model,
+            "purpose": request.purpose,
+            "seconds": seconds,
+            "reply": reply,
+        }
         with self._lock:
-            self._replies[key] = reply
-            line = {"key": key, "model": model, "purpose": request.purpose, "reply": asdict(reply)}
+            self._replies[key] = line
             append_record(self._path, FORMAT_VERSION, line)
 
 
-def _key(model: str, request: Request) -> str:
-    messages = [(m.role, m.text, m.image and m.image.hex()) for m in request.messages]
-    return hashlib.sha256(json.dumps([model, messages, request.schema]).encode()).hexdigest()[:32]
+def _key(request: Sent) -> str:
+    text = request.model_dump_json(include={"model", "messages", "reply_schema"})
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -6,8 +6,6 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from geda.models.messages import Request
-
 _KEPT = 50
 
 
@@ -23,7 +21,7 @@ class Sent(BaseModel):
     address: str
     purpose: str
     messages: list[SentMessage]
-    reply_schema: dict[str, Any] | None = None  # it holds names and values too
+    reply_schema: dict[str, Any] | None = None  # or the tools; it holds names too
     reply: str | None = None  # None while waiting, and after a failure
     prompt_tokens: int = 0
     reply_tokens: int = 0
@@ -40,18 +38,3 @@ def recent() -> list[Sent]:
 def add(entry: Sent) -> Sent:
     _entries.appendleft(entry)
     return entry
-
-
-def add_request(model: str, address: str, request: Request) -> Sent:
-    messages = [
-        SentMessage(role=m.role, text=m.text, image_bytes=len(m.image or b"")) for m in request.messages
-    ]
-    return add(
-        Sent(
-            model=model,
-            address=address,
-            purpose=request.purpose,
-            messages=messages,
-            reply_schema=request.schema,
-        )
-    )

@@ -1,38 +1,37 @@
 """An outcome as the answer that users see."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import pandas as pd
 
 from geda import limits
-from geda.answers import Answer, AnswerTable
-from geda.plans.edits import edits_of
+from geda.answers import Answer, Code, Source, StepShown
+from geda.edits.staleness import stamped
+from geda.plans.answer_table import table_of
 from geda.plans.formats import number_format
-from geda.plans.plan import Plan
+from geda.plans.library import Library
+from geda.plans.outcome import Outcome
+from geda.plans.plan import Call, Plan, Query, Step
 from geda.plans.proving import with_formula
 from geda.plans.reading import reading_of
-from geda.plans.run import Outcome
 from geda.plans.sources import coverage_notes, sources_of
 from geda.plans.surroundings import Surroundings
 from geda_functions import Result
 from geda_functions.engine import wording
-from geda_functions.result import NewSheet
 
 
 def answer_of(plan: Plan, outcome: Outcome, around: Surroundings) -> Answer:
-    workbooks, asking = around.workbooks, around.context.workbook_id
-    result = outcome.result
-    sources = [*sources_of(outcome), *(source for scene in outcome.scenes for source in scene.sources)]
-    whole = any(isinstance(edit, NewSheet) for edit in result.edits)
-    table = _table(result, None if whole else limits.ANSWER_ROWS)
+    result = _with_value(outcome.result, plan.value)
+    sources = list({repr(one): one for one in [*sources_of(outcome), *outcome.sources]}.values())
+    table = table_of(result, limits.ANSWER_ROWS)
     notes = [*plan.notes, *outcome.notes, *coverage_notes(outcome)]
-    edits = edits_of(
-        outcome, table, around.catalog, {workbook.id: workbook for workbook in workbooks}, asking
-    )
-    if table and result.table is not None and len(result.table) > limits.ANSWER_ROWS:
-        table = table.model_copy(update={"rows": table.rows[: limits.ANSWER_ROWS]})
+    if result.table is not None and len(result.table) > limits.ANSWER_ROWS:
         notes.append(
             f"The first {limits.ANSWER_ROWS:,} of {len(result.table):,} rows are shown; a new sheet gets "
             "them all."
         )
+    steps = [step_shown(step, around.library) for step in plan.steps]
     answer = Answer(
         status="answered",
         text=result.text,
@@ -40,25 +39,56 @@ def answer_of(plan: Plan, outcome: Outcome, around: Surroundings) -> Answer:
         number_format=number_format(result.heading, pd.Series([result.value])),
         table=table,
         chart=result.chart,
-        edits=[*(edit for scene in outcome.scenes for edit in scene.edits), *edits],
+        edits=stamped(outcome.edits, sources, around.workbooks) if outcome.edits else [],
         options=[option for scene in outcome.scenes[-1:] for option in scene.options],
         tree=[branch for scene in outcome.scenes for branch in scene.tree],
         sources=sources,
         notes=list(dict.fromkeys(notes)),
-        reading=reading_of(plan, around.library, sources),
+        reading=_reading(plan, steps, around.library, sources),
         show=result.show or ("table" if table and table.rows and result.value is None else "text"),
         plan=plan.model_dump(mode="json"),
+        steps=steps,
+        code=[step.code for step in steps if step.code],
     )
-    return with_formula(answer, plan, outcome, around.library, asking)
+    if answer.code:
+        return _with_query_formula(answer, plan, around)
+    return with_formula(answer, plan, outcome, around.library, around.context.workbook_id)
 
 
-def _table(result: Result, most: int | None) -> AnswerTable | None:
-    if result.table is None:
-        return None
-    frame = result.table.iloc[:most]
-    columns = [[wording.plain(value) for value in frame[name].tolist()] for name in frame]
-    return AnswerTable.model_construct(
-        columns=[str(name) for name in frame],
-        rows=[list(row) for row in zip(*columns, strict=True)],
-        formats=[number_format(result.headings[name], frame[name]) for name in frame],
+def step_shown(step: Step, library: Library) -> StepShown:
+    if isinstance(step, Call):
+        return StepShown(name=step.name, words=reading_of(Plan(steps=[step]), library, ()))
+    code = (
+        Code(language="sql", text=step.sql)
+        if isinstance(step, Query)
+        else Code(language="python", text=step.python)
     )
+    return StepShown(
+        name=step.name, words=step.about or f"The result of {_LANGUAGES[code.language]}", code=code
+    )
+
+
+_LANGUAGES = {"sql": "a query", "python": "Python code"}
+
+
+def _with_value(result: Result, column: str | None) -> Result:
+    table = result.table
+    if table is None or column is None or len(table) != 1 or column not in table:
+        return result
+    return replace(result, value=wording.plain(table[column].iloc[0]), heading=result.headings[column])
+
+
+def _reading(plan: Plan, steps: Sequence[StepShown], library: Library, sources: Sequence[Source]) -> str:
+    if not any(step.code for step in steps):
+        return reading_of(plan, library, sources)
+    files = wording.listing(dict.fromkeys(source.workbook for source in sources), most=3)
+    return ", then ".join(step.words.rstrip(".") for step in steps) + (f"; from {files}" if files else "")
+
+
+def _with_query_formula(answer: Answer, plan: Plan, around: Surroundings) -> Answer:
+    """A query that one function could have answered gets that function's formula, if both agree."""
+    from geda.plans.sql.as_call import formula_of
+
+    if len(plan.steps) == 1 and isinstance(plan.steps[0], Query) and answer.value is not None:
+        answer.formula = formula_of(plan.steps[0].sql, answer, plan.readings, around)
+    return answer

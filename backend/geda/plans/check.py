@@ -35,12 +35,17 @@ def check_call(call: Call, around: Surroundings, results: Container[str]) -> Non
     function = around.library[call.function]
     arguments = validated(function, call.arguments)
     names = [name for role in function.data_arguments if (name := call.arguments.get(role))]
+    entries = around.catalog.entries if names else {}
     for name in names:
-        if name not in results and name not in around.catalog.entries:
+        if (
+            name not in results
+            and name not in entries
+            and not around.open_data.identify(name.partition("?")[0])
+        ):
             raise InvalidPlan(
                 f"There is no table '{name}'; there is {wording.listing(around.catalog.entries)}."
             )
-    if names and not any(name in results for name in names):
+    if names and all(name in entries for name in names):
         _check_columns(arguments, [around.catalog.entries[name].dataset for name in names])
 
 

@@ -89,6 +89,7 @@ Library = Mapping[str, Function]
 # Each module in these has the function of its own name.
 _PACKAGES = (
     "geda_functions.library",
+    "geda.plans.functions",
     "geda.formulas.functions",
     "geda.edits.operations",
     "geda.closing.functions",

@@ -20,24 +20,28 @@ class Call(BaseModel):
 class Query(BaseModel):
     name: str = ""
     sql: str
+    about: str = ""  # what it computes, in plain words
 
 
 class Script(BaseModel):
     name: str = ""
     python: str
+    about: str = ""
 
 
 Step = Call | Query | Script
 
 
 class Plan(BaseModel):
-    """The last step's result is the answer. The edits of all steps are one job."""
+    """The edits of all steps are one job."""
 
     version: Literal[2] = 2
     steps: list[Step]
     notes: list[str] = []  # what the planner assumed
     readings: dict[str, str] = {}  # a column that reads in two ways → the way that the user chose
     formula: bool = False  # the prompt asks for the formula more than for the figure
+    result: str | None = None  # the step whose result is the answer, if not the last
+    value: str | None = None  # where the result is one row: the column that was asked for
 
     @model_validator(mode="before")
     @classmethod

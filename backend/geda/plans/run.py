@@ -1,45 +1,114 @@
-"""Running a plan's calls on the data."""
+"""Running a plan's steps on the data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import pandas as pd
 
-from geda.catalog.catalog import Entry
+from geda.answers import Edit
+from geda.edits.draft import drafted
 from geda.errors import GedaError
+from geda.plans.answer_table import table_of
 from geda.plans.check import validated
+from geda.plans.edits import edits_of
 from geda.plans.library import Function
-from geda.plans.plan import PREVIOUS, Plan
+from geda.plans.outcome import Outcome as Outcome
+from geda.plans.outcome import joined
+from geda.plans.plan import PREVIOUS, Call, Plan, Step
 from geda.plans.surroundings import Surroundings
-from geda.scene import Scene
-from geda_functions import Ambiguous, Data, Result, Unanswerable
-from geda_functions.dataset import Dataset, Field, Kind
+from geda.plans.tables import Tables
+from geda_functions import Ambiguous, Result, Unanswerable
+from geda_functions.dataset import Doubt, Field
 from geda_functions.engine import wording
-from geda_functions.engine.evaluate import is_date, is_number
 from geda_functions.result import Heading
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    result: Result
-    reads: list[tuple[Entry, Data]] = field(default_factory=list)  # what was read of the workbooks
-    notes: list[str] = field(default_factory=list)
-    scenes: list[Scene] = field(default_factory=list)  # one for each call of a function on cells
+class Run:
+    """Steps, one after another. Each sees the workbooks as the edits of those before would leave them."""
+
+    def __init__(self, around: Surroundings, readings: Mapping[str, str]) -> None:
+        self.around, self._readings = around, readings
+        self.steps: dict[str, Step] = {}
+        self.outcomes: dict[str, Outcome] = {}
+        self.doubts: dict[str, Field | Doubt] = {}  # those of a step that failed too
+
+    @property
+    def edits(self) -> list[Edit]:
+        return [edit for outcome in self.outcomes.values() for edit in outcome.edits]
+
+    def tables(self) -> Tables:
+        results = {name: outcome.result for name, outcome in self.outcomes.items()}
+        if results:
+            results[PREVIOUS] = next(reversed(results.values()))
+        around, edits = self.around, self.edits
+        now = around.of(drafted(around.workbooks, edits, around.progress).workbooks) if edits else around
+        return Tables(now, results, self._readings)
+
+    def add(self, step: Step) -> Outcome:
+        """A step that fails leaves nothing behind."""
+        self.around.progress.check()
+        tables = self.tables()
+        try:
+            if isinstance(step, Call):
+                outcome = self._call(step, tables)
+            else:
+                from geda.plans.code import run_code  # with its libraries, which the rules never need
+
+                outcome = run_code(step, tables)
+        finally:
+            self.doubts |= {doubt.name: doubt for _, data in tables.opened for doubt in data.doubts}
+        last = next(reversed(self.steps), PREVIOUS)
+        outcome = replace(
+            outcome,
+            reads=[(entry, data) for entry, data in tables.opened if entry],
+            notes=[*(note for _, data in tables.opened for note in data.notes), *outcome.notes],
+            needs=frozenset(last if name == PREVIOUS else name for name in tables.earlier),
+        )
+        if outcome.result.edits:
+            outcome = replace(outcome, edits=[*outcome.edits, *self._placed(outcome, tables.around)])
+        self.steps[step.name], self.outcomes[step.name] = step, outcome
+        return outcome
+
+    def behind(self, *names: str) -> list[str]:
+        """Those steps and all that they rest on, in order."""
+        needed = set(names)
+        for name in reversed(self.outcomes):
+            needed |= self.outcomes[name].needs if name in needed else set()
+        return [name for name in self.outcomes if name in needed]
+
+    def _call(self, call: Call, tables: Tables) -> Outcome:
+        if (function := self.around.library.get(call.function)) is None:
+            raise Unanswerable(f"The function {call.function} is no longer installed.")
+        arguments = dict(validated(function, call.arguments))
+        for name in function.data_arguments:
+            arguments[name] = arguments[name] and tables.open(arguments[name])[1]
+        if not function.scene_argument:
+            return Outcome(_called(function, arguments))
+        scene = arguments[function.scene_argument] = self.around.scene(self.edits)
+        result = _called(function, arguments)
+        return Outcome(result, notes=scene.notes, scenes=[scene], sources=scene.sources, edits=scene.edits)
+
+    def _placed(self, outcome: Outcome, now: Surroundings) -> list[Edit]:
+        whole = joined([*(self.outcomes[name] for name in self.behind(*outcome.needs)), outcome])
+        books = {book.id: book for book in now.workbooks}
+        if any(part.workbook_id not in books for entry, _ in whole.reads for part in entry.stack.parts):
+            raise Unanswerable("That needs the table in a workbook; first ask to import it.")
+        return edits_of(whole, table_of(outcome.result), now.catalog, books, now.context.workbook_id)
 
 
 def run(plan: Plan, around: Surroundings) -> Outcome:
+    first = Run(around, plan.readings)
+    return settled(plan, around, _attempt(plan, first), first.doubts)
+
+
+def settled(
+    plan: Plan, around: Surroundings, first: Outcome | Unanswerable, doubts: Mapping[str, Field | Doubt]
+) -> Outcome:
     """Where cells can be read in two ways, both are tried, and the user is asked only if it matters."""
-    seen: list[Data] = []
-    first = _attempt(plan, around, plan.readings, seen)
-    for doubt in {doubt.name: doubt for data in seen for doubt in data.doubts}.values():
+    for doubt in doubts.values():
         for reading in list(doubt.readings)[1:]:
-            if not agree(first, _attempt(plan, around, {**plan.readings, doubt.name: reading}, [])):
-                ways = wording.listing(doubt.readings, "or")
-                raise Ambiguous(
-                    f"The answer depends on how {doubt.name} is written. Is it {ways}?",
-                    doubt.readings,
-                    f"[{doubt.name}]",
-                )
+            if not agree(first, _attempt(plan, Run(around, {**plan.readings, doubt.name: reading}))):
+                raise Ambiguous(doubt.question, doubt.readings, f"[{doubt.name}]")
     if isinstance(first, Exception):
         raise first
     return first
@@ -49,61 +118,19 @@ def agree(one: Outcome | Exception, other: Outcome | Exception) -> bool:
     if isinstance(one, Exception) or isinstance(other, Exception):
         return isinstance(one, Exception) and isinstance(other, Exception)
     a, b = one.result, other.result
-    if a.edits or b.edits:
-        values = [[getattr(edit, "values", None) for edit in result.edits] for result in (a, b)]
-        return [e.name for e, _ in one.reads] == [e.name for e, _ in other.reads] and str(values[0]) == str(
-            values[1]
-        )
+    if one.edits or other.edits:
+        return one.edits == other.edits
     if a.value is not None or a.table is None or b.table is None:
         return a.value == b.value
     return sorted(map(str, a.table.to_numpy().tolist())) == sorted(map(str, b.table.to_numpy().tolist()))
 
 
-def _attempt(
-    plan: Plan, around: Surroundings, choices: Mapping[str, str], seen: list[Data]
-) -> Outcome | Unanswerable:
-    result: Result | None = None
-    results: dict[str, Result] = {}
-    reads: list[tuple[Entry, Data]] = []
-    scenes: list[Scene] = []
+def _attempt(plan: Plan, steps: Run) -> Outcome | Unanswerable:
     try:
-        for call in plan.calls:
-            around.progress.check()
-            if call.function not in around.library:
-                raise Unanswerable(f"The function {call.function} is no longer installed.")
-            function = around.library[call.function]
-            arguments = dict(validated(function, call.arguments))
-            for name in function.data_arguments:
-                if arguments[name] is None:
-                    continue
-                earlier = results.get(arguments[name])
-                entry = None if earlier else around.catalog.entries.get(arguments[name])
-                if entry is None and earlier is None:
-                    raise Unanswerable(f"The table {arguments[name]} is not open.")
-                dataset = entry.dataset if entry else _as_dataset(earlier)
-                data = arguments[name] = Data(
-                    dataset,
-                    around.rates,
-                    around.today,
-                    around.fiscal_start,
-                    earlier,
-                    choices,
-                )
-                seen.append(data)
-                reads += [(entry, data)] if entry else []
-            if function.scene_argument:
-                scenes.append(around.scene([edit for scene in scenes for edit in scene.edits]))
-                arguments[function.scene_argument] = scenes[-1]
-            result = results[call.name] = results[PREVIOUS] = _called(function, arguments)
+        outcome = joined([steps.add(step) for step in plan.steps])
+        return replace(outcome, result=steps.outcomes.get(plan.result or "", outcome).result)
     except Unanswerable as refusal:
         return refusal
-    assert result is not None
-    return Outcome(
-        result,
-        reads,
-        [note for data in seen for note in data.notes] + [note for scene in scenes for note in scene.notes],
-        scenes,
-    )
 
 
 def _called(function: Function, arguments: dict[str, object]) -> Result:
@@ -129,18 +156,3 @@ def _called(function: Function, arguments: dict[str, object]) -> Result:
     return replace(
         result, text=text, headings={column: result.headings.get(column, Heading()) for column in columns}
     )
-
-
-def _as_dataset(result: Result | None) -> Dataset:
-    table = result.table if result and result.table is not None else pd.DataFrame()
-    fields = {}
-    for name in table:
-        assert result is not None
-        values, heading = table[name].reset_index(drop=True).infer_objects(), result.headings[name]
-        kind: Kind = "number" if is_number(values) else "date" if is_date(values) else "text"
-        if kind == "text":
-            texts = values.astype(object).map(str, na_action="ignore")
-            values = pd.Series(pd.Categorical(texts, categories=texts.dropna().unique(), ordered=True))
-        own = str(name).removesuffix(f" ({heading.currency})")
-        fields[own] = Field(own, kind, values.copy, name, heading.currency, heading.percent)
-    return Dataset(PREVIOUS, len(table), fields)

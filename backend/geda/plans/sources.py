@@ -8,7 +8,7 @@ import numpy as np
 from geda.answers import Source
 from geda.catalog.catalog import Entry
 from geda.catalog.parts import Part
-from geda.plans.run import Outcome
+from geda.plans.outcome import Outcome
 from geda.sheets import Box
 from geda_functions.dataset import Indices
 from geda_functions.engine import wording
@@ -16,7 +16,8 @@ from geda_functions.engine import wording
 _SCALED = re.compile(
     r"(?i)\b(thousands?|millions?|billions?|[kmt]eur|[km]usd)\b|['’(x ]1?[ ,.]?000(?![0-9,.])"
 )
-_MOST_RUNS = 6  # more scattered rows than this are given as one range
+_MOST_APART = 6  # more runs of rows than this share one source, with commas
+_MOST_RUNS = 500  # past this, the smallest gaps between them are closed
 
 
 def by_part(entry: Entry, index: Indices) -> Iterator[tuple[int, Indices]]:
@@ -49,20 +50,19 @@ def sources_of(outcome: Outcome) -> list[Source]:
         for number, local in by_part(entry, index):
             part = entry.stack.parts[number]
             columns = [column.at for name in names if (column := entry.stack.columns[name][number])]
-            for box in _boxes(part, local, columns):
-                source = Source(
+            boxes = [box.address for box in _boxes(part, local, columns)]
+            for address in boxes if len(boxes) <= _MOST_APART else [",".join(boxes)]:
+                found[part.workbook_id, part.table.sheet, address] = Source(
                     workbook=part.workbook,
                     workbook_id=part.workbook_id,
                     sheet=part.table.sheet,
-                    range=box.address,
+                    range=address,
                 )
-                found[part.workbook_id, source.sheet, source.range] = source
     return list(found.values())
 
 
 def _boxes(part: Part, local: Indices, columns: list[int | np.ndarray | None]) -> list[Box]:
     table = part.table
-    rows = table.rows[local if len(local) <= 2_000 else [local.min(), local.max()]]  # they are in sheet order
     placed = [
         np.atleast_1d(at[local] if isinstance(at, np.ndarray) else at) for at in columns if at is not None
     ]
@@ -70,14 +70,19 @@ def _boxes(part: Part, local: Indices, columns: list[int | np.ndarray | None]) -
     left, right = (
         (min(map(np.min, placed)), max(map(np.max, placed))) if narrow else (table.box.left, table.box.right)
     )
-    runs = [rows]
-    if len(local) <= 2_000:
-        rows = np.unique(rows)
-        runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    return [
-        Box(int(run.min()), int(left), int(run.max()), int(right))
-        for run in (runs if len(runs) <= _MOST_RUNS else [rows])
-    ]
+    is_whole = len(local) >= len(table.rows) - np.count_nonzero(table.is_total) and len(local) > 2_000
+    runs = [(table.rows.min(), table.rows.max())] if is_whole else row_runs(table.rows[local])
+    return [Box(int(top), int(left), int(bottom), int(right)) for top, bottom in runs]
+
+
+def row_runs(rows: np.ndarray) -> list[tuple[int, int]]:
+    """The first and last row of each unbroken run."""
+    rows = np.flatnonzero(np.bincount(rows))
+    gaps = np.diff(rows)
+    breaks = np.flatnonzero(gaps > 1)
+    if len(breaks) >= _MOST_RUNS:
+        breaks = np.sort(breaks[np.argpartition(-gaps[breaks], _MOST_RUNS - 1)[: _MOST_RUNS - 1]])
+    return list(zip(rows[[0, *breaks + 1]].tolist(), rows[[*breaks, -1]].tolist(), strict=True))
 
 
 def coverage_notes(outcome: Outcome) -> list[str]:

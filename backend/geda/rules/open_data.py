@@ -5,20 +5,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import cycle
 
-from geda.answers import Answer, AnswerTable, SheetEdit, Source
+from geda.answers import Answer
+from geda.plans.answer import answer_of
+from geda.plans.plan import Plan, call
+from geda.plans.run import run
 from geda.plans.surroundings import Surroundings
 from geda.rules.language.mentions import Reading
 from geda.rules.language.prompt import Prompt
 from geda.rules.language.reading import read
 from geda.rules.thread import OpenQuestion, Thread
 from geda.rules.translation import Unclear, translated
-from geda.sheets import Box, Cell, Sheet, Workbook
 from geda.sources.opendata import tidy
 from geda.sources.opendata.choosing import choose, expected_rows
 from geda.sources.opendata.library import Hit, Opened
 from geda.sources.opendata.source import Row, Selection
 from geda_functions import Ambiguous, Unanswerable
-from geda_functions.engine import wording
 
 _WHOLE_TABLE_ROWS = 30_000  # a question on a larger table fetches only what it needs
 _CLEAR_LEAD = 0.05  # of the best table over the next
@@ -80,7 +81,7 @@ class _Turn:
         verb = _SEARCH.match(prompt) or _DESCRIBE.match(prompt) or _IMPORT.match(prompt)
         subject = _FILLER.sub("", rest[verb.end() :] if verb else rest).strip(" ?.")
         if verb and verb.re is _SEARCH and not table:
-            return self._list(subject)
+            return self._call("search_open_data", subject=_YEARS.sub("", subject).strip() or subject)
         is_import = (
             (verb and verb.re is not _DESCRIBE) or re.match(rf"(?i)\W*\S+ {_NOUN}\b", prompt) or not subject
         )
@@ -88,7 +89,7 @@ class _Turn:
         if not table:
             table, notes = self._find(prompt, subject)
         if verb and verb.re is _DESCRIBE:
-            answer = self._describe(table)
+            answer = self._call("describe_open_data", table=table)
         else:
             answer = self._import(table, prompt) if is_import else self._question(table, rest, "")
         answer.notes += notes
@@ -152,42 +153,14 @@ class _Turn:
         also = [f"{hit.title} ({hit.table})" for hit in others[:2]]
         return best.table, [*notes, *([f"Less close: {'; '.join(also)}."] if also else [])]
 
-    def _list(self, subject: str) -> Answer:
-        hits, notes = self._search(subject)
-        rows = [[hit.table, hit.title, hit.periods, hit.rows] for hit in hits]
-        return Answer(
-            status="answered",
-            text=f"{wording.counted(len(hits), 'open-data table')} on {subject}, the closest first.",
-            table=AnswerTable.model_validate(
-                {"columns": ["Table", "Title", "Periods", "Rows"], "rows": rows}
-            ),
-            options=[f"Import {hit.table}" for hit in hits[:3]],
-            notes=notes,
-            show="table",
-        )
-
-    def _describe(self, table: str) -> Answer:
-        about = self._library.describe(table, self._progress)
-        return Answer(
-            status="answered",
-            text=f"{about.title} ({about.table}): {about.rows:,} rows, {about.periods or 'without periods'}.",
-            table=AnswerTable(
-                columns=["Column", "Unit or values"],
-                rows=[[one.name, one.unit or wording.listing(one.values, most=4)] for one in about.columns],
-            ),
-            options=[
-                f"Import {about.table}",
-                *(f"{one.rstrip('?')} ({about.table})" for one in about.questions),
-            ],
-            notes=[f"Source: {about.source}. Licence: {about.licence}.", *about.notes],
-            show="table",
-        )
+    def _call(self, function: str, **arguments: object) -> Answer:
+        plan = Plan(steps=[call(function, **arguments)])  # type: ignore[arg-type]
+        return answer_of(plan, run(plan, self._around), self._around)
 
     def _import(self, table: str, prompt: str) -> Answer:
         opened = self._library.open(table, self._progress)
         filters = [*_period_filters(opened, prompt), *_member_filters(opened, prompt)]
-        sheet, notes = self._library.sheet(opened, choose(opened.table, filters), self._progress)
-        return import_answer(sheet, notes, list(self._around.workbooks), self._context.workbook_id)
+        return self._call("import_open_data", table=table, filters=filters)
 
     def _question(self, table: str, prompt: str, before: str) -> Answer:
         prompt = " ".join(prompt.split())
@@ -198,7 +171,7 @@ class _Turn:
         if expected_rows(opened.table, selection) > _WHOLE_TABLE_ROWS:
             selection = self._needed(opened, asked)
         sheet, notes = self._library.sheet(opened, selection, self._progress)
-        answer = self._ask(prompt, self._around.of([as_workbook(opened.name, sheet)]))
+        answer = self._ask(prompt, self._around.of([tidy.as_workbook(opened.name, sheet)]))
         if answer.edits:
             raise Unanswerable(f"That needs the table in a workbook; first ask to import {opened.name}.")
         answer.notes += [f"{sheet.preamble[0]}. {sheet.preamble[1]}", *notes]
@@ -213,7 +186,7 @@ class _Turn:
         )
         count = max(3, *(len(one.members) for one in table.dimensions))
         rows: list[Row] = [[*next(members), *(0.5 + n for _ in table.topics)] for n in range(count)]
-        book = as_workbook(
+        book = tidy.as_workbook(
             f"{opened.name} names", tidy.tidy_sheet(opened.source, table, selection, rows, 1e9)
         )
         around = self._around.of([book])
@@ -241,34 +214,6 @@ class _Turn:
             # With the year before, which growth is measured against.
             selection.members |= choose(table, [f"Period={min(years) - 1}..{max(years)}"]).members
         return selection
-
-
-def import_answer(
-    sheet: SheetEdit, notes: list[str], workbooks: list[Workbook], asking: str | None
-) -> Answer:
-    """Proposes the sheet for the asking workbook, or else the first."""
-    if book := max(workbooks, key=lambda book: (book.id == asking, bool(book.sheets)), default=None):
-        sheet = sheet.model_copy(update={"workbook": book.name, "workbook_id": book.id})
-    top = len(sheet.preamble) + 1
-    box = Box(top, 0, top + len(sheet.rows), len(sheet.columns) - 1)
-    return Answer(
-        status="answered",
-        text=f"{sheet.preamble[0]}: {wording.counted(len(sheet.rows), 'row')} for {sheet.sheet}.",
-        edits=[sheet],
-        sources=[
-            Source(
-                workbook=sheet.workbook, workbook_id=sheet.workbook_id, sheet=sheet.sheet, range=box.address
-            )
-        ],
-        notes=[*sheet.preamble[1:], *notes],
-    )
-
-
-def as_workbook(name: str, sheet: SheetEdit) -> Workbook:
-    """Laid out as the import would be, so that an answer's cells are the same in both."""
-    width = len(sheet.columns)
-    lines: list[list[Cell]] = [[line, *[None] * (width - 1)] for line in [*sheet.preamble, None]]
-    return Workbook(name, sheet.sheet, [Sheet(sheet.sheet, [*lines, sheet.columns, *sheet.rows])])
 
 
 def _is_open_ended(reading: Reading) -> bool:

@@ -29,7 +29,11 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        most = limits.UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else limits.REQUEST_BYTES
+        most = (
+            limits.UPLOAD_BYTES
+            if scope["path"] in (UPLOAD_PATH, "/api/workbook/download")
+            else limits.REQUEST_BYTES
+        )
         try:
             self._check(HTTPConnection(scope), most)
         except HTTPException as refusal:

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from geda import limits
 from geda.answers import Answer
-from geda.assistant import directory
 from geda.server.backend import TheBackend
 from geda.server.conversations import Question
 from geda.sources.opendata.description import TableDescription
+from geda.tools import directory
 
 ABOUT = (
     "Answers questions from the user's spreadsheets and from open data (Statistics Netherlands). Every "
@@ -71,14 +71,14 @@ def add_to(app: FastAPI, allowed_hosts: str) -> None:
 def find_tables(search: Annotated[Search, Query()], backend: TheBackend) -> directory.FoundTables:
     """Lists the tables in the user's workbooks and, given a query, the open-data tables closest to it in
     meaning. Use it first, to learn the tables' names."""
-    return directory.find_tables(backend.assistant, search.query, search.scope)
+    return directory.find_tables(backend.assistant.surroundings(), search.query, search.scope)
 
 
 @_router.get("/table", operation_id="describe_table", summary="Describe a table")
 def describe_table(name: Annotated[TableName, Query()], backend: TheBackend) -> TableDescription:
     """Gives a table's columns, units, values, periods and size, and questions that it can answer. Use its
     exact names in a question."""
-    return directory.describe_table(backend.assistant, name.table)
+    return backend.assistant.describe(name.table)
 
 
 @_router.post(
@@ -88,5 +88,5 @@ async def ask(question: TableQuestion, backend: TheBackend) -> Answer:
     """Computes the answer to one question in plain words. If the status is clarify, send one of the options
     as the next prompt of the same conversation. If it is unanswerable, say so; do not estimate. Edits in the
     answer are proposals: no workbook is changed."""
-    context = await run_in_threadpool(directory.scoped, backend.assistant, question.table)
+    context = await run_in_threadpool(backend.assistant.about, question.table)
     return await backend.conversations.ask(question, context)

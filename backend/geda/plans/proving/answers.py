@@ -9,13 +9,13 @@ import numpy as np
 from geda.answers import Answer
 from geda.plans.check import validated
 from geda.plans.library import Library
+from geda.plans.outcome import Outcome
 from geda.plans.plan import Plan
 from geda.plans.proving.blocks import Viewpoint
 from geda.plans.proving.conditions import Test
 from geda.plans.proving.figures import Figures, Piece, statistic
 from geda.plans.proving.syntax import TOO_INVOLVED, Inexpressible, constants, grouped, literal
 from geda.plans.proving.terms import Writer
-from geda.plans.run import Outcome
 from geda_functions import Ambiguous, Filter, Measure, Unanswerable
 from geda_functions.engine import wording
 

@@ -1,16 +1,14 @@
-"""Which sandbox the settings ask for."""
+"""Which Python kernel the settings ask for."""
 
 from geda.plans.sandboxes.python import Kernel, PythonSandbox
-from geda.plans.sandboxes.sandbox import Sandbox
-from geda.plans.sandboxes.sql import SqlSandbox
 from geda.progress import Progress
 from geda.settings import Settings
 
 
-def choose_sandbox(settings: Settings, progress: Progress) -> Sandbox:
-    """Local Python needs someone to approve it, so a formula or a batch gets SQL."""
+def python_sandbox(settings: Settings, progress: Progress) -> PythonSandbox | None:
+    """Local Python needs someone to approve it, so a formula or a batch has none."""
     if settings.code != "python" or not (settings.gateway_url or progress.approve):
-        return SqlSandbox(settings.code_seconds, settings.code_memory_mb)
+        return None
 
     def start(progress: Progress) -> Kernel:
         if settings.gateway_url:

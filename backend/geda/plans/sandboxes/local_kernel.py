@@ -49,14 +49,14 @@ class LocalKernel:
                 self._client.wait_for_ready(timeout=120)
             except RuntimeError:
                 raise GedaError('The Python kernel did not start; reinstall "geda[jupyter]".') from None
-            self._allowance += sandbox.memory_of(self._pid)
+            self._allowance += sandbox.memory_of(sandbox.family(self._pid))
             self._stack = stack.pop_all()
 
     def send(self, code: str) -> str:
         return str(self._client.execute(code, store_history=False, allow_stdin=False, stop_on_error=False))
 
     def receive(self) -> dict[str, Any] | None:
-        if sandbox.memory_of(self._pid) > self._allowance:
+        if sandbox.memory_of(sandbox.family(self._pid)) > self._allowance:
             raise sandbox.too_hungry(self._megabytes)
         try:
             message: dict[str, Any] = self._client.get_iopub_msg(timeout=0.05)

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -47,9 +47,7 @@ class Kernel(Protocol):
 
 
 class PythonSandbox:
-    """One kernel for one question. It starts with the first code and gets only the tables that code names."""
-
-    language: Literal["sql", "python"] = "python"
+    """One kernel. It starts with the first code and gets only the tables that code names."""
 
     def __init__(self, start: Callable[[Progress], Kernel], seconds: float, *, needs_approval: bool) -> None:
         self._start = start
@@ -91,9 +89,7 @@ class PythonSandbox:
             cells.append(f"_receive({name!r})")
             self._sent.add(name)
         # Fresh copies, so that what failed code did to a table does not reach its repair.
-        cells.append(
-            "globals().pop('result', 0)\nglobals().update({n: t.copy() for n, t in _tables.items()})"
-        )
+        cells.append("globals().pop('result', 0)\ntables = {n: t.copy() for n, t in _tables.items()}")
         try:
             for cell in cells:
                 self._execute(cell, _SETUP_SECONDS, progress)

@@ -2,15 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Literal, Protocol
 
 import pandas as pd
 import psutil
 
 from geda import limits
-from geda.progress import Progress
+from geda_functions import Unanswerable
 
 Frames = Mapping[str, pd.DataFrame]
 
@@ -21,21 +20,12 @@ _INHERITED = (
 )
 
 
-class CodeFailed(Exception):
+class CodeFailed(Unanswerable):
     """Goes back to the model, which may do better."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(f"{reason}: {detail}" if detail else reason)
         self.reason = reason  # unlike the detail, it never quotes a cell
-
-
-class Sandbox(Protocol):
-    language: Literal["sql", "python"]
-
-    def run(self, code: str, frames: Frames, progress: Progress) -> pd.DataFrame:
-        """The code's result. The frames are left as they were. Raises CodeFailed."""
-
-    def close(self) -> None: ...
 
 
 def child_environment() -> dict[str, str]:
@@ -50,21 +40,21 @@ def too_hungry(megabytes: int) -> CodeFailed:
     return CodeFailed(f"It was stopped at the memory limit of {megabytes} MB")
 
 
-def memory_of(pid: int) -> int:
+def memory_of(processes: Iterable[psutil.Process]) -> int:
     total = 0
-    for process in _family(pid):
+    for process in processes:
         with suppress(psutil.Error):
             total += process.memory_info().rss
     return total
 
 
 def kill(pid: int) -> None:
-    for process in _family(pid):
+    for process in family(pid):
         with suppress(psutil.Error):
             process.kill()
 
 
-def _family(pid: int) -> list[psutil.Process]:
+def family(pid: int) -> list[psutil.Process]:
     """With its descendants: on Windows, a virtual environment's python only launches the real one."""
     try:
         process = psutil.Process(pid)
@@ -81,7 +71,7 @@ def read_result(text: str) -> pd.DataFrame:
         sent = json.loads(text)
         if "reason" in sent:
             raise CodeFailed(str(sent["reason"]), str(sent["detail"])[:500])
-        frame = pd.DataFrame(sent["rows"], columns=_distinct([*map(str, sent["columns"])]))
+        frame = pd.DataFrame(sent["rows"], columns=distinct_names([*map(str, sent["columns"])]))
         for position in sent["dates"]:
             name = frame.columns[position]
             frame[name] = pd.to_datetime(frame[name], format="ISO8601")
@@ -92,7 +82,7 @@ def read_result(text: str) -> pd.DataFrame:
     return frame
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     return [
         f"{name} ({names[:i].count(name) + 1})" if name in names[:i] else name for i, name in enumerate(names)
     ]

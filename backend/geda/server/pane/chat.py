@@ -1,33 +1,28 @@
-"""A question from the pane, answered as lines of JSON: steps, a model's words, then the answer."""
+"""A question from the pane, answered as lines of JSON: the steps, then the answer."""
 
-import asyncio
-import secrets
-from collections.abc import AsyncIterator
-from concurrent.futures import Future, wait
-from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
-from pydantic import Base64Bytes, BaseModel
-from pydantic_core import to_json
-from starlette.exceptions import HTTPException
+from pydantic import Base64Bytes, BaseModel, Field
 
 from geda.answers import Answer, Source
 from geda.assistant import Context
 from geda.errors import GedaError
 from geda.progress import Progress
-from geda.server.backend import Backend, TheBackend
+from geda.server.backend import TheBackend
 from geda.server.conversations import Question
+from geda.server.pane.streaming import Event, approvals, streamed
 
 router = APIRouter()
 
-_approvals: dict[str, Future[bool]] = {}  # code that waits for the user's yes or no, by a random key
-_working: set[asyncio.Task[None]] = set()  # the event loop itself holds tasks only weakly
-
 
 class PaneQuestion(Question):
+    """Each turn has a `conversation` of its own and names the one before, so two tabs never share one."""
+
+    after: str | None = Field(default=None, max_length=200)
+    plan: dict[str, Any] | None = None
     workbook_id: str | None = None
     selection: Source | None = None
     chart_image: Base64Bytes | None = None
@@ -37,64 +32,21 @@ class Decision(BaseModel):
     run: bool
 
 
-class _Reporter:
-    """Carries what the answering thread has to say over to the event loop."""
-
-    def __init__(self) -> None:
-        self.events: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
-        self._loop = asyncio.get_running_loop()
-        self.progress = Progress(
-            on_step=lambda step, done: self._report(step=step, done=done),
-            on_text=lambda text: self._report(text=text),
-            approve=self._approve,
-        )
-
-    def _report(self, **event: Any) -> None:
-        with suppress(RuntimeError):  # the backend is shutting down
-            self._loop.call_soon_threadsafe(self.events.put_nowait, event)
-
-    def _approve(self, code: str) -> bool:
-        key, decision = secrets.token_hex(12), Future[bool]()
-        _approvals[key] = decision
-        self._report(approve={"id": key, "code": code})
-        while not (decision.done() or self.progress.stop.is_set()):
-            wait([decision], timeout=0.1)
-        _approvals.pop(key, None)
-        return not self.progress.stop.is_set() and decision.result()
-
-
 @router.post("/ask")
 async def ask(question: PaneQuestion, backend: TheBackend) -> StreamingResponse:
-    async def lines() -> AsyncIterator[bytes]:
-        reporter = _Reporter()
-        work = asyncio.create_task(_answer(backend, question, reporter))
-        _working.add(work)
-        work.add_done_callback(_working.discard)
-        try:
-            while event := await reporter.events.get():
-                yield to_json(event, inf_nan_mode="null") + b"\n"
-        finally:
-            reporter.progress.stop.set()  # Stop in the pane closes the connection
+    async def answer(progress: Progress) -> Event:
+        context = Context(
+            question.workbook_id, question.selection, progress=progress, chart_image=question.chart_image
+        )
+        found = await backend.conversations.ask(question, context, question.after, question.plan)
+        return {"shown": await run_in_threadpool(backend.answers.show, found)}
 
-    return StreamingResponse(lines(), media_type="application/x-ndjson")
-
-
-async def _answer(backend: Backend, question: PaneQuestion, reporter: _Reporter) -> None:
-    context = Context(
-        question.workbook_id, question.selection, progress=reporter.progress, chart_image=question.chart_image
-    )
-    try:
-        answer = await backend.conversations.ask(question, context)
-        reporter.events.put_nowait({"shown": await run_in_threadpool(backend.answers.show, answer)})
-    except HTTPException as refusal:
-        reporter.events.put_nowait({"error": refusal.detail})
-    finally:
-        reporter.events.put_nowait(None)
+    return streamed(answer)
 
 
 @router.post("/approvals/{key}")
 async def decide(key: str, decision: Decision) -> None:
-    if (waiting := _approvals.pop(key, None)) is None:
+    if (waiting := approvals.pop(key, None)) is None:
         raise GedaError("That code no longer waits to be run; ask again.")
     waiting.set_result(decision.run)
 
@@ -105,7 +57,10 @@ def whole_answer(key: str, backend: TheBackend) -> Answer:
 
 
 @router.get("/status")
-async def status(backend: TheBackend) -> dict[str, Any]:
-    settings = backend.assistant.settings
-    model = settings.model if settings.uses_model else None
-    return {"model": model, "sees_charts": settings.vision_model is not None}
+def status(backend: TheBackend) -> dict[str, Any]:
+    settings, model = backend.assistant.settings, backend.assistant.model
+    return {
+        "model": model and model.name,
+        "sees_charts": settings.vision_model is not None,
+        "must_ask": bool(model and model.endpoint.is_hosted and backend.preferences.must_ask),
+    }

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from geda.answers import Answer, AnswerTable, CellsEdit, ColumnEdit, Edit
+from geda.answers.edits import OperationEdit
 from geda.errors import GedaError
 from geda.plans.figures import figure
 from geda.server.recent import Recent
@@ -63,4 +64,6 @@ def _size(answer: Answer) -> int:
 def _cells(edit: Edit) -> int:
     if isinstance(edit, ColumnEdit):
         return 3 * len(edit.values)
+    if isinstance(edit, OperationEdit):
+        return sum(len(run.entries) for step in edit.steps for run in getattr(step, "runs", ()))
     return 3 * len(edit.changes) if isinstance(edit, CellsEdit) else len(edit.rows) * len(edit.columns)

@@ -11,8 +11,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from geda.edits.preview import Preview
 from geda.errors import GedaError
-from geda.hosts.live import Preview
 from geda.progress import Progress
 from geda.server.backend import TheBackend
 from geda.server.pane.edits import Target, preview_sheet

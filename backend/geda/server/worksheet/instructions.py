@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from geda import limits
+from geda.agent.gate import with_cells
 from geda.assistant import Assistant
 from geda.errors import Cancelled, GedaError
 from geda.models.chat import ChatModel
-from geda.models.messages import Message, Request
+from geda.models.messages import Request
 from geda.progress import Progress
 from geda.server.worksheet.calls import (
     Argument,
@@ -42,11 +43,6 @@ def follow(
         rows = [row for place in call.ranges for row in batch.ranges[place].values]
         if model is None:
             yield call, not_available("GEDA.ASK needs a language model; choose one in GEDA's settings.")
-        elif not assistant.settings.share_values:
-            yield (
-                call,
-                not_available("GEDA.ASK would send cell values to the model; allow that in GEDA's settings."),
-            )
         elif not call.text or len(call.text) > limits.PROMPT_CHARACTERS:
             yield call, invalid(f"Give an instruction of up to {limits.PROMPT_CHARACTERS:,} characters.")
         elif sum(map(len, rows)) > limits.ASK_CELLS:
@@ -56,10 +52,11 @@ def follow(
     for instruction, texts in by_instruction.items():
         assert model
         known = Remembered(assistant.store, "formula replies", digest(model.name, instruction))
-        yield from _work_through(model, pace, instruction, texts, known, progress)
+        yield from _work_through(assistant, model, pace, instruction, texts, known, progress)
 
 
 def _work_through(
+    assistant: Assistant,
     model: ChatModel,
     pace: Pace,
     instruction: str,
@@ -80,7 +77,7 @@ def _work_through(
         group, missing = _next_group(missing)
         try:
             with pace.turn(model, progress):
-                replies = _ask(model, instruction, group, progress)
+                replies = _ask(assistant, model, instruction, group, progress)
         except Cancelled:
             raise
         except GedaError as error:
@@ -98,7 +95,9 @@ def _next_group(texts: list[str]) -> tuple[list[str], list[str]]:
     return texts[:size], texts[size:]
 
 
-def _ask(model: ChatModel, instruction: str, texts: Sequence[str], progress: Progress) -> list[str]:
+def _ask(
+    assistant: Assistant, model: ChatModel, instruction: str, texts: Sequence[str], progress: Progress
+) -> list[str]:
     numbered = {str(number): text for number, text in enumerate(texts, 1)}
     schema: dict[str, Any] = {
         "type": "object",
@@ -107,9 +106,10 @@ def _ask(model: ChatModel, instruction: str, texts: Sequence[str], progress: Pro
         "additionalProperties": False,
     }
     question = f"Instruction: {instruction}\nTexts: {json.dumps(numbered, ensure_ascii=False)}"
-    messages = [Message("system", _SYSTEM), Message("user", question)]
     room = 100 * len(texts) + sum(map(len, texts))  # a translation is as long as its text
-    reply = model.ask(Request("GEDA.ASK", messages, schema=schema, max_tokens=room), progress).json()
+    reply = model.ask(
+        with_cells(Request("GEDA.ASK", question, _SYSTEM, schema, room), assistant.settings), progress
+    ).json()
     if not isinstance(reply, dict) or any(
         not isinstance(reply.get(key), str | int | float) for key in numbered
     ):

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from geda.answers import Value
 from geda.sources.opendata import tidy
 from geda.sources.opendata.choosing import choose, expected_rows
 from geda.sources.opendata.source import OpenTable, Source
@@ -15,7 +16,13 @@ class ColumnDescription(BaseModel):
     kind: str = Field(description="text, number, date, year, quarter, month, boolean or period.")
     unit: str = ""
     count: int | None = Field(default=None, description="How many different values it has.")
-    values: list[str] = Field(default=[], description=f"Up to {MOST_VALUES} of them.")
+    values: list[str] = Field(default=[], description=f"Up to {MOST_VALUES} of them, the commonest first.")
+    low: Value = None
+    high: Value = None
+    blanks: int = 0
+    unread: list[str] = Field(default=[], description="Errors and stray text that are read as blank.")
+    letters: str = Field(default="", description="Its column on the sheet.")
+    joined_from: str = Field(default="", description="The table that SQL must join to have it.")
 
 
 class TableDescription(BaseModel):
@@ -28,7 +35,9 @@ class TableDescription(BaseModel):
     rows: int
     periods: str = ""
     columns: list[ColumnDescription]
-    questions: list[str] = Field(description="Some questions that it can answer.")
+    questions: list[str] = Field(default=[], description="Some questions that it can answer.")
+    places: list[str] = Field(default=[], description="Its cells.")
+    totals: list[str] = Field(default=[], description="The labels of total rows, which sums leave out.")
     notes: list[str] = []
 
 

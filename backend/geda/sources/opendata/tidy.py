@@ -8,6 +8,7 @@ from datetime import datetime
 
 from geda import limits
 from geda.answers import SheetEdit, Value
+from geda.sheets import Cell, Sheet, Workbook
 from geda.sources.opendata.source import Dimension, Member, OpenTable, Row, Selection, Source, Topic
 from geda.sources.opendata.units import parse_unit
 from geda_functions import levels
@@ -128,3 +129,10 @@ def _remarks(table: OpenTable, selection: Selection, topics: Sequence[Topic]) ->
     if scaled := {f"“{topic.unit}”": 0 for topic in topics if parse_unit(topic.unit).factor > 1}:
         remarks.append(f"Figures published as {listing(scaled)} are multiplied out.")
     return [_HOW_TO_READ, *([" ".join(remarks)] if remarks else [])]
+
+
+def as_workbook(name: str, sheet: SheetEdit) -> Workbook:
+    """Laid out as the import would be, so that an answer's cells are the same in both."""
+    width = len(sheet.columns)
+    lines: list[list[Cell]] = [[line, *[None] * (width - 1)] for line in [*sheet.preamble, None]]
+    return Workbook(name, sheet.sheet, [Sheet(sheet.sheet, [*lines, sheet.columns, *sheet.rows])])

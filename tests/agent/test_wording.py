@@ -1,12 +1,15 @@
+import re
 from datetime import date
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from geda.agent.figures import Figures
 from geda.errors import GedaError
 from geda.models.guard import hazards
 from geda.models.messages import Unreadable
-from geda.models.prose import Figures, word_result
-from geda.progress import SILENT, Progress
+from geda.progress import SILENT
 from tests.models.scripted import ScriptedModel
 
 COMPUTED = Figures([1585868.8, -0.1234, "Route 66", date(2024, 3, 5), None])
@@ -20,6 +23,8 @@ COMPUTED = Figures([1585868.8, -0.1234, "Route 66", date(2024, 3, 5), None])
         "It fell by 12.3%, a change of -12%.",
         "Route 66 on 2024-03-05.",
         "No figure is here.",
+        "Der Umsatz betrug 1.585.868,80 €, soit 1 585 869.",
+        "Put =VLOOKUP(A2,C:D,2,FALSE) in row 7.",
     ],
 )
 def test_computed_figures_may_be_rounded(sentence):
@@ -37,6 +42,7 @@ def test_computed_figures_may_be_rounded(sentence):
         "It is .66 of it.",
         "About two million.",
         "Sales doubled.",
+        "It came to USD500.",
         "That was in 2023.",
     ],
 )
@@ -44,13 +50,13 @@ def test_other_figures_are_not_backed(sentence):
     assert not COMPUTED.back(sentence)
 
 
-def test_a_made_up_figure_is_neither_kept_nor_streamed():
-    streamed = []
-    model = ScriptedModel("Oslo had 12.5 km in 2024. That is 40% more! It leads.")
-    text = word_result(
-        model, "Most km in 2024?", ["city", "km"], [["Oslo", 12.5]], Progress(on_text=streamed.append)
-    )
-    assert text == "".join(streamed).strip() == "Oslo had 12.5 km in 2024. It leads."
+def test_a_sentence_with_a_made_up_figure_is_dropped():
+    assert COMPUTED.kept("It fell 12.3%. That is 40% more!\n1. See B12.") == "It fell 12.3%. 1. See B12."
+
+
+@given(st.text(alphabet="0123456789.,- %€k\n(=SUM)[]/:", max_size=40))
+def test_nothing_but_words_is_kept_where_nothing_was_computed(text):
+    assert not re.search(r"[0-9]{3}", re.sub(r"=[A-Z]+\(.*\)|[A-Z][0-9]+", "", Figures([]).kept(text)))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Typed functions that need the backend: on raw cells, on open data and on earlier results."""
