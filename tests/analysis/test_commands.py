@@ -2,7 +2,7 @@
 
 import pytest
 
-from geda.rules.commands.formula_words import in_words
+from geda.formulas.phrasing import in_words
 from geda.sheets import CellError
 from tests.analysis.asking import ask, book
 from tests.tables.grids import sheet
@@ -20,13 +20,13 @@ def test_a_formula_is_explained_with_its_inputs():
     answer = ask(SHOP, "Explain this formula", selection="Shop!D2")
     assert (
         answer.text
-        == "Shop!D2 (Takings of Pen) is Price of Pen (B2, 2.50) times Units of Pen (C2, 4). It gives 10."
+        == "Takings of Pen (Shop!D2) is Price of Pen (B2, 2.50) times Units of Pen (C2, 4). It gives 10."
     )
     assert [source.range for source in answer.sources] == ["D2", "B2", "C2"]
 
 
 def test_an_error_gets_its_cause():
-    assert "divides by zero" in ask(SHOP, "what does the formula in D3 do?").text
+    assert "divides by Units of Ink (Shop!C3), which is 0" in ask(SHOP, "what does the formula in D3 do?").text
 
 
 def test_without_a_formula_or_a_selection():

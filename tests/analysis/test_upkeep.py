@@ -26,13 +26,13 @@ CLAIMS = book(
 
 
 def test_check_finds_each_kind_of_flaw():
-    assert {tuple(row[:3]) for row in ask(CLAIMS, "Check the data").table.rows} == {
-        ("Repeated rows", "", 1),
-        ("Other spellings", "Clinic", 1),
-        ("Numbers stored as text", "Cost", 1),
-        ("Errors or stray text", "Cost", 1),
-        ("Missing numbers", "Claim ID", 1),
-        ("Blank cells", "Status", 1),
+    assert {tuple(row[1:]) for row in ask(CLAIMS, "Check the data").table.rows} == {
+        ("Repeated rows", 1, "Claims: C-103"),
+        ("Other spellings", 1, "Claims, Clinic: 'north'"),
+        ("Number stored as text", 1, 'Cost of C-102: "20" is text, so sums and look-ups would miss it.'),
+        ("Errors or stray text", 1, "Claims, Cost: tbd"),
+        ("Missing numbers", 1, "Claims, Claim ID: C-104"),
+        ("Blank cells", 1, "Claims, Status: C-106"),
     }
 
 

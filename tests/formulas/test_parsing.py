@@ -3,7 +3,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from geda.formulas.parsing import BadFormula, check, needs_array, outside, parse, shifted, stored_form
-from geda.formulas.rewriting import Deleted, Inserted, Moved, Renamed, SheetDeleted, restructured, rewritten
+from geda.formulas.rewriting import (
+    ColumnRenamed,
+    Deleted,
+    Inserted,
+    Moved,
+    Renamed,
+    SheetDeleted,
+    restructured,
+    rewritten,
+)
 from geda.sheets import Box
 from tests.formulas.books import at, book_of
 
@@ -97,6 +106,20 @@ def test_stored_form():
     assert stored_form("=LET(x,SORT(A1#),x+[@Net])", "T") == (
         "_xlfn.LET(_xlpm.x,_xlfn._xlws.SORT(_xlfn.ANCHORARRAY(A1)),_xlpm.x+T[[#This Row],[Net]])"
     )
+
+
+def test_a_stored_text_stays_one():
+    text = "_xlfn.SINGLE(A1)+_xlfn.ANCHORARRAY(B1)+_xll.Price(1)+_xludf.Own(2)"
+    text += "+[1]Data!A1+_xlfn.NEWEST(_xleta.SUM)"
+    assert stored_form(shifted(text, 1, 0)) == text.replace("A1", "A2").replace("B1", "B2")
+
+
+def test_a_table_column_with_another_name():
+    formula = "=SUM(T[Net])+T[[#This Row],[net]]+[@Net]+U[Net]"
+    assert rewritten(formula, "S", ColumnRenamed("S", "T", "Net", "No. #")) == (
+        "=SUM(T[No. '#])+T[[#This Row],[No. '#]]+[@[No. '#]]+U[Net]"
+    )
+    assert rewritten("=SUM(T[Net])", "Other", ColumnRenamed("S", "T", "Net", None)) == "=SUM(#REF!)"
 
 
 def test_what_needs_an_array():

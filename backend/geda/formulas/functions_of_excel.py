@@ -78,7 +78,7 @@ def stored_name(function: str) -> str:
     name = function.upper()
     if name in ("FILTER", "SORT"):
         return f"_xlfn._xlws.{name}"
-    return f"_xlfn.{name}" if name in _NEWER else name
+    return f"_xlfn.{name}" if name in _NEWER else function if "_" in name else name
 
 
 def takes_range(function: str, argument: int) -> bool:

@@ -85,7 +85,7 @@ class Linker:
                 pieces.pop()
             elif (
                 piece == ")"
-                and pieces[-2:-1] == [Function("ANCHORARRAY")]
+                and "".join(map(str, pieces[-2:-1])).upper().endswith("ANCHORARRAY(")
                 and isinstance(pieces[-1], Reference)
             ):
                 piece = self._spill(block, pieces[-1])

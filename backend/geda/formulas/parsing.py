@@ -25,7 +25,7 @@ from geda.formulas.references import (
 FORMULA_CHARACTERS = 8_192  # Excel's own limit
 NESTING = 100  # Excel allows 64 functions inside each other
 
-_STORED_PREFIX = re.compile(r"(?i)_xl(?:fn|ws|pm|udf|eta)\.")
+_STORED_PREFIX = re.compile(r"(?i)_xl(?:fn|ws|pm)\.")
 
 
 class BadFormula(GedaError):
@@ -33,10 +33,11 @@ class BadFormula(GedaError):
 
 
 class Function(NamedTuple):
-    name: str  # as written, without the prefix that files give newer ones
+    name: str
+    mark: str = ""  # the prefix that a file gives a newer one
 
     def __str__(self) -> str:
-        return self.name + "("
+        return f"{self.mark}{self.name}("
 
 
 class Number(NamedTuple):
@@ -236,8 +237,9 @@ def parse(formula: str) -> Formula:
         elif form == forms.Number:
             pieces.append(Number(own, calls[-1]))
         elif form == forms.Open and kind == kinds.Func:
-            before, colon, name = _STORED_PREFIX.sub("", own[:-1]).rpartition(":")
-            pieces += [*targets(before, calls[-1]), *colon, Function(name)]
+            before, colon, written = own[:-1].rpartition(":")
+            name = _STORED_PREFIX.sub("", written)
+            pieces += [*targets(before, calls[-1]), *colon, Function(name, written.removesuffix(name))]
             calls.append(Call(name.upper(), 0, len(pieces)))
         else:
             pieces.append(own)
@@ -255,9 +257,18 @@ def parse(formula: str) -> Formula:
 def check(formula: str) -> None:
     """Raises `BadFormula` unless the grammar is right as well; `parse` only needs its tokens to be."""
     parse(formula)
+    _parsed(formula)
+
+
+def tree(formula: str) -> dict[str, Any]:
+    """Its syntax tree, as formualizer gives it."""
+    return dict(_parsed(formula).to_dict())
+
+
+def _parsed(formula: str) -> Any:
     library = _library()
     try:
-        library.parse("=" + formula.removeprefix("="))
+        return library.parse("=" + formula.removeprefix("="))
     except (library.ParserError, library.TokenizerError) as error:
         raise _bad(formula, error) from None
 
@@ -290,7 +301,7 @@ def stored_form(formula: str | Formula, table: str = "") -> str:
     for at, piece in enumerate(pieces):
         text = str(piece)
         if isinstance(piece, Function):
-            text = excel.stored_name(piece.name) + "("
+            text = text if piece.mark else excel.stored_name(piece.name) + "("
         elif isinstance(piece, Variable):
             text = "_xlpm." + text
         elif isinstance(piece, TablePart):

@@ -3,23 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 
 from geda import limits
 from geda.errors import GedaError
 from geda.formulas import functions_of_excel as excel
+from geda.formulas.changes import what_changed, with_sheet
 from geda.formulas.engines.job import Job, Session, session
-from geda.formulas.engines.processes import OverLimit
 from geda.formulas.engines.workfile import may_spill
-from geda.formulas.graph import Area, Graph, Marks, Patch, Spot
-from geda.formulas.parsing import BadFormula, needs_array
+from geda.formulas.graph import Area, Graph, Marks, Spot
+from geda.formulas.parsing import needs_array
 from geda.formulas.references import EVERYWHERE
-from geda.formulas.rewriting import Change, Deleted, Inserted, Moved, SheetDeleted, moved_box, restructured
+from geda.formulas.rewriting import (
+    Change,
+    ColumnRenamed,
+    Deleted,
+    Inserted,
+    Moved,
+    SheetDeleted,
+    moved_box,
+    restructured,
+)
 from geda.formulas.runs import runs_of
 from geda.formulas.trust import Past, Verdict, address, barred, judged, with_values
 from geda.formulas.values import cells_of
 from geda.progress import SILENT, Progress
-from geda.sheets import UNCALCULATED, Box, Cell, Position, Sheet, Workbook
+from geda.sheets import UNCALCULATED, Box, Cell, Position, Workbook
 
 _SPILL_ROUNDS = 6  # spills whose sizes depend on each other's
 
@@ -57,7 +65,7 @@ def recalculate(
 
 
 def calculated(book: Workbook, progress: Progress = SILENT) -> Workbook:
-    """With values for the formulas that were saved without, and a note on any that could not be calculated."""
+    """With values for the formulas that were saved without, and a note on any that get none."""
     graph = Graph(book, progress)
     wanted = _without_value(graph, graph.formulas)
     if not wanted:
@@ -79,7 +87,7 @@ def evaluated(book: Workbook, sheet: str, formulas: Sequence[str], progress: Pro
     added = {(row, column): formula for row, formula in enumerate(formulas)}
     arrays = {at: Box(*at, *at) for at, formula in added.items() if needs_array(formula, book.names)}
     own = replace(own, formulas=dict(own.formulas.items()) | added, arrays={**own.arrays, **arrays})
-    graph = Graph(_with_sheet(book, index, own), progress)
+    graph = Graph(with_sheet(book, index, own), progress)
     spots = [Spot(index, *at) for at in added]
     wanted = graph.marks(spot.area for spot in spots)
     wanted = _with_unknown_precedents(graph, wanted)
@@ -91,9 +99,29 @@ def evaluated(book: Workbook, sheet: str, formulas: Sequence[str], progress: Pro
     return [verdict.values[spot] for spot in spots]
 
 
+def rewritten_cells(
+    graph: Graph,
+    values: Mapping[Spot, Cell],
+    formulas: Mapping[Spot, str],
+    own: Session,
+    towards: Sequence[Spot] = (),
+) -> Recalculated:
+    """A copy with these cells overwritten. With `towards`, only what those cells need is calculated."""
+    book = with_values(graph.book, {**values, **dict.fromkeys(formulas)})
+    for index in {spot.sheet for spot in (*values, *formulas)}:
+        sheet = book.sheets[index]
+        new = {spot[1:]: text for spot, text in formulas.items() if spot.sheet == index}
+        if new or any(spot.sheet == index and spot[1:] in sheet.formulas for spot in values):
+            kept = {at: text for at, text in sheet.formulas.items() if (index, *at) not in values}
+            book = with_sheet(book, index, replace(sheet, formulas=kept | new))
+    return _after_writing(graph, book, Verdict(), own, towards)
+
+
 def _after_moving(old: Graph, change: Change, earlier: Verdict, own: Session) -> tuple[Graph, Verdict]:
     """Only formulas whose ranges gain or lose cells, or that look at positions, can have other values."""
     graph = Graph(restructured(old.book, change), old.progress)
+    if isinstance(change, ColumnRenamed):
+        return graph, earlier  # its formulas link again once the header is written, and count as new
 
     def moved(spot: Spot) -> Spot | None:
         found = moved_box(old.book.sheets[spot.sheet].name, spot.box, change)
@@ -158,34 +186,14 @@ def _carried_over(moved: Workbook, after: Workbook, verdict: Verdict) -> tuple[W
     return with_values(after, kept.values), kept
 
 
-def _after_writing(old: Graph, after: Workbook, earlier: Verdict, own: Session) -> Recalculated:
-    olds = {sheet.name: sheet for sheet in old.book.sheets}
-    changed: list[Area] = []
-    written: list[Area] = []
-    cleared: dict[Spot, Cell] = {}
-    for index, sheet in enumerate(after.sheets):
-        was = olds.get(sheet.name) or Sheet(sheet.name, [])
-        if sheet is not was:
-            old.progress.check()
-            new, lost = _written(was, sheet)
-            changed += [Area(index, box) for box in _changed(was, sheet)]
-            written += [Spot(index, *at).area for at in new]
-            if lost or new:
-                after = _with_sheet(after, index, _with_arrays(sheet, new, lost, after.names))
-            for anchor in (at for at in lost if at in was.arrays):
-                spilled = Area(index, was.arrays[anchor]).spots()[1:]
-                untouched = (
-                    s
-                    for s in spilled
-                    if s[1:] not in sheet.formulas and sheet.cell(*s[1:]) == was.cell(*s[1:])
-                )
-                cleared |= dict.fromkeys(untouched, "")
-    graph = Graph(with_values(after, cleared), old.progress)
-    changed += [spot.area for spot in cleared]
-    written += _relinked(old, graph)
+def _after_writing(
+    old: Graph, after: Workbook, earlier: Verdict, own: Session, towards: Sequence[Spot] = ()
+) -> Recalculated:
+    graph, changed, written, cleared = what_changed(old, after)
     for _ in range(_SPILL_ROUNDS):
         new = graph.marks(written)
         wanted = new | graph.downstream(changed + [patch.area for patch in graph.patches(new)])
+        wanted = graph.upstream((spot.area for spot in towards), wanted) if towards else wanted
         wanted = _with_unknown_precedents(graph, wanted)
         resized = _resized(graph, wanted, new, own)
         if not resized:
@@ -195,84 +203,11 @@ def _after_writing(old: Graph, after: Workbook, earlier: Verdict, own: Session) 
             sheet = book.sheets[anchor.sheet]
             changed += [Area(anchor.sheet, box), Area(anchor.sheet, sheet.arrays[anchor[1:]])]
             cleared |= dict.fromkeys(changed[-1].spots()[1:], "")
-            book = _with_sheet(book, anchor.sheet, replace(sheet, arrays={**sheet.arrays, anchor[1:]: box}))
+            book = with_sheet(book, anchor.sheet, replace(sheet, arrays={**sheet.arrays, anchor[1:]: box}))
         graph = Graph(with_values(book, cleared), old.progress)
     verdict = judged(graph, wanted, _past(old, graph, wanted - new), own)
     causes = {spot: reason for spot, reason in earlier.causes.items() if spot not in verdict.values}
     return _finished(graph, Verdict(earlier.values | cleared | verdict.values, causes | verdict.causes))
-
-
-def _written(was: Sheet, sheet: Sheet) -> tuple[list[Position], list[Position]]:
-    """The cells with a formula that they did not have, and those that have lost the one they had."""
-    if sheet.formulas is was.formulas:
-        return [], []
-    old, new = dict(was.formulas.items()), dict(sheet.formulas.items())
-    return [at for at in new if old.get(at) != new[at]], [at for at in old if new.get(at) != old[at]]
-
-
-def _changed(was: Sheet, sheet: Sheet) -> list[Box]:
-    """The cells with other values, joined downwards."""
-    spans: dict[int, list[list[int]]] = defaultdict(list)
-    for row, (a, b) in enumerate(
-        zip_longest(was.rows, sheet.rows, fillvalue=()) if sheet.rows is not was.rows else ()
-    ):
-        if a is b or (a == b and list(map(type, a)) == list(map(type, b))):
-            continue
-        for column, (x, y) in enumerate(zip_longest(a, b, fillvalue="")):
-            if (x != y or (type(x) is bool) != (type(y) is bool)) and not (
-                x in ("", None) and y in ("", None)
-            ):
-                own = spans[column]
-                if own and own[-1][1] == row - 1:
-                    own[-1][1] = row
-                else:
-                    own.append([row, row])
-    return [Box(top, column, bottom, column) for column, own in spans.items() for top, bottom in own]
-
-
-def _with_arrays(sheet: Sheet, new: list[Position], lost: list[Position], names: Mapping[str, str]) -> Sheet:
-    """New formulas that may spill start as arrays of one cell."""
-    gone = {*new, *lost}
-    arrays = {at: box for at, box in sheet.arrays.items() if at not in gone}
-    fresh = set(new)
-    for run in runs_of(sheet) if new else ():
-        spots = [spot for spot in Area(0, run.box).spots() if spot[1:] in fresh]
-        try:
-            if spots and needs_array(str(run.shape.formula), names):
-                arrays |= {spot[1:]: spot.box for spot in spots}
-        except BadFormula:
-            continue
-    return sheet if arrays == sheet.arrays else replace(sheet, arrays=arrays)
-
-
-def _relinked(old: Graph, graph: Graph) -> list[Area]:
-    """Formulas whose text is the same, though their names, tables, sheets or hidden rows are not."""
-    before, after = old.book, graph.book
-
-    def links(book: Workbook) -> object:
-        return book.names, [(sheet.name, list(sheet.regions), sheet.hidden_rows) for sheet in book.sheets]
-
-    def meaning(of: Graph, spot: Spot) -> object:
-        if (block := of.block_at(spot)) is None:
-            return None
-        sheets = of.book.sheets
-        reads = [
-            (sheets[s].name, box) for _, (s, box) in of.read_by(Patch(block, spot.box)) if box != EVERYWHERE
-        ]
-        hidden = [sheets[read.sheet].hidden_rows for read in block.reads if block.functions & excel.SUBTOTALS]
-        return reads, hidden, block.barred, [of.book.names[key] for key in sorted(block.names)]
-
-    if links(before) == links(after):
-        return []
-    found = []
-    for block in graph.blocks:
-        first, index = (
-            Area(block.sheet, block.box).first,
-            old.linker.sheets.get(after.sheets[block.sheet].name.casefold()),
-        )
-        if index is None or meaning(graph, first) != meaning(old, first._replace(sheet=index)):
-            found.append(Area(block.sheet, block.box))
-    return found
 
 
 def _resized(graph: Graph, wanted: Marks, new: Marks, own: Session) -> dict[Spot, Box]:
@@ -284,10 +219,7 @@ def _resized(graph: Graph, wanted: Marks, new: Marks, own: Session) -> dict[Spot
         else graph.marks()
     )
     anchors = (usable & ((arrays & new) | graph.where(may_spill))).spots()
-    try:
-        boxes = Job(graph, usable, own).sizes(anchors) if anchors else []
-    except OverLimit:
-        return {}  # `judged` will meet the same limit, and say so
+    boxes = Job(graph, usable, own).sizes(anchors) if anchors else []
     sheets = graph.book.sheets
     return {
         spot: box
@@ -325,10 +257,6 @@ def _without_value(graph: Graph, among: Marks) -> Marks:
             type(cell) is not float and cell == UNCALCULATED for cell in cells
         ]
     return found
-
-
-def _with_sheet(book: Workbook, index: int, sheet: Sheet) -> Workbook:
-    return replace(book, sheets=[sheet if number == index else own for number, own in enumerate(book.sheets)])
 
 
 def _finished(graph: Graph, verdict: Verdict) -> Recalculated:

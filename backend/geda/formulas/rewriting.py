@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Literal, TypeVar, assert_never
 
 from geda.formulas.parsing import BadFormula, Piece, parse
-from geda.formulas.references import LAST_COLUMN, LAST_ROW, Name, Reference, prefix
+from geda.formulas.references import LAST_COLUMN, LAST_ROW, Name, Reference, TablePart, prefix
 from geda.sheets import Box, Cell, Position, Sheet, Workbook
 
 Axis = Literal["rows", "columns"]
@@ -80,7 +80,17 @@ class SheetDeleted:
     order: Sequence[str] = ()  # the sheets before it went; with them, Jan:Dec!A1 can lose an end and live
 
 
-Change = Inserted | Deleted | Moved | Renamed | SheetDeleted
+@dataclass(frozen=True)
+class ColumnRenamed:
+    """Of an Excel Table. No cell moves."""
+
+    sheet: str
+    table: str
+    old: str
+    new: str | None  # None where the column is deleted
+
+
+Change = Inserted | Deleted | Moved | Renamed | SheetDeleted | ColumnRenamed
 
 
 def moved_box(sheet: str, box: Box, change: Change) -> tuple[str, Box] | None:
@@ -89,6 +99,8 @@ def moved_box(sheet: str, box: Box, change: Change) -> tuple[str, Box] | None:
     match change:
         case Renamed():
             return change.to if own else sheet, box
+        case ColumnRenamed():
+            return sheet, box
         case SheetDeleted():
             return None if own else (sheet, box)
         case Moved():
@@ -116,6 +128,7 @@ def rewritten(formula: str, sheet: str, change: Change, new_sheet: str | None = 
     goes if it moves to another. A formula that the change does not concern, or that cannot be read, is kept.
     """
     concerned = [change.sheet, change.to_sheet] if isinstance(change, Moved) else [change.sheet]
+    concerned += [change.table] if isinstance(change, ColumnRenamed) else []
     folded = formula.casefold().replace("''", "'")
     if not any(_same(sheet, name) or name.casefold() in folded for name in concerned):
         return formula
@@ -148,6 +161,8 @@ def restructured(book: Workbook, change: Change) -> Workbook:
 
 
 def _piece(piece: Piece, sheet: str, home: str, change: Change) -> Piece:
+    if isinstance(change, ColumnRenamed):
+        return _table_part(piece, sheet, change) if isinstance(piece, TablePart) else piece
     if not isinstance(piece, Reference | Name) or not (
         piece.sheet or (sheet and isinstance(piece, Reference))
     ):
@@ -163,6 +178,21 @@ def _piece(piece: Piece, sheet: str, home: str, change: Change) -> Piece:
     if found is None:
         return "#REF!" if isinstance(change, SheetDeleted) else prefix(piece.sheet) + "#REF!"
     return piece._replace(sheet=None if not piece.sheet and _same(found[0], home) else found[0], box=found[1])
+
+
+def _table_part(part: TablePart, sheet: str, change: ColumnRenamed) -> Piece:
+    areas, columns = part.items
+    own = _same(part.table, change.table) if part.table else _same(sheet, change.sheet)
+    if part.sheet or not own or not any(_same(column, change.old) for column in columns):
+        return part
+    if change.new is None:
+        return "#REF!"
+    names = [re.sub(r"([\[\]#'@])", r"'\1", change.new if _same(c, change.old) else c) for c in columns]
+    span = ":".join(f"[{name}]" for name in names)
+    if part.part.startswith("[@"):
+        return part._replace(part=f"[@{span}]")
+    whole = ",".join([*(f"[{area.title()}]" for area in areas), span])
+    return part._replace(part=f"[{whole}]" if areas or len(names) > 1 else whole)
 
 
 def _across_sheets(piece: Reference | Name, ends: list[str], change: Change) -> Piece:
@@ -206,10 +236,10 @@ def _stretched(box: Box, change: Moved) -> Box:
 def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
     """The same object if nothing in it changes."""
     receives = isinstance(change, Moved) and _same(sheet.name, change.to_sheet)
-    if not (receives or _same(sheet.name, change.sheet)):
+    if isinstance(change, ColumnRenamed) or not (receives or _same(sheet.name, change.sheet)):
         old = dict(sheet.formulas.items())
-        new = {at: rewritten(formula, sheet.name, change) for at, formula in old.items()}
-        return sheet if new == old else replace(sheet, formulas=new)
+        texts = {at: rewritten(formula, sheet.name, change) for at, formula in old.items()}
+        return sheet if texts == old else replace(sheet, formulas=texts)
     name = change.to if isinstance(change, Renamed) else sheet.name
     origins = [sheet, source] if source is not sheet and receives else [sheet]
 
@@ -247,7 +277,7 @@ def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
 
 
 def _rows(sheet: Sheet, source: Sheet, change: Change) -> Sequence[Sequence[Cell]]:
-    if isinstance(change, Renamed | SheetDeleted):
+    if isinstance(change, Renamed | SheetDeleted | ColumnRenamed):
         return sheet.rows
     rows = list(sheet.rows)
     width = len(rows[0]) if rows else 0

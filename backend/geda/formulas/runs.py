@@ -48,7 +48,7 @@ def runs_of(sheet: Sheet, progress: Progress = SILENT) -> list[Run]:
             for other, runs in list(_known.items())
             if other.formulas is sheet.formulas and other.arrays == sheet.arrays
         )
-        _known[sheet] = next(twins, None) or _side_by_side(_downwards(sheet, progress))
+        _known[sheet] = next(twins, []) or _side_by_side(_downwards(sheet, progress))
     return _known[sheet]
 
 

@@ -13,7 +13,6 @@ from itertools import pairwise
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.engines import office
 from geda.formulas.engines.job import NO_ANSWER, QUICK, Engine, Job, Session
-from geda.formulas.engines.processes import OverLimit
 from geda.formulas.graph import Area, Graph, Marks, Spot
 from geda.formulas.linking import Block
 from geda.formulas.parsing import BadFormula, Function, Number, check
@@ -47,21 +46,17 @@ def judged(graph: Graph, wanted: Marks, past: Past, session: Session) -> Verdict
             verdict.causes |= dict.fromkeys(Area(block.sheet, box).spots(), reason)
     stopped = _with_dependents(graph, graph.marks(spot.area for spot in verdict.causes), wanted)
     left, trial = wanted - stopped, None
-    try:
-        for slow in (False, True) if office.program() else (False,):
-            for _ in range(_ROUNDS):
-                if not left:
-                    break
+    for slow in (False, True) if session.thorough and office.program() else (False,):
+        for _ in range(_ROUNDS if left else 0):
+            if trial is None or trial.graph is not graph:
                 trial = _Trial(graph, left, past, session)
-                found, left = trial.settled(slow)
-                verdict.values |= found
-                if not (found and left):
-                    break
-                graph = Graph(with_values(graph.book, found), graph.progress)
-        if left and trial:
-            verdict.causes |= trial.reasons(left)
-    except OverLimit as error:
-        verdict.causes |= dict.fromkeys(left.spots(), str(error))
+            found, left = trial.settled(slow)
+            verdict.values |= found
+            if not (found and left):
+                break
+            graph = Graph(with_values(graph.book, found), graph.progress)
+    if left and trial:
+        verdict.causes |= trial.reasons(left)
     for patch in whole.patches(left | stopped):
         verdict.values |= dict.fromkeys(patch.area.spots(), UNCALCULATED)
     return verdict
@@ -69,14 +64,14 @@ def judged(graph: Graph, wanted: Marks, past: Past, session: Session) -> Verdict
 
 class _Trial:
     def __init__(self, graph: Graph, marks: Marks, past: Past, session: Session) -> None:
-        self._graph, self._marks, self._past = graph, marks, past
+        self.graph, self._marks, self._past = graph, marks, past
         # SUBTOTAL passes over other subtotals only if it sees their formulas.
-        self._job = Job(graph, _with_subtotals(graph, marks), session)
+        self._job = Job(graph, with_subtotals(graph, marks), session)
         self._new = marks - past.checked
         self._now = {then: now for now, then in (past.origin or {}).items()}
         tested = past.checked & self._job.marks
         areas = tested.areas() if past.origin is None else (past.origin[spot].area for spot in tested.spots())
-        self._test = Job(past.graph, _with_subtotals(past.graph, past.graph.marks(areas)), session)
+        self._test = Job(past.graph, with_subtotals(past.graph, past.graph.marks(areas)), session)
         self._faults: dict[Engine, Marks] = {}
         self._engines: list[Engine] = list(QUICK)
 
@@ -84,9 +79,9 @@ class _Trial:
         """The values that can be believed, and the formulas that are left."""
         found: dict[Spot, Cell] = {}
         left = self._marks
-        self._engines += ["LibreOffice"] if slow else []
+        self._engines = [*QUICK, "LibreOffice"] if slow else list(QUICK)
         for engine, doubted in self._proofs():
-            believed = left - _with_dependents(self._graph, doubted, self._job.marks)
+            believed = left - _with_dependents(self.graph, doubted, self._job.marks)
             results = iter(self._job.results(engine) if believed else ())
             for patch in self._job.patches if believed else ():
                 area, own = patch.area, believed.of(patch.block.sheet, patch.box)
@@ -95,7 +90,7 @@ class _Trial:
                     if patch.block.fills
                     else own.ravel().tolist()
                 )
-                models = _models(self._graph, patch.block, area)
+                models = _models(self.graph, patch.block, area)
                 found |= {
                     spot: like(model, "" if value is None else value)
                     for spot, taken, model, value in zip(area.spots(), takes, models, results, strict=False)
@@ -107,7 +102,7 @@ class _Trial:
 
     def reasons(self, left: Marks) -> dict[Spot, str]:
         """For the formulas that fail by themselves, not through another."""
-        job, graph = self._job, self._graph
+        job, graph = self._job, self.graph
         failing = left & self._dissent(*QUICK)
         for engine in self._engines:
             failing |= left & self._fault(engine)
@@ -116,11 +111,13 @@ class _Trial:
         for block, box in graph.patches((first | (left & job.circular)) or failing or left):
             lacking = block.functions.intersection(*(job.unknown.get(e, set()) for e in self._engines))
             for spot in Area(block.sheet, box).spots():
-                if spot in job.circular:
+                if stopped := job.over_limit or self._test.over_limit:
+                    found[spot] = stopped
+                elif spot in job.circular:
                     found[spot] = "it is part of a circular reference"
                 elif lacking:
                     found[spot] = f"GEDA does not know the function {min(lacking)}"
-                elif spot in self._new:
+                elif spot in self._new or not all(spot in self._fault(e) for e in self._engines):
                     found[spot] = "no two of GEDA's engines agree on its result"
                 else:
                     found[spot] = "GEDA cannot reproduce its stored value, so it does not trust a new one"
@@ -138,7 +135,7 @@ class _Trial:
         for engine in self._engines:
             doubted = self._fault(engine) | self._new
             for other in self._engines:
-                unfit = _with_dependents(self._graph, self._fault(other), self._job.marks)
+                unfit = _with_dependents(self.graph, self._fault(other), self._job.marks)
                 doubted |= self._dissent(engine, other) - unfit
             yield engine, doubted
 
@@ -176,7 +173,7 @@ def _with_dependents(graph: Graph, marks: Marks, within: Marks) -> Marks:
     )
 
 
-def _with_subtotals(graph: Graph, marks: Marks) -> Marks:
+def with_subtotals(graph: Graph, marks: Marks) -> Marks:
     subtotals = graph.where(
         lambda block: block.functions & excel.SUBTOTALS and not barred(graph, block, False)
     )

@@ -13,8 +13,9 @@ from typing import Literal
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.circles import circles
 from geda.formulas.engines import office, processes
-from geda.formulas.engines.workfile import PROBES, size_probe, workfile
-from geda.formulas.graph import Area, Graph, Marks, Spot
+from geda.formulas.engines.workfile import PROBES, Manner, size_probe, workfile
+from geda.formulas.graph import Area, Graph, Marks, Patch, Spot
+from geda.formulas.references import LAST_ROW
 from geda.formulas.values import cells_of, number_of, unlike
 from geda.sheets import Box, Cell, CellError
 
@@ -33,13 +34,14 @@ class Session:
 
     worker: processes.Worker
     deadline: float
+    thorough: bool  # worth the seconds that LibreOffice takes to start
     now: datetime = field(default_factory=datetime.now)
 
 
 @contextmanager
-def session() -> Iterator[Session]:
+def session(thorough: bool = True) -> Iterator[Session]:
     with processes.worker() as worker:
-        yield Session(worker, time.monotonic() + processes.SECONDS)
+        yield Session(worker, time.monotonic() + 3 * processes.SECONDS, thorough)
 
 
 class Job:
@@ -52,6 +54,7 @@ class Job:
         self._starts = [0, *accumulate(area.box.height * area.box.width for area in self.areas)]
         self.functions = set().union(*(patch.block.functions for patch in self.patches))
         self.unknown: dict[Engine, set[str]] = {}  # the functions that each engine lacks
+        self.over_limit: str | None = None  # why an engine was stopped
         self._results: dict[Engine, list[Cell]] = {}
 
     @property
@@ -98,9 +101,9 @@ class Job:
     def sizes(self, anchors: Sequence[Spot]) -> list[Box]:
         """How far these array formulas spill, by the first engine that can tell."""
         probes = [text for anchor in anchors for text in size_probe(self.graph, anchor.area)]
-        data = workfile(self.graph, self.patches, probes, self._session.now, open_ended=True)
         found: dict[Spot, Box] = {}
         for engine in QUICK:
+            data = self._file(engine, self.patches, probes, open_ended=True)
             sides = self._ask(engine, data, [], [self._probes(len(probes))]) or [None] * len(probes)
             for spot, height, width in zip(anchors, sides[::2], sides[1::2], strict=True):
                 if isinstance(height, float) and isinstance(width, float) and height * width > 1:
@@ -111,13 +114,12 @@ class Job:
         return [found.get(spot, spot.box) for spot in anchors]
 
     def _calculated(self, engine: Engine) -> list[Cell]:
-        # IFERROR would hide that an engine lacks a function, so each is also called alone.
-        probed = sorted(self.functions - _NOT_PROBED)
         withheld = office.NOT_GIVEN & self.functions if engine == "LibreOffice" else frozenset[str]()
         given = [patch for patch in self.patches if not patch.block.functions & withheld]
-        probes = [f"{excel.stored_name(name)}(1)" if name not in withheld else "1" for name in probed]
-        data = self._data if not withheld else workfile(self.graph, given, probes, self._session.now)
-        found = self._ask(engine, data, [], [*self.areas, self._probes(len(probed))])
+        # IFERROR would hide that an engine lacks a function, so each is also called alone.
+        probed = sorted(self.functions - _NOT_PROBED - withheld)
+        data = self._file(engine, given, [f"{excel.stored_name(name)}(1)" for name in probed])
+        found = self._ask(engine, data, [], [*self.areas, self._probes(len(probed))]) if given else None
         if found is None:
             return [NO_ANSWER] * self._starts[-1]
         answers = zip(probed, found[self._starts[-1] :], strict=False)
@@ -127,10 +129,14 @@ class Job:
                 found[start:end] = [NO_ANSWER] * (end - start)
         return found[: self._starts[-1]]
 
-    @cached_property
-    def _data(self) -> bytes:
-        probes = [f"{excel.stored_name(name)}(1)" for name in sorted(self.functions - _NOT_PROBED)]
-        return workfile(self.graph, self.patches, probes, self._session.now)
+    def _file(
+        self, engine: Engine, patches: list[Patch], probes: list[str], open_ended: bool = False
+    ) -> bytes:
+        # Where the empty rest of a column matters, the other engine's answer shows it.
+        end = (
+            min(LAST_ROW, max(height for height, _ in self.graph.sizes) + 1) if engine == "IronCalc" else None
+        )
+        return workfile(self.graph, patches, probes, Manner(self._session.now, open_ended, end))
 
     def _probes(self, count: int) -> Area:
         return Area(len(self.graph.sizes), Box(0, 0, max(0, count - 1), 0))
@@ -139,13 +145,18 @@ class Job:
         self, engine: Engine, data: bytes | None, entries: Sequence[object], areas: Sequence[Area]
     ) -> list[Cell] | None:
         progress, session = self.graph.progress, self._session
-        if engine == "LibreOffice":
-            found = office.calculate(data or b"", areas, progress, session.deadline)
-        else:
-            titles = [*(sheet.name for sheet in self.graph.book.sheets), PROBES]
-            loading = data and (data, titles, bool(self.circular))
-            boxes = [(sheet, *box) for sheet, box in areas]
-            found = session.worker.ask((engine, loading, entries, boxes), progress, session.deadline)
+        deadline = min(session.deadline, time.monotonic() + processes.SECONDS)
+        try:
+            if engine == "LibreOffice":
+                found = office.calculate(data or b"", areas, progress, deadline)
+            else:
+                titles = [*(sheet.name for sheet in self.graph.book.sheets), PROBES]
+                loading = data and (data, titles, bool(self.circular))
+                boxes = [(sheet, *box) for sheet, box in areas]
+                found = session.worker.ask((engine, loading, entries, boxes), progress, deadline)
+        except processes.OverLimit as error:
+            self.over_limit = str(error)
+            return None
         if found is None:
             return None
         return [_error(value[0]) if type(value) is tuple else value for value in found]  # type: ignore[misc]

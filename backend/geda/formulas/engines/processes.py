@@ -16,7 +16,7 @@ import psutil
 
 from geda.progress import Progress
 
-SECONDS = 120  # for one recalculation, what-if or goal seek, over all engines
+SECONDS = 60  # for one engine to calculate once; a whole request gets three times that
 MEGABYTES = 3_000  # of one engine's process
 _KEPT_MEGABYTES = 400  # a worker that has grown past this is not kept for the next job
 
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class OverLimit(Exception):
-    """Its text is the reason, as in "it took over 120 seconds"."""
+    """Its text is the reason, as in "it took over 60 seconds"."""
 
 
 def start(command: Sequence[str]) -> subprocess.Popen[bytes]:
@@ -72,7 +72,7 @@ def end(process: subprocess.Popen[bytes]) -> None:
 
 
 def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
-    """With its descendants: LibreOffice, and on Windows a virtual environment's python, only launch another."""
+    """With its descendants: soffice, and a virtual environment's python on Windows, launch another."""
     try:
         own = psutil.Process(process.pid)
         return [*own.children(recursive=True), own]

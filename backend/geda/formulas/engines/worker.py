@@ -94,8 +94,11 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     kinds: dict[str, type[Formualizer | IronCalc]] = {"formualizer": Formualizer, "IronCalc": IronCalc}
     models: dict[str, Formualizer | IronCalc] = {}
-    while requests.peek(1):  # type: ignore[attr-defined]
-        engine, loading, entries, areas = pickle.load(requests)
+    while True:
+        try:
+            engine, loading, entries, areas = pickle.load(requests)
+        except EOFError:  # GEDA has ended
+            return
         if engine is None:
             models.clear()
             continue

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
+from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
 
@@ -15,7 +16,7 @@ from geda.formulas import functions_of_excel as excel
 from geda.formulas.graph import Area, Graph, Patch, stretches
 from geda.formulas.linking import Block
 from geda.formulas.parsing import Formula, Function, Piece, stored_form
-from geda.formulas.references import letters
+from geda.formulas.references import Reference, letters
 from geda.formulas.runs import Shape
 from geda.formulas.values import cells_of, is_error, number_of
 from geda.sheets import Box, Cell, CellError
@@ -52,10 +53,15 @@ def may_spill(block: Block) -> bool:
     return block.shape.array and bool(growing) and block.linked.outermost not in excel.AGGREGATES
 
 
-def workfile(
-    graph: Graph, patches: Sequence[Patch], probes: Sequence[str], now: datetime, open_ended: bool = False
-) -> bytes:
-    """With `open_ended`, every array formula spills as far as it needs."""
+class Manner(NamedTuple):
+    """How formulas are written."""
+
+    now: datetime  # the clock is fixed, so that engines can be compared
+    open_ended: bool = False  # every array formula spills as far as it needs
+    last_row: int | None = None  # where whole columns end, for an engine that would visit a million rows
+
+
+def workfile(graph: Graph, patches: Sequence[Patch], probes: Sequence[str], manner: Manner) -> bytes:
     needed = graph.marks(area for patch in patches for _, area in graph.read_by(patch))
     needed -= graph.marks(patch.area for patch in patches)
     grids: list[dict[int, dict[int, str]]] = [{} for _ in graph.sizes]  # sheet, column, row → a cell's XML
@@ -77,13 +83,13 @@ def workfile(
             )
     for number, patch in enumerate(patches):
         graph.progress.check()
-        _write_formulas(grids[patch.block.sheet], patch, number, now, open_ended)
+        _write_formulas(grids[patch.block.sheet], patch, number, manner)
     grids.append({0: {row: f'<c r="A{row}" t="n"><f>{_text(f)}</f></c>' for row, f in enumerate(probes, 1)}})
     used = {key for patch in patches for key in patch.block.names}
     names = "".join(
         f"<definedName name={quoteattr(name)}"
         + ("" if scope is None else f' localSheetId="{scope}"')
-        + f">{_stored(formula, now)}</definedName>"
+        + f">{_stored(formula, manner)}</definedName>"
         for scope, name, formula in (graph.linker.names[key] for key in sorted(used))
     )
     titles = [*(sheet.name for sheet in graph.book.sheets), PROBES]
@@ -97,9 +103,7 @@ def size_probe(graph: Graph, area: Area) -> list[str]:
     return [f"{side}(_xlfn.ANCHORARRAY('{title}'!{area.first.box.address}))" for side in ("ROWS", "COLUMNS")]
 
 
-def _write_formulas(
-    grid: dict[int, dict[int, str]], patch: Patch, number: int, now: datetime, open_ended: bool
-) -> None:
+def _write_formulas(grid: dict[int, dict[int, str]], patch: Patch, number: int, manner: Manner) -> None:
     block, box = patch
     shape = Shape(block.linked, *block.box[:2])
     if not block.shape.array:
@@ -109,26 +113,28 @@ def _write_formulas(
             grid.setdefault(column, {}).update(
                 {r: f'<c r="{name}{r}{rest}' for r in range(box.top + 1, box.bottom + 2)}
             )
-        first, text = Box(*box[:2], *box[:2]).address, _stored(shape.at(*box[:2]), now)
+        first, text = Box(*box[:2], *box[:2]).address, _stored(shape.at(*box[:2]), manner)
         shared = f' t="shared" ref="{box.address}" si="{number}"' * (box[:2] != box[2:])
         grid[box.left][box.top + 1] = f'<c r="{first}" t="n"><f{shared}>{text}</f></c>'
         return
-    spills = open_ended or may_spill(block)
+    spills = manner.open_ended or may_spill(block)
     for spot in Area(block.sheet, box).spots():
-        text, fills = _stored(shape.at(spot.row, spot.column), now), block.fills or spot.box
+        text, fills = _stored(shape.at(spot.row, spot.column), manner), block.fills or spot.box
         flag = ' cm="1"' * spills
         grid.setdefault(spot.column, {})[spot.row + 1] = (
             f'<c r="{spot.box.address}" t="n"{flag}><f t="array" ref="{fills.address}">{text}</f></c>'
         )
 
 
-def _stored(formula: Formula, now: datetime) -> str:
-    """The clock is fixed, so that engines can be compared."""
+def _stored(formula: Formula, manner: Manner) -> str:
     pieces: list[Piece] = []
+    now = manner.now
     for piece in formula.pieces:
         last = pieces[-1] if pieces else None
         if piece == ")" and isinstance(last, Function) and last.name.upper() in excel.CLOCK:
             pieces[-1] = repr(number_of(now if last.name.upper() == "NOW" else now.date()))
+        elif manner.last_row and isinstance(piece, Reference) and piece.form == "columns":
+            pieces.append(piece._replace(box=piece.box._replace(bottom=manner.last_row), form="cells"))
         else:
             pieces.append(piece)
     return _text(stored_form(Formula(tuple(pieces))))

@@ -2,12 +2,11 @@
 
 from geda.answers import Answer
 from geda.rules.commands.changing import replace_everywhere, set_cell
-from geda.rules.commands.explaining import explain_formula
 from geda.rules.commands.structure import columns_and_tables, where_is
 from geda.rules.request import Request
 from geda.scene import Scene
 
-_COMMANDS = (explain_formula, set_cell, replace_everywhere, columns_and_tables, where_is)
+_COMMANDS = (set_cell, replace_everywhere, columns_and_tables, where_is)
 _COURTESIES = ("please ", "can you ", "could you ", "now ", "tell me ")
 
 

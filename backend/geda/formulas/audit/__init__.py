@@ -1,0 +1,1 @@
+"""What is wrong with a workbook's formulas. Each module has the checks of one family."""

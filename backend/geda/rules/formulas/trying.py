@@ -1,0 +1,257 @@
+"""What-if and goal seek. The formulas tell which: a figure given for a cell that feeds the one asked about is
+a what-if, and a figure for one that is fed by it is a goal.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from geda.formulas.finding import RESPELLED
+from geda.formulas.trials import Change
+from geda.plans.plan import Call
+from geda.rules.formulas.clauses import Cells, Clause, changes, meanings, pairings, with_periods
+from geda.rules.formulas.mentions import PROFITS, Mention, is_literal, mentions
+from geda.rules.formulas.sentence import READINGS, Reading, Sentence
+from geda_functions.engine import wording
+
+
+def trials(said: Sentence) -> Iterator[Reading]:
+    _drop_present_values(said)
+    amounts = [own for own in said.found if own.kind == "amount"]
+    if said.follows and said.earlier and (readings := list(_followed(said, said.earlier, amounts))):
+        yield from readings
+        return
+    if not said.labels or not (amounts or "break_even" in said.cues):
+        return
+    # "Top 3 by revenue" and "sales in June 2022" have labels and amounts too.
+    if not said.explicit and (not said.sure or any(map(_is_year, amounts))):
+        return
+    for clauses in pairings(said.found):
+        clauses = _shared(said, clauses)
+        free = [own for own in said.labels if all(own is not clause.label for clause in clauses)]
+        if readings := list(islice(_goal_seeks(said, clauses, free), READINGS)) or list(
+            islice(_what_ifs(said, clauses, free), READINGS)
+        ):
+            yield from readings
+            return
+        said.sure = said.sure and len(amounts) == 1
+
+
+def _what_ifs(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
+    if not clauses or "break_even" in said.cues or not (free or said.explicit):
+        return
+    if "seek" in said.cues:
+        said.sure = False
+    for changed, texts, words in _changes(said, clauses):
+        reached = said.model.graph.downstream(spot.area for cells in changed for spot in cells.periods)
+        options = [meanings(said.finder, label, "result") for label in free]
+        fed = [[own for own in option if any(spot in reached for spot in own.spots)] for option in options]
+        # "Revenue with a quantity of 5" picks rows of a list. Only a supposition changes a whole column.
+        listed = any(cells.item.down and len(cells.spots) > 1 for cells in changed)
+        if not reached or (listed and not any(c.direction or c.amount.form == "factor" for c in clauses)):
+            continue
+        if not said.explicit and not all(
+            said.finder.is_input(own.item) and len(own.spots) == 1 for own in changed
+        ):
+            continue
+        for outputs in product(
+            *(
+                own or [o for o in option if said.model.formula(o.spots[-1])][: len(free) > 1]
+                for own, option in zip(fed, options, strict=True)
+            )
+        ):
+            names = ["total " * own.summed + said.name(own, "result") for own in outputs]
+            shown = (
+                wording.listing("total " * own.summed + said.title(own) for own in outputs) or "the results"
+            )
+            arguments = {"changes": texts, "outputs": names}
+            yield f"Show {shown} with {wording.listing(words)}", "what_if", dict(arguments)
+
+
+def _goal_seeks(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
+    even = "break_even" in said.cues
+    for varied in free:
+        others = [label for label in free if label is not varied]
+        for cells in (own for own in meanings(said.finder, varied, "input") if len(own.spots) == 1):
+            reached = said.model.graph.downstream([cells.spots[0].area])
+            goals = [
+                c
+                for c in clauses
+                if any(s in reached for own in meanings(said.finder, c.label, "result") for s in own.spots)
+            ]
+            if len(goals) + len(others) > 1 or not (goals or even):
+                continue
+            label = goals[0].label if goals else others[0] if others else None
+            results = meanings(said.finder, label, "result") if label else _profits(said)
+            spots = [spot for own in results for spot in said.single(own) if spot in reached]
+            if not label and (key := next((own for own in said.found if own.kind == "period"), None)):
+                spots = [s for own in results for s in said.finder.at_key(own.item, key.key) if s in reached]
+                said.sure = all(own.kind != "unknown" for own in said.found) and is_literal(varied)
+            for spot, (_, texts, words) in product(
+                dict.fromkeys(spots), _changes(said, [c for c in clauses if c not in goals])
+            ):
+                item = next(own.item for own in results if spot in own.item.cells)
+                result = Cells(item, (spot,))
+                for goal in _goals(said, goals[0], result) if goals else [0.0]:
+                    given = f", with {wording.listing(words)}" * bool(words)
+                    yield (
+                        f"Find the {said.title(cells)} that makes {said.title(result)} "
+                        f"{said.model.shown(spot, goal)}{given}",
+                        "goal_seek",
+                        {
+                            "input": said.name(cells, "input"),
+                            "output": said.name(result, "result"),
+                            "goal": goal,
+                            "changes": texts,
+                        },
+                    )
+
+
+def _goals(said: Sentence, clause: Clause, result: Cells) -> list[float]:
+    """A goal is as it is said, even where the result is negative now."""
+    now, amount = said.model.number(result.spots[0]) or 0, clause.amount
+    if (
+        amount.form == "plain"
+        and not said.model.heading(result.spots[0]).percent
+        and (clause.link == "to" or not clause.direction)
+        and now < 0
+    ):
+        return [amount.number]
+    found = [Change.parse(f"x {text}") for text, _ in changes(said.finder, clause, result)]
+    return [own.value if isinstance(own.value, float) else now * own.factor + own.step for own in found]
+
+
+def _changes(said: Sentence, clauses: Sequence[Clause]) -> Iterator[tuple[list[Cells], list[str], list[str]]]:
+    """Each way to read them all: the cells, the arguments, and the words."""
+    each = [
+        [
+            (cells, f"{said.name(cells, 'input')} {text}", f"{said.title(cells)} {words}")
+            for cells in meanings(said.finder, clause.label, "input")
+            for text, words in changes(said.finder, clause, cells)
+        ]
+        for clause in clauses
+    ]
+    for chosen in islice(product(*each), READINGS):
+        yield [own[0] for own in chosen], [own[1] for own in chosen], [own[2] for own in chosen]
+
+
+def _followed(said: Sentence, earlier: Call, amounts: list[Mention]) -> Iterator[Reading]:
+    """Another amount for the same input, another input for the same results, or other results."""
+    arguments = {name: value for name, value in earlier.arguments.items() if name != "workbook"}
+    texts = arguments.get("changes", [])
+    if earlier.function == "what_if" and not amounts and said.labels:
+        for asked in product(*(meanings(said.finder, label, "result") for label in said.labels)):
+            if all(said.model.formula(own.spots[-1]) for own in asked):
+                names = [said.name(own, "result") for own in asked]
+                yield (
+                    f"Show {wording.listing(names)} with {wording.listing(texts)}",
+                    "what_if",
+                    arguments | {"outputs": names},
+                )
+        return
+    if (
+        len(amounts) != 1
+        or len(said.labels) > 1
+        or earlier.function not in ("what_if", "goal_seek", "look_up_label")
+    ):
+        return
+    seeking = earlier.function == "goal_seek"
+    subject = arguments["output"] if seeking else Change.parse(texts[0]).cell if len(texts) == 1 else ""
+    labels = said.labels or [
+        own for own in with_periods(mentions(subject, said.finder), said.finder) if own.kind == "label"
+    ]
+    for clauses in islice(
+        pairings(
+            said.found
+            if said.labels
+            else [*labels[:1], *(o for o in said.found if o.cue not in ("joint", "suppose"))]
+        ),
+        1,
+    ):
+        if seeking and not said.labels:
+            for result in meanings(said.finder, labels[0], "result"):
+                for goal in _goals(said, clauses[0], result):
+                    yield (
+                        f"Find the {arguments['input']} that makes {subject} "
+                        f"{said.model.shown(result.spots[0], goal)}",
+                        "goal_seek",
+                        arguments | {"goal": goal},
+                    )
+        elif not seeking:
+            outputs = arguments.get("outputs") or [
+                f"{arguments.get('label', '')} {arguments.get('period', '')}".strip()
+            ]
+            outputs = [own for own in outputs if own]
+            if (
+                not said.labels
+                and not clauses[0].direction
+                and clauses[0].link != "to"
+                and "=" not in texts[0]
+            ):
+                clauses = [replace(clauses[0], direction=-1 if re.search(r" -[0-9]", texts[0]) else 1)]
+            for cells, new, words in _changes(said, clauses):
+                others = [text for text in texts if Change.parse(text).cell != Change.parse(new[0]).cell]
+                if not said.finder.is_input(cells[0].item) and said.labels:
+                    continue
+                shown = wording.listing(outputs) or "the results"
+                yield (
+                    f"Show {shown} with {words[0]}{' only' * bool(others)}",
+                    "what_if",
+                    {"changes": new, "outputs": outputs},
+                )
+                if others:
+                    yield (
+                        f"Show {shown} with {words[0]} as well as {wording.listing(others)}",
+                        "what_if",
+                        {"changes": others + new, "outputs": outputs},
+                    )
+
+
+def _drop_present_values(said: Sentence) -> None:
+    """ "From 50 to 55" says no more than "to 55", if 50 is what some label of the sentence holds."""
+    for cue, amount in list(zip(said.found, said.found[1:], strict=False)):
+        if cue.cue == "from" and amount.kind == "amount":
+            held = [said.model.number(match.item.first) for label in said.labels for match in label.matches]
+            said.sure &= any(own is not None and abs(own - amount.number) < 1e-9 for own in held)
+            said.found = [own for own in said.found if own is not cue and own is not amount]
+
+
+def _shared(said: Sentence, clauses: list[Clause]) -> list[Clause]:
+    """In "price and volume fall 5%" both do."""
+    found = list(clauses)
+    for clause in found:
+        at = said.found.index(clause.label)
+        for step in (-1, 1):
+            words = [
+                own
+                for own in (said.found[:at][::-1] if step < 0 else said.found[at + 1 :])
+                if own.text.casefold() != "the"
+            ][:2]
+            if len(words) == 2 and words[0].text.casefold() == "and" and words[1].kind == "label":
+                typed = all(
+                    said.finder.is_input(own.item) for own in meanings(said.finder, words[1], "input")
+                )
+                if typed and all(words[1] is not own.label for own in found):
+                    found.append(replace(clause, label=words[1]))
+    return found
+
+
+def _profits(said: Sentence) -> list[Cells]:
+    fitting = (
+        m
+        for name in PROFITS
+        for m in said.finder.best(said.finder.matches(name), "result")
+        if m.fit >= RESPELLED
+    )
+    items = dict.fromkeys(match.item for match in fitting if said.model.formula(match.item.periods[-1]))
+    return [
+        Cells(item, tuple(item.cells) if item.total else (item.first,))
+        if len(items) > 1
+        else Cells(item, tuple(item.cells))
+        for item in items
+    ] or said.results()
+
+
+def _is_year(amount: Mention) -> bool:
+    return amount.text.isdigit() and 1990 <= amount.number <= 2100
