@@ -7,3 +7,7 @@ from geda.rules.proposal import Proposal
 
 def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
     return []
+
+
+def suggestions(around: Surroundings) -> list[str]:
+    return []
