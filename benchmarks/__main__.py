@@ -7,11 +7,13 @@ from contextlib import chdir
 from dataclasses import astuple
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, live, questions
+from benchmarks import commands, files, live, questions
 from benchmarks.measuring import Effort
 
 BENCHMARKS = {
-    "ask": commands.ask,
+    "files": files.files,
+    "awkward": files.awkward,
+    "sheets": questions.sheets,
     "pandasai": commands.pandasai,
     "million": questions.million,
     "fifty": questions.fifty,

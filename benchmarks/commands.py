@@ -2,39 +2,53 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import NamedTuple
 
 import psutil
 
 from benchmarks import data
-from benchmarks.measuring import Effort, Figure, agrees, check, medians, ratio, timed
+from benchmarks.measuring import Effort, Figure, agrees, check, medians, ratio
 
 GEDA = Path(sysconfig.get_path("scripts")) / "geda"
-_BASELINES = Path(__file__).with_name("baselines")
-_PROMPT = "total revenue by region"
+BASELINES = Path(__file__).with_name("baselines")
+PROMPT = "total revenue by region"
 _PRIVATE = {"DO_NOT_TRACK": "true", "SCARF_NO_ANALYTICS": "true"}
 _MOST_BYTES = 2e9
 
 
-def ask(effort: Effort) -> Iterator[Figure]:
-    yield _against("`pandas.read_excel`", sys.executable, "read_excel.py", 0.4, effort)
+class Run(NamedTuple):
+    seconds: float
+    peak: int  # the most resident memory seen when looking a hundred times a second
+    output: str
 
 
 def pandasai(effort: Effort) -> Iterator[Figure]:
-    yield _against("PandasAI 3.0", _pandasai_python(), "pandas_ai.py", 0.3, effort)
+    size, python = 100_000 // effort.shrink, _pandasai_python()
+
+    def theirs() -> float:
+        done = run(python, BASELINES / "pandas_ai.py", data.xlsx(size))
+        assert agrees(json.loads(done.output.splitlines()[-1]), expected(size))
+        return done.seconds
+
+    _asked(size)
+    own, other = medians((_asked(size)[0], theirs()) for _ in range(effort.rounds))
+    yield ratio(f"`geda ask` on {size:,} rows", own, "PandasAI 3.0", other, 0.3)
 
 
 def growth(effort: Effort) -> Iterator[Figure]:
     sizes = 100_000 // effort.shrink, 1_000_000 // effort.shrink
-    _watched(sizes[0])
-    rounds = ([*_watched(sizes[0]), *_watched(sizes[1])] for _ in range(max(1, effort.rounds // 3)))
+    _asked(sizes[0])
+    rounds = ([*_asked(sizes[0]), *_asked(sizes[1])] for _ in range(max(1, effort.rounds // 3)))
     few_seconds, few_bytes, seconds, peak = medians(rounds)
     work, baseline = f"`geda ask` on {sizes[1]:,} rows", f"{sizes[0]:,} rows"
     yield ratio(f"{work}, time", seconds, baseline, few_seconds, 12)
@@ -47,55 +61,44 @@ def growth(effort: Effort) -> Iterator[Figure]:
 
 def start(effort: Effort) -> Iterator[Figure]:
     def once() -> tuple[float, float]:
-        seconds, text = _run(GEDA, "--help")
-        assert "Ask your spreadsheets" in text
-        return seconds, _run(sys.executable, "-c", "import pandas")[0]
+        done = run(GEDA, "--help")
+        assert "Ask your spreadsheets" in done.output
+        return done.seconds, run(sys.executable, "-c", "import pandas").seconds
 
     ours, theirs = medians(once() for _ in range(effort.rounds))
     yield ratio("`geda --help`", ours, "`import pandas`", theirs, 1)
 
 
-def _against(name: str, python: Path | str, script: str, most: float, effort: Effort) -> Figure:
-    size = 100_000 // effort.shrink
-    path, expected = data.xlsx(size), _expected(size)
-
-    def ours() -> float:
-        seconds, text = _run(GEDA, "ask", path, "-p", _PROMPT, "--json")
-        check(json.loads(text), expected)
-        return seconds
-
-    def theirs() -> float:
-        seconds, text = _run(python, _BASELINES / script, path)
-        assert agrees(json.loads(text.splitlines()[-1]), expected)
-        return seconds
-
-    ours()  # the first run in a new home embeds the functions' descriptions
-    own, other = medians((ours(), theirs()) for _ in range(effort.rounds))
-    return ratio(f"`geda ask` on {size:,} rows", own, name, other, most)
-
-
-def _expected(size: int) -> dict[str, float]:
+@cache
+def expected(size: int) -> dict[str, float]:
     return dict(data.orders(size).groupby("Region")["Revenue"].sum())
 
 
-def _run(*command: Path | str) -> tuple[float, str]:
-    return timed(lambda: subprocess.check_output(command, encoding="utf-8", env=os.environ | _PRIVATE))
-
-
-def _watched(size: int) -> tuple[float, float]:
-    """Seconds, and the most resident memory seen when looking a hundred times a second."""
-    command = [str(GEDA), "ask", str(data.xlsx(size)), "-p", _PROMPT, "--json"]
+def run(*command: Path | str, may_fail: bool = False) -> Run:
     with TemporaryFile() as output:
         started, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, stdout=output)
+        process = psutil.Popen(list(map(str, command)), stdout=output, env=os.environ | _PRIVATE)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
             time.sleep(0.01)
         seconds = time.perf_counter() - started
+        assert may_fail or not process.returncode, command
         output.seek(0)
-        check(json.load(output), _expected(size))
-    return seconds, peak
+        return Run(seconds, peak, output.read().decode())
+
+
+def _asked(size: int) -> tuple[float, float]:
+    """Seconds and memory, on a workbook that GEDA has not seen."""
+    forget_values()
+    done = run(GEDA, "ask", data.xlsx(size), "-p", PROMPT, "--json")
+    check(json.loads(done.output), expected(size))
+    return done.seconds, done.peak
+
+
+def forget_values() -> None:
+    for kept in Path(os.environ["GEDA_HOME"], "cache").glob("values-*"):
+        shutil.rmtree(kept)
 
 
 def _pandasai_python() -> Path:

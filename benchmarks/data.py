@@ -19,6 +19,7 @@ CHANNELS = ["Online", "Retail", "Wholesale"]
 _SYLLABLES = ["Bra", "Dor", "Fen", "Gul", "Kap", "Lum", "Mir", "Nov", "Pex", "Tov"]
 NAMES = [f"{a}{b}{c}".title() for a in _SYLLABLES for b in _SYLLABLES for c in _SYLLABLES]
 PRODUCTS = [f"{name}ite" for name in NAMES[::25]]
+_OTHER_WORDS = ["ref", "day", "zone", "route", "kind", "owner", "count", "score", "weight", "done"]
 _TEXTS = ["Order ID", "Region", "Channel", "Product", "Customer"]
 
 
@@ -75,6 +76,57 @@ def xlsx(size: int) -> Path:
             start, end, pieces = bodies[name]
             body = "".join(pieces).encode()
             new.writestr(name, content[: content.index(start)] + body + content[content.index(end) :])
+    return path
+
+
+def csv(size: int) -> Path:
+    path = CACHE / f"data-1-{size}" / "Orders.csv"
+    if not path.exists():
+        with replacing(path) as stream:
+            orders(size).to_csv(stream, index=False)
+    return path
+
+
+def padded(size: int, empty: int) -> Path:
+    """With rows under the data that hold nothing but a format, as filling whole columns leaves."""
+    path = CACHE / f"data-1-{size}-{empty}" / "Orders.xlsx"
+    if path.exists():
+        return path
+    row = '<row r="{0}">' + "".join(f'<c r="{chr(65 + n)}{{0}}" s="1"/>' for n in range(10)) + "</row>"
+    rows = "".join(map(row.format, range(size + 2, size + 2 + empty))).encode()
+    with replacing(path) as stream, ZipFile(xlsx(size)) as old, ZipFile(stream, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            content = old.read(name).replace(b":J%d" % (size + 1), b":J%d" % (size + 1 + empty))
+            new.writestr(name, content.replace(b"</sheetData>", rows + b"</sheetData>"))
+    return path
+
+
+def many_sheets(count: int) -> Path:
+    """Orders, and then sheets that each have other columns."""
+    path = CACHE / f"sheets-1-{count}" / "Company.xlsx"
+    if path.exists():
+        return path
+    with (
+        replacing(path) as stream,
+        xlsxwriter.Workbook(stream, {"default_date_format": "yyyy-mm-dd"}) as book,
+    ):
+        for number in range(count):
+            header, *rows = rows_of(orders(100, number))
+            own = [f"{name} {word}" for name, word in zip(NAMES[number * 5 :], _OTHER_WORDS, strict=False)]
+            sheet = book.add_worksheet(NAMES[number * 5] if number else "Orders")
+            for row, cells in enumerate([own if number else header, *rows]):
+                sheet.write_row(row, 0, cells[: 10 - number % 4])
+    return path
+
+
+def too_large() -> Path:
+    """240 MB, with no more rows than a sheet but too many cells."""
+    path = CACHE / "too-large" / "Wide.csv"
+    if not path.exists():
+        with replacing(path) as stream:
+            stream.write(",".join(f"Figure {number}" for number in range(40)).encode() + b"\n")
+            for thousand in range(1000):
+                stream.write((",".join(f"{thousand:03}.{n % 10}" for n in range(40)).encode() + b"\n") * 1000)
     return path
 
 

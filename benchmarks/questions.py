@@ -1,7 +1,9 @@
 """New questions on data that is already loaded."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from itertools import islice, product
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,6 +11,7 @@ import pandas as pd
 from benchmarks import data
 from benchmarks.measuring import Effort, Figure, check, medians, ratio, spoken, timed
 from geda.assistant import Assistant, Context
+from geda.hosts.files import FileHost
 from geda.settings import Settings
 from geda.sheets import Workbook
 
@@ -89,6 +92,28 @@ def fifty(effort: Effort) -> Iterator[Figure]:
     once(0)
     ours, theirs = medians(once(n + 1) for n in range(2 * effort.rounds))
     yield ratio("a question with 50 workbooks open", ours, "with one", theirs, 2)
+
+
+def sheets(effort: Effort) -> Iterator[Figure]:
+    count, prompt = 200 // effort.shrink, "total revenue by region"
+    expected = data.orders(100).groupby("Region")["Revenue"].sum()
+
+    def once(n: int) -> tuple[float, float]:
+        path = Path(shutil.copy(data.many_sheets(count), f"Company {n}.xlsx"))
+        host = FileHost([path], Path(f"edited {n}"))
+        assistant = Assistant(Settings(), [host])
+        assistant.warm_up()
+        first, _ = timed(lambda: assistant.ask(prompt))
+        host.apply(assistant.ask("add a column Double = Units * 2").edits)
+        assert host.copies()
+        after, answer = timed(lambda: assistant.ask(prompt))
+        check(answer.model_dump(), expected)
+        return after, first
+
+    ours, theirs = medians(once(n) for n in range(max(1, effort.rounds // 2)))
+    yield ratio(
+        f"the first question after an edit, with {count} sheets", ours, "the very first", theirs, 0.25
+    )
 
 
 def _others(size: int) -> Iterator[Workbook]:

@@ -248,7 +248,7 @@ def test_a_folder_is_followed_and_only_changed_files_are_read_again(tmp_path):
     host = FileHost([tmp_path, first])
     book, broken = host.workbooks()
     assert not broken.sheets and "damaged" in broken.notes[0]
-    assert host.workbooks()[0] is book is read_workbook(first)
+    assert host.workbooks()[0] is book and book.sheets is read_workbook(first).sheets
     make(first, [["Item", "Units"], ["Pen", 9]])
     os.utime(first, ns=(1, 1))
     make(tmp_path / "c.xlsx")

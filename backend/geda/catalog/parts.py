@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from geda.catalog import concepts, places
@@ -89,10 +90,14 @@ def lined_up(first: Part, part: Part) -> dict[str, Column] | None:
         return None
     columns = dict(part.shape)
     lacking = [key for key in first.shape if key not in columns]
+    missing = 0
     for key in lacking:  # a misspelt header
-        slips = [own for own in columns if own not in first.shape and _is_slip(own, key)]
+        near = process.extract(key, list(columns), scorer=OSA.distance, score_cutoff=2, limit=None)
+        slips = [own for own, _, _ in near if own not in first.shape and _is_slip(own, key)]
         if len(slips) == 1:
             columns[key] = columns.pop(slips[0])
+        elif (missing := missing + 1) > 1:
+            return None
     shared = [key for key in first.shape if key in columns]
     if len(shared) == len(first.shape) == len(columns):
         return columns

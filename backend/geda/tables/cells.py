@@ -120,6 +120,11 @@ class Cells:
         listed: list[Any] = self.objects().tolist()
         return listed
 
+    def is_same(self, other: "Cells") -> bool:
+        """As two readings of the same cells are. Others with the same content may differ in their pools."""
+        pairs = (self.types, other.types), (self.values, other.values), (self.pool, other.pool)
+        return all(np.array_equal(ours, theirs) for ours, theirs in pairs)
+
     def holds(self, error: CellError) -> bool:
         return error in self.pool[self.values[self.types == ERROR].astype(np.intp)].tolist()
 

@@ -23,6 +23,9 @@ class Formulas(Mapping[Position, str]):
 
         return shifted(text, at[0] - origin[0], at[1] - origin[1])
 
+    def __eq__(self, other: object) -> bool:
+        return (isinstance(other, Formulas) and self.stored == other.stored) or super().__eq__(other)
+
     def __contains__(self, at: object) -> bool:
         return at in self.stored
 
