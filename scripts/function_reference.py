@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel
 
-from geda.plans.library import Function, own_functions
+from geda.plans.library import Function, Library
 from geda_functions import Data
 from geda_functions.arguments import Filter, Group, Having, Measure
 
@@ -24,7 +24,7 @@ _PLAIN = {str: "text", float: "number", int: "whole number", bool: "true or fals
 
 
 def reference() -> str:
-    functions = own_functions().values()
+    functions = Library().values()
     index = ["| function | does |", "| --- | --- |"]
     index += [f"| [`{function.name}`](#{function.name}) | {function.summary} |" for function in functions]
     types = map(_type, (Filter, Group, Measure, Having))

@@ -8,10 +8,10 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from geda.errors import GedaError
+from geda.home import SETTING_PREFIXES
 from geda.store import Store
 
 _TRUSTED = "trusted folder 1"  # with the record's version
-_PREFIXES = ("GEDA_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AZURE_")
 _HARMLESS = ("FISCAL_YEAR_START", "MODEL_TIMEOUT", "MODEL_CONTEXT", "SERVICE_TIMEOUT", "CODE_ROUNDS")
 _NO, _YES = ("0", "false", "no", "off"), ("1", "true", "yes", "on")
 _CAREFUL = {"SHARE_VALUES": _NO, "OFFLINE": _YES, "PLANNER": ("builtin",), "CODE": ("off",)}
@@ -24,7 +24,9 @@ class FolderSettings:
             found = dotenv_values(self.path, encoding="utf-8-sig") if self.path.is_file() else {}
         except (OSError, UnicodeDecodeError):
             raise GedaError(f"{self.path} cannot be read; save it as UTF-8, or move it away.") from None
-        self._values = {n.upper(): v for n, v in found.items() if v and n.upper().startswith(_PREFIXES)}
+        self._values = {
+            n.upper(): v for n, v in found.items() if v and n.upper().startswith(SETTING_PREFIXES)
+        }
         # These can run code, or send a key or data somewhere.
         self.risky = {name: value for name, value in self._values.items() if not _is_harmless(name, value)}
 

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 from typing import Any, Literal
 
-import platformdirs
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from geda.errors import GedaError
+from geda.home import home_folder
 from geda.providers import parts_of
 
 
@@ -17,7 +17,7 @@ class Settings(BaseSettings):
         env_prefix="GEDA_", env_ignore_empty=True, extra="ignore", populate_by_name=True
     )
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("GEDA", appauthor=False))
+    home: Path = Field(default_factory=home_folder)
     token: SecretStr | None = None
     allowed_hosts: str = ""
 

@@ -2,15 +2,13 @@
 
 import pytest
 
-from geda.plans.library import own_functions
+from geda.plans.library import Library
 from tests.edits.jobs import JOBS
 from tests.edits.sites import contents, everything
 
 
 def test_the_jobs_use_every_operation():
-    operations = {
-        name for name, own in own_functions().items() if own.run.__module__.startswith("geda.edits")
-    }
+    operations = {name for name, own in Library().items() if own.run.__module__.startswith("geda.edits")}
     assert operations - {call.function for calls, _ in JOBS.values() for call in calls} == set()
 
 

@@ -138,7 +138,7 @@ def test_mcp_reaches_a_running_backend_and_its_edits_wait(own, home):
         _, (edit,) = talk(server, ("ask", {"prompt": f"Import {HOMES}"}))
     assert "until the user chooses Apply" in edit.structured_content["edit"]
     assert own.files.copies() == {}
-    assert [preview.areas[0].sheet for preview in own.proposals.take(None)] == [f"CBS {HOMES}"]
+    assert [preview.changes[0].sheet for preview in own.proposals.take(None)] == [f"CBS {HOMES}"]
 
 
 def test_python_api(orders):

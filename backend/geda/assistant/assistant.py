@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -94,7 +95,7 @@ class Assistant:
         plan: dict[str, Any] | None = None,
     ) -> Answer:
         """With a `plan`, as from a form, that is run and the prompt is only its title."""
-        conversation = conversation or Conversation()
+        conversation, prompt = conversation or Conversation(), prompt.encode(errors="replace").decode()
         with conversation.lock:
             last = conversation.exchanges[-1] if conversation.exchanges else Exchange("", "")
             clicked = plan is not None or prompt.strip() in last.options
@@ -116,6 +117,12 @@ class Assistant:
     def rerun(self, plan: dict[str, Any], context: Context = NOWHERE) -> Answer:
         """A remembered plan on today's data. No planner and no model is involved."""
         return guarded(lambda: _replayed(_parsed(plan), self.surroundings(context)))
+
+    def over(self, hosts: Sequence[Host]) -> "Assistant":
+        """For other workbooks, with all that this one has loaded."""
+        other = copy(self)
+        other.hosts = hosts
+        return other
 
     def agent(self, model: ChatModel) -> Agent:
         return Agent(model, self.memory, self.warm_up)

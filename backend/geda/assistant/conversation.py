@@ -52,7 +52,7 @@ class ConversationFolder:
 
     def save(self, name: str, conversation: Conversation) -> None:
         """A full disk costs the follow-ups after a restart, and no answer."""
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._path(name).write_bytes(self._form.dump_json(conversation))
             if self._saved % 100 == 0:

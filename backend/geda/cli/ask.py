@@ -1,21 +1,14 @@
 """`geda ask` and `geda batch`."""
 
-import gc
 import json
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from geda.cli.handing import hand_over
 from geda.errors import GedaError
-
-if TYPE_CHECKING:
-    from geda.assistant import Assistant
-    from geda.hosts.files import FileHost
 
 
 def ask(
@@ -27,47 +20,21 @@ def ask(
     out: Annotated[Path | None, typer.Option(help="The folder for edited copies and charts.")] = None,
 ) -> None:
     """Answer a question about files."""
-    gc.disable()  # imports and cells are millions of objects that all stay, so collecting finds nothing
-    try:
-        host, assistant = _opened(paths, out)
-    finally:
-        gc.freeze()
-        gc.enable()
-    from geda.answers import Answer
-    from geda.assistant import Context, Conversation
-    from geda.cli.terminal import show, terminal_progress
-    from geda.plans.figures import save_chart
+    job = {"paths": [str(path.absolute()) for path in paths], "prompts": prompts}
+    if handed := None if out else hand_over(job):
+        answers = handed["answers"]
+    else:
+        from geda.cli.asking import answers_here
 
-    conversation = Conversation()
-    for number, prompt in enumerate(prompts, 1):
-        with terminal_progress() as progress:
-            answer = assistant.ask(prompt, conversation, Context(progress=progress))
-        try:
-            if out and answer.edits:
-                answer.notes += host.apply(answer.edits)
-                written = {host.copies()[edit.workbook_id] for edit in answer.edits}
-                answer.notes += [
-                    f"Wrote {path}."
-                    for path in written
-                    if not any(str(path) in note for note in answer.notes)
-                ]
-            elif answer.edits:
-                answer.notes.append("Nothing was written; pass --out DIR for an edited copy.")
-            if out and answer.chart and answer.show == "chart":
-                answer.notes += [f"Wrote {path}." for path in save_chart(answer.chart, _free(out, number))]
-        except GedaError as error:
-            answer = Answer(status="error", text=str(error))
-        except OSError as error:
-            answer = Answer(
-                status="error", text=f"Cannot write to {out} ({error.strerror}); choose another folder."
-            )
+        answers = answers_here(paths, prompts, out)
+    for answer in answers:
         if not as_json:
+            from geda.cli.terminal import show
+
             show(answer)
-        if answer.status == "error":
-            break
     if as_json:
-        _print_json(answer.model_dump(mode="json"))
-    raise typer.Exit(answer.status == "error")
+        _print_json(answer)
+    raise typer.Exit(answer["status"] == "error")
 
 
 def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "files", "turns"}.')]) -> None:
@@ -111,34 +78,5 @@ def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "f
         _print_json({"id": name, **answer.model_dump(mode="json")})
 
 
-def _opened(paths: list[Path], out: Path | None) -> tuple["FileHost", "Assistant"]:
-    """Reads the files while the rest of GEDA loads. A failure comes up again in the answer."""
-    from geda.cli.terminal import terminal_progress
-    from geda.hosts.files import FileHost
-
-    host = FileHost(paths, out)
-    with terminal_progress() as progress, ThreadPoolExecutor(1) as pool:
-        try:
-            reading = pool.submit(host.workbooks, progress)
-            from geda.assistant import Assistant
-            from geda.preferences import Preferences
-            from geda.settings import load_settings
-
-            assistant = Assistant(Preferences(load_settings()).settings(), [host])
-            with suppress(GedaError):
-                if assistant.model:
-                    assistant.warm_up(progress).load()
-            reading.exception()
-        finally:
-            progress.stop.set()  # so that Ctrl+C does not wait for the read
-    return host, assistant
-
-
 def _print_json(value: object) -> None:
     print(json.dumps(value), file=sys.stdout, flush=True)
-
-
-def _free(out: Path, number: int) -> Path:
-    """A name for a chart that no file there has."""
-    names = (f"chart-{number}{f' ({copy})' * (copy > 1)}" for copy in count(1))
-    return out / next(name for name in names if not any(out.glob(f"{name}.*")))

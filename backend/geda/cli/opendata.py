@@ -106,7 +106,7 @@ def _ask(table: str, prompt: str, as_json: bool) -> None:
         answer = Assistant(load_settings(), []).ask(
             prompt, context=Context(open_table=table, progress=progress)
         )
-    print(answer.model_dump_json(ensure_ascii=True)) if as_json else show(answer)
+    print(answer.model_dump_json(ensure_ascii=True)) if as_json else show(answer.model_dump(mode="json"))
     raise typer.Exit(answer.status == "error")
 
 

@@ -35,8 +35,11 @@ def serve(
     import signal
     import threading
     import webbrowser
-    from contextlib import closing, suppress
+    from contextlib import closing, nullcontext, suppress
+    from functools import partial
 
+    from geda.cli.asking import answers_there
+    from geda.cli.handing import taking_over
     from geda.install.manifest import DEFAULT_PORT
     from geda.server import running
     from geda.server.app import create_app
@@ -59,7 +62,8 @@ def serve(
         if not (no_browser or read_only) and (paths or demo or installation.port is None):
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up then too
-        with suppress(KeyboardInterrupt):
+        handed = taking_over(installation.settings.home, partial(answers_there, backend.assistant))
+        with suppress(KeyboardInterrupt), nullcontext() if read_only else handed:
             running.create_server(create_app(backend, read_only), certificate).run([listener])
 
 

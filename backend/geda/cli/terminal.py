@@ -1,15 +1,13 @@
 """Answers and progress in a terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from textwrap import shorten
+from typing import Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-from geda.answers import Answer
 from geda.progress import Progress
 
 _MOST_ROWS = 60
@@ -29,6 +27,7 @@ def terminal_progress() -> Iterator[Progress]:
         yield Progress(on_step=say)
         return
     from rich import progress as bars
+    from rich.console import Console
 
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn()
     with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
@@ -47,36 +46,54 @@ def terminal_progress() -> Iterator[Progress]:
         yield Progress(on_step=step, approve=approve if sys.stdin.isatty() else None)
 
 
-def show(answer: Answer) -> None:
-    console = Console(
-        markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=answer.status == "error"
-    )
-    console.print(answer.text, style="bold")
-    if answer.table and answer.table.rows and answer.show != "text":
+def show(answer: Mapping[str, Any]) -> None:
+    """From its JSON, so that an answer from a running backend needs none of GEDA loaded here."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    is_error = answer["status"] == "error"
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=is_error)
+    console.print(answer["text"], style="bold")
+    if (own := answer["table"]) and own["rows"] and answer["show"] != "text":
         table = Table(box=None, pad_edge=False)
-        for name, first in zip(answer.table.columns, answer.table.rows[0], strict=True):
+        for name, first in zip(own["columns"], own["rows"][0], strict=True):
             table.add_column(Text(name), justify="right" if isinstance(first, int | float) else "left")
-        formats = answer.table.formats or [None] * len(answer.table.columns)
-        for row in answer.table.rows[:_MOST_ROWS]:
+        formats = own["formats"] or [None] * len(own["columns"])
+        for row in own["rows"][:_MOST_ROWS]:
             table.add_row(
                 *(Text(_cell(value, style or "")) for value, style in zip(row, formats, strict=True))
             )
         console.print(table, soft_wrap=False)
-        if len(answer.table.rows) > _MOST_ROWS:
-            console.print(f"… {len(answer.table.rows) - _MOST_ROWS:,} more rows; --json has them.")
-    cells = [f"[{source.workbook}]{source.sheet}!{source.range}" for source in answer.sources]
-    used = answer.usage
-    details = [
-        *(f"Option: {option}" for option in answer.options),
-        *(f"Code that a model wrote:\n{code.text}" for code in answer.code),
-        *([f"Read as: {answer.reading}"] if answer.reading else []),
-        *([f"Cells: {', '.join(cells[:8])}{' …' * (len(cells) > 8)}"] if cells else []),
-        *([f"Formula: {answer.formula}"] if answer.formula else []),
-        *([f"Model: {used.calls} calls, {used.prompt_tokens + used.reply_tokens:,} tokens"] if used else []),
-        *(f"Note: {note}" for note in answer.notes),
-    ]
-    for line in details:
+        if len(own["rows"]) > _MOST_ROWS:
+            console.print(f"… {len(own['rows']) - _MOST_ROWS:,} more rows; --json has them.")
+    for line in _branches(answer["tree"]):
+        console.print(line)
+    for line in _details(answer):
         console.print(line, style="dim")
+
+
+def _branches(tree: Sequence[Mapping[str, Any]], depth: int = 0) -> Iterator[str]:
+    for branch in tree:
+        yield "  " * depth + branch["label"]
+        yield from _branches(branch["branches"], depth + 1)
+
+
+def _details(answer: Mapping[str, Any]) -> Iterator[str]:
+    yield from (f"Option: {option}" for option in answer["options"])
+    yield from (f"Code that a model wrote:\n{code['text']}" for code in answer["code"])
+    if answer["reading"]:
+        yield f"Read as: {answer['reading']}"
+    if cells := [
+        f"[{one['workbook']}]{one['sheet']}!{shorten(one['range'].replace(',', ', '), 60)}"
+        for one in answer["sources"]
+    ]:
+        yield f"Cells: {', '.join(cells[:8])}{' …' * (len(cells) > 8)}"
+    if answer["formula"]:
+        yield f"Formula: {answer['formula']}"
+    if used := answer["usage"]:
+        yield f"Model calls: {used['calls']}, with {used['prompt_tokens'] + used['reply_tokens']:,} tokens"
+    yield from (f"Note: {note}" for note in answer["notes"])
 
 
 def _cell(value: object, number_format: str) -> str:

@@ -3,10 +3,11 @@
 import inspect
 import pkgutil
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -83,9 +84,6 @@ class Function:
         return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
 
 
-Library = Mapping[str, Function]
-
-
 # Each module in these has the function of its own name.
 _PACKAGES = (
     "geda_functions.library",
@@ -96,9 +94,35 @@ _PACKAGES = (
 )
 
 
-def own_functions() -> dict[str, Function]:
-    return {
-        module.name: Function(getattr(import_module(f"{package}.{module.name}"), module.name))
-        for package in _PACKAGES
-        for module in pkgutil.iter_modules(import_module(package).__path__)
-    }
+class Library(Mapping[str, Function]):
+    """GEDA's functions, each imported when it is first used, and the team's."""
+
+    def __init__(self) -> None:
+        self._modules = {
+            module.name: f"{package}.{module.name}"
+            for package in _PACKAGES
+            for module in pkgutil.iter_modules(_folders(package))
+        }
+        self._loaded: dict[str, Function] = {}
+        self.team: dict[str, Function] = {}
+
+    def __getitem__(self, name: str) -> Function:
+        if name in self.team:
+            return self.team[name]
+        if name not in self._loaded:
+            self._loaded.setdefault(name, Function(getattr(import_module(self._modules[name]), name)))
+        return self._loaded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._modules or name in self.team
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self._modules, *self.team])
+
+    def __len__(self) -> int:
+        return len(self._modules) + len(self.team)
+
+
+def _folders(package: str) -> list[str]:
+    root, *below = package.split(".")
+    return [str(Path(folder, *below)) for folder in import_module(root).__path__]

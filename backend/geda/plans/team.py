@@ -9,14 +9,14 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
-from geda.plans.library import Function, own_functions
+from geda.plans.library import Function, Library
 
 ENTRY_POINTS = "geda.functions"
 
 
-def load_library(folder: Path | None) -> tuple[dict[str, Function], list[str]]:
+def load_library(folder: Path | None) -> tuple[Library, list[str]]:
     """GEDA's functions and the team's, and a note on each that could not be used."""
-    library, notes = own_functions(), []
+    library, notes = Library(), []
     if folder and not folder.is_dir():
         notes.append(f"The functions folder {folder} does not exist; mend GEDA_FUNCTIONS.")
     for origin, load in _origins(folder):
@@ -30,7 +30,7 @@ def load_library(folder: Path | None) -> tuple[dict[str, Function], list[str]]:
             if fault := "its name is taken" if function.name in library else _fault(function):
                 notes.append(f"The function {function.name} of {origin} was not loaded: {fault}.")
             else:
-                library[function.name] = function
+                library.team[function.name] = function
     return library, notes
 
 

@@ -1,0 +1,12 @@
+"""GEDA's per-user folder, found without loading the settings."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+SETTING_PREFIXES = ("GEDA_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AZURE_", "OLLAMA_")
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get("GEDA_HOME") or platformdirs.user_data_path("GEDA", appauthor=False))

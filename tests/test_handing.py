@@ -1,0 +1,56 @@
+"""`geda ask` lets a running backend answer, but only one with its own settings."""
+
+import json
+import threading
+from functools import partial
+
+from typer.testing import CliRunner
+
+from geda.assistant import Assistant
+from geda.cli import app
+from geda.cli.asking import answers_there
+from geda.cli.handing import hand_over, taking_over
+from geda.settings import Settings
+
+
+def test_a_running_backend_answers_from_the_named_file_as_it_is_now(home, monkeypatch):
+    def total():
+        arguments = ["ask", "a.csv", "-p", "units by item", "-p", "total units", "--json"]
+        return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)["value"]
+
+    def work(job, gone):
+        jobs.append(job)
+        return partial(answers_there, Assistant(Settings(), []))(job, gone)
+
+    jobs = []
+    with taking_over(home, work):
+        for units in (2, 20):
+            (home / "a.csv").write_text(f"Item,Units\nDesk,1\nLamp,{units}\n", encoding="utf-8")
+            assert total() == 1 + units
+        monkeypatch.setenv("GEDA_FISCAL_YEAR_START", "4")
+        assert (total(), len(jobs)) == (21, 2)
+        monkeypatch.delenv("GEDA_FISCAL_YEAR_START")
+        left_behind = (home / "running.json").read_bytes()
+    (home / "running.json").write_bytes(left_behind)  # as after a kill
+    assert (total(), len(jobs)) == (21, 2)
+
+
+def test_the_work_stops_once_the_caller_has_gone(home, monkeypatch):
+    stopped = threading.Event()
+    with taking_over(home, lambda job, gone: gone.wait(30) and stopped.set()):
+        monkeypatch.setattr("geda.cli.handing.Connection.recv_bytes", _leaving(), raising=True)
+        assert hand_over({}) is None
+        assert stopped.wait(30)
+
+
+def _leaving():
+    from multiprocessing.connection import Connection
+
+    receive = Connection.recv_bytes
+
+    def leave(self, limit=None):  # the handshake gives a limit, and the wait for the answer does not
+        if limit is None and threading.current_thread() is threading.main_thread():
+            raise EOFError
+        return receive(self, limit)
+
+    return leave
