@@ -32,7 +32,7 @@ def script(backend, monkeypatch):
 
     def use(answer):
         monkeypatch.setattr(
-            backend.state.assistant, "ask", lambda prompt, _, context: answer(prompt, context)
+            backend.state.assistant, "ask", lambda prompt, _, context, plan=None: answer(prompt, context)
         )
 
     return use
