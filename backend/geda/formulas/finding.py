@@ -124,6 +124,7 @@ class Finder:
         ]
         items = dict.fromkeys(item for mark in marks for item in self._by_word.get(mark, ()))
         found = [Match(item, fit) for item in items if (fit := _fit(words, core, item))]
+        found = [match for match in found if not match.item.text or match.item.first in self.model.named]
         if _RATES & {*words}:  # a tax rate is no tax
             found = [
                 m
@@ -155,12 +156,28 @@ class Finder:
         distinct: dict[tuple[Spot, ...], Match] = {}
         for match in sorted((m for m in matches if m.fit == matches[0].fit), key=lambda m: m.item.defined):
             distinct.setdefault(tuple(map(self._origin, match.item.periods)), match)
-        # A row that shows one input in every period is that input.
-        return [m for key, m in distinct.items() if len(key) == 1 or tuple(set(key)) not in distinct]
+        # A row that shows one input in every period is that input, and so are its values for each scenario.
+        rows = {m.item.first[:2] for m in distinct.values() if len(m.item.cells) == 1}
+        return [
+            match
+            for key, match in distinct.items()
+            if len(match.item.cells) == 1
+            or not ((key[:1] in distinct and len(set(key)) == 1) or match.item.first[:2] in rows)
+        ]
 
     def is_input(self, item: Item) -> bool:
-        return not any(map(self.model.formula, item.periods)) and any(
-            s in self.model.read for s in item.periods
+        """Typed and read by a formula, or picked from the scenarios in its own row."""
+        model, spot = self.model, item.first
+        block = model.graph.block_at(spot) if len(item.cells) == 1 and model.formula(spot) else None
+        picked = block is not None and block.linked.outermost in (
+            "CHOOSE",
+            "INDEX",
+            "OFFSET",
+            "HLOOKUP",
+            "XLOOKUP",
+        )
+        return (picked or not any(map(model.formula, item.periods))) and any(
+            s in model.read for s in item.periods
         )
 
     def at_key(self, item: Item, key: Phrase) -> list[Spot]:
@@ -168,16 +185,12 @@ class Finder:
         periods = item.periods
         if len(item.cells) > 1 and (end := re.fullmatch(r"(first|last|final) (\w+)", " ".join(key))):
             spot = periods[0 if end[1] == "first" else -1]
-            said = " ".join(key_words(phrase(item.cells[spot])))
-            step = (
-                "year"
-                if said.isdigit()
-                else "month"
-                if said.partition(" ")[0] in _MONTHS
-                else said.partition(" ")[0]
-            )
-            return [spot] * (end[2] in (step, "period"))
-        found = [spot for spot, own in item.cells.items() if key_words(phrase(own)) == key]
+            return [spot] * (end[2] in (_step(item.cells[spot]), "period"))
+        keys = {spot: key_words(phrase(own)) for spot, own in item.cells.items()}
+        found = [spot for spot, own in keys.items() if own == key]
+        if not found and len(key) == 1 and key[0] in _MONTHS:  # in a single year it needs no year
+            found = [spot for spot, own in keys.items() if own[:1] == key]
+            found = found * (len(found) == 1)
         return found or [item.total] * (key == ("total",)) if item.total else found
 
     @cached_property
@@ -188,7 +201,14 @@ class Finder:
             for end in ("first", "last", "final")
             for step in ("year", "month", "quarter", "period")
         }
-        return frozenset({key_words(phrase(key)) for key in every if key} | ends)
+        keys = {key_words(phrase(key)) for key in every if key}
+        return frozenset(keys | ends | {key[:1] for key in keys if key[:1] and key[0] in _MONTHS})
+
+    @cached_property
+    def steps(self) -> set[str]:
+        """How long the model's periods are: "year", "month"."""
+        rows = (item for item in self.model.items if len(item.periods) > 1 and not item.down)
+        return {_step(item.cells[item.periods[0]]) for item in rows}
 
     def area(self, text: str, home: int | None = None) -> Area | None:
         """Of an address. Without a sheet it is on `home`, or on the only one that has something there."""
@@ -284,8 +304,18 @@ class Finder:
         return spot
 
     def _feeds(self, typed: Item, line: Item) -> bool:
-        """Whether the input is where the line starts, as "Starting units" is for "Units"."""
-        return self._origin(line.first) == typed.first
+        """Whether the input is where the line starts, as "Starting units" is for "Units", or its rate, as
+        "Duty per litre" is for "Duty".
+        """
+        per = " per " in typed.label and any(
+            spot in self.model.graph.downstream([typed.first.area]) for spot in line.periods[-1:]
+        )
+        return per or self._origin(line.first) == typed.first
+
+
+def _step(key: str) -> str:
+    first = " ".join(key_words(phrase(key))).partition(" ")[0]
+    return "year" if first.isdigit() else "month" if first in _MONTHS else first
 
 
 def asks_for_total(words: Phrase, item: Item) -> bool:

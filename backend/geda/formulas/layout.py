@@ -16,6 +16,7 @@ from geda.tables.text import shown
 
 # Labels are looked for in the first and last rows of a sheet. One without formulas is data, past its title.
 _FIRST_ROWS, _FIRST_ROWS_OF_DATA, _LAST_ROWS, _COLUMNS = 3_000, 300, 30, 700
+_LONGEST = 80  # characters; a longer text is a remark
 _REPEATS = 6  # a label that occurs more often is a value of a table
 
 _UNIT = re.compile(
@@ -24,7 +25,10 @@ _UNIT = re.compile(
     r"|'?000s?|p\.?a\.?|per \w+|\w{0,3}/\w+|\w|[0-9.]+)?[^\w]*"
 )
 _STEP = re.compile(r"(?i)(?:forecast |model |project )?(year|month|quarter|period|week|day)s?(?: no\.?| #)?")
-_NO_MEANING = re.compile(r"(?i)(?:value|amount|input|figure|result|assumption|number|output)s?(?: \(.*\))?")
+_NO_MEANING = re.compile(
+    r"(?i)(?:value|amount|input|figure|result|assumption|number|output|live|selected|active|in use)s?"
+    r"(?: case)?(?: \(.*\))?"
+)
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,17 @@ class Line:
     around: str = ""  # the heading of its section
     unit: str = ""  # the other texts in its row
     down: bool = False
+    text: bool = False  # it holds a word, such as the name of a scenario
 
 
 @dataclass
 class Layout:
     lines: list[Line] = field(default_factory=list)
     headers: dict[int, dict[int, str]] = field(default_factory=dict)  # by row, then by column
+
+    alone: set[Position] = field(
+        default_factory=set
+    )  # the only figure of a row, under a header meant for more
 
     def header_of(self, row: int, column: int) -> str:
         rows = list(self.headers)
@@ -64,6 +73,8 @@ def names_of(sheet: Sheet, row: int, column: int) -> tuple[str, str]:
     header = layout_of(sheet).header_of(row, column)
     cells = list(sheet.rows[row][: min(column, _COLUMNS)]) if row < len(sheet.rows) else []
     label = next((own for own, *_ in reversed(_groups([*cells, 0.0]))), "")
+    if label and header and not _is_period(header) and (row, column) in layout_of(sheet).alone:
+        return label, ""
     if label and (not header or _is_period(header)):
         return label, header
     if header:
@@ -92,13 +103,23 @@ def _read(sheet: Sheet) -> Layout:
         filled = [column for column, cell in enumerate(cells) if cell is not None and cell != ""]
         if header := _header(cells, filled, rows.get(number - 1), rows.get(number + 1)):
             layout.headers[number], header_row = header, number
+            if len(filled) == 2 and _is_text(cells[filled[1]]):  # unless a formula reads it, it is a header
+                layout.lines.append(Line(header[filled[0]], {(number, filled[1]): ""}, section, text=True))
             continue
         if len(filled) == 1 and _is_text(cells[filled[0]]):
             section = _label(cells[filled[0]])
         groups = _groups(cells)
         for label, unit, places in groups:
             keys = {(number, column): layout.header_of(number, column) for column in places}
+            if len(places) == 1 and len(filled) + 1 < len(layout.headers.get(header_row, ())):
+                layout.alone.add((number, places[0]))
+            unnamed = [at for at, key in keys.items() if not key]
+            if len(unnamed) == 1 < len(keys) and not any(map(_is_period, keys.values())):
+                # The value in use, beside those of each scenario.
+                layout.lines.append(Line(label, {unnamed[0]: keys.pop(unnamed[0])}, section, unit))
             layout.lines.append(Line(label, keys, section, unit))
+        if len(filled) == 2 and all(_is_text(cells[column]) for column in filled):
+            layout.lines.append(Line(_label(cells[filled[0]]), {(number, filled[1]): ""}, section, text=True))
         key = groups[0][0] if groups else None
         for column in filled if header_row >= 0 and count <= first + _LAST_ROWS else ():
             if _is_figure(cells[column]) and column in layout.headers[header_row]:
@@ -136,7 +157,7 @@ def _header(
         amid = above is not None and sum(above[column] not in ("", None) for column in filled) > 1
         over_figures = sum(_is_figure(below[column]) for column in filled) if below else 0
         after_figures = above is not None and any(_is_figure(above[column]) for column in filled)
-        found = not amid or over_figures > after_figures
+        found = (not amid or over_figures > after_figures) and (len(filled) > 2 or filled[1] - filled[0] == 1)
     elif all(isinstance(cell, date) for cell in figures):
         found = len(figures) > 2 and min(steps) > 0
     elif len(figures) < 2 or steps != {1}:
@@ -169,7 +190,7 @@ def _groups(cells: Sequence[Cell]) -> list[tuple[str, str, list[int]]]:
     found = []
     for (texts, places), (after, more) in zip(groups, [*groups[1:], ([], [])], strict=False):
         label = next((text for text in texts if not _UNIT.fullmatch(text)), texts[0])
-        if places and len(label) < 100:
+        if places and len(label) < _LONGEST:
             found.append(
                 (label, " ".join(t for t in [*texts, *(() if more else after)] if t != label), places)
             )
@@ -228,4 +249,4 @@ def _is_text(cell: Cell) -> bool:
 
 
 def _label(cell: Cell, monthly: bool = False) -> str:
-    return f"{cell:%b %Y}" if monthly and isinstance(cell, date) else shown(cell).rstrip(": =")
+    return f"{cell:%b %Y}" if monthly and isinstance(cell, date) else shown(cell).rstrip(": =")[:_LONGEST]

@@ -19,6 +19,9 @@ from geda_functions.engine import wording
 from geda_functions.result import Heading
 
 _RATE = re.compile(r"(?i)%|\b(?:rate|growth|margin|share|percent\w*|irr|wacc|yield|churn|inflation)\b")
+_RESULT = re.compile(
+    r"(?i)\b(?:npv|irr|present value|(?:equity|enterprise) value|profit|net income|ebit\w*|payback|cash)\b"
+)
 MOST_RESULTS = 12
 
 
@@ -32,6 +35,8 @@ class Item:
     unit: str = ""
     down: bool = False  # a column under its header
     defined: bool = False  # the label is a defined name
+    text: bool = False  # it holds a word; only if a formula reads that is it an input
+    adds_up: bool = False  # its last cell is the sum of the others, whatever its header says
 
     @property
     def first(self) -> Spot:
@@ -54,7 +59,8 @@ class Item:
 
     @cached_property
     def _sums(self) -> list[Spot]:
-        return [spot for spot, key in self.cells.items() if "total" in key.casefold()]
+        named = [spot for spot, key in self.cells.items() if "total" in key.casefold()]
+        return named or list(self.cells)[-1:] * self.adds_up
 
 
 class Model:
@@ -72,7 +78,11 @@ class Model:
             self.progress.check()
             for line in layout_of(sheet).lines:
                 cells = {Spot(index, *at): key for at, key in line.cells.items()}
-                found.append(Item(line.label, cells, f"{line.around} {sheet.name}", line.unit, line.down))
+                ends = list(line.cells)
+                whole = len(ends) > 2 and f"=SUM({Box(*ends[0], *ends[-2]).address})"
+                adds_up = sheet.formulas.get(ends[-1], "").replace("$", "") == whole
+                around = f"{line.around} {sheet.name}"
+                found.append(Item(line.label, cells, around, line.unit, line.down, False, line.text, adds_up))
         numbers = {sheet.name.casefold(): index for index, sheet in enumerate(self.book.sheets)}
         for name, text in self.book.names.items():
             try:
@@ -93,16 +103,35 @@ class Model:
         return graph.marks(area for read, area in every if not read.loose)
 
     @cached_property
+    def named(self) -> Marks:
+        """The cells that a formula singles out, as it does an assumption."""
+        return self.graph.marks(
+            Area(read.sheet, read.reference.box)
+            for block in self.graph.blocks
+            for read in block.reads
+            if read.reference.form == "cell" and (all(read.reference.fixed) or block.box[:2] == block.box[2:])
+        )
+
+    @cached_property
     def headlines(self) -> list[Spot]:
-        """Single figures that nothing reads, and those on the same sheet, which a verdict may read."""
-        single = [i.first for i in self.items if len(i.cells) == 1 and not i.down and self.formula(i.first)]
-        sheets = {spot.sheet for spot in single if spot not in self.read}
-        return [spot for spot in dict.fromkeys(single) if spot.sheet in sheets]
+        """Single calculated figures that feed no row or column: first those that sound like a result, then
+        those that nothing reads.
+        """
+        labels = {i.first: i.label for i in self.items[::-1] if len(i.cells) == 1 and not (i.down or i.text)}
+        found = [
+            spot
+            for spot in sorted(labels)
+            if self.formula(spot)
+            and all(p.block.box[:2] == p.block.box[2:] for _, p in self.graph.readers(spot.area))
+        ]
+        return sorted(found, key=lambda spot: (not _RESULT.search(labels[spot]), spot in self.read))
 
     @cached_property
     def results(self) -> list[Spot]:
         """The figures that the workbook is there to give, the likeliest first."""
-        own = [item for item in self.items if not item.defined and self.formula(item.periods[-1])]
+        own = [
+            item for item in self.items if not (item.defined or item.text) and self.formula(item.periods[-1])
+        ]
         ends = [item.total or item.periods[-1] for item in sorted(own, key=lambda item: not item.down)][::-1]
         final = [spot for spot in ends if spot not in self.read]
         last = [Spot(b.sheet, b.box.bottom, b.box.right) for b in self.graph.blocks[::-1]]

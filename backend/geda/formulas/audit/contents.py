@@ -93,7 +93,7 @@ def _read(text: str) -> float | None:
     found = parse_number(text) if text[:1] in "0123456789 -+.$€£(\xa0" and text.strip() else None
     return (
         None
-        if found is None or found.code or found.unit
+        if found is None or found.code or found.unit or (text.isdigit() and len(text) > 10)
         else found.point
         if found.point is not None
         else found.comma
@@ -234,7 +234,13 @@ def constants(model: Model) -> Iterator[Finding]:
                 compared = bool(near & {"=", "<>", ">", "<", ">=", "<="}) or (
                     piece.call.function == "IF" and not near & {"*", "/", "+", "-"} and number == int(number)
                 )
-                if number not in _HARMLESS and (number in inputs or not compared) and abs(number) > 1e-4:
+                power = pieces[at - 1 : at] == ("^",) and number == int(number)
+                if (
+                    number not in _HARMLESS
+                    and not power
+                    and (number in inputs or not compared)
+                    and abs(number) > 1e-4
+                ):
                     by_number[number].append((block, at))
     for number, places in by_number.items():
         areas = [Area(block.sheet, block.box) for block in dict.fromkeys(block for block, _ in places)]

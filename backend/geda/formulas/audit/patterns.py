@@ -196,6 +196,8 @@ def _judged(model: Model, gap: _Gap) -> Finding | None:
             gap.before + gap.after < 3 and not all(map(model.formula, beside))
         ):
             return None
+        if not amid and _is_history(model, gap):
+            return None
         held = f"holds {model.shown(spots[0])}" if len(spots) == 1 else "hold typed numbers"
         reason = (
             f"{'It' if len(spots) == 1 else 'They'} {held}, where the rest of the {where} has a formula "
@@ -227,6 +229,19 @@ def _judged(model: Model, gap: _Gap) -> Finding | None:
         )
         return Finding("Constant in a formula", [gap.area], reason, dict(fix), neighbour)
     return Finding("Formula unlike its neighbours", [gap.area], reason, dict(fix), neighbour)
+
+
+def _is_history(model: Model, gap: _Gap) -> bool:
+    """Typed figures at the end of a run are actuals if more follow, or other lines have them too."""
+    inward = -1 if gap.before else 1
+
+    def typed(spot: Spot) -> bool:
+        return min(spot) >= 0 and _is_number(model, spot) and not model.formula(spot)
+
+    others = (side for side in range(-30, 31) if side and min(gap.step(inward, side)) >= 0)
+    return typed(gap.step(-inward)) or any(
+        typed(gap.step(0, s)) and model.formula(gap.step(inward, s)) for s in others
+    )
 
 
 def _is_number(model: Model, spot: Spot) -> bool:

@@ -5,7 +5,7 @@ Formulas that reach outside the workbook are never among them, so an engine has 
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from io import BytesIO
 from typing import NamedTuple
@@ -106,7 +106,7 @@ def size_probe(graph: Graph, area: Area) -> list[str]:
 def _write_formulas(grid: dict[int, dict[int, str]], patch: Patch, number: int, manner: Manner) -> None:
     block, box = patch
     shape = Shape(block.linked, *block.box[:2])
-    if not block.shape.array:
+    if not (block.shape.array or "AGGREGATE" in block.functions):
         for column in range(box.left, box.right + 1):
             name = letters(column)
             rest = f'" t="n"><f t="shared" si="{number}"/></c>'
@@ -129,7 +129,7 @@ def _write_formulas(grid: dict[int, dict[int, str]], patch: Patch, number: int, 
 def _stored(formula: Formula, manner: Manner) -> str:
     pieces: list[Piece] = []
     now = manner.now
-    for piece in formula.pieces:
+    for piece in _without_aggregate(formula.pieces):
         last = pieces[-1] if pieces else None
         if piece == ")" and isinstance(last, Function) and last.name.upper() in excel.CLOCK:
             pieces[-1] = repr(number_of(now if last.name.upper() == "NOW" else now.date()))
@@ -138,6 +138,27 @@ def _stored(formula: Formula, manner: Manner) -> str:
         else:
             pieces.append(piece)
     return _text(stored_form(Formula(tuple(pieces))))
+
+
+def _without_aggregate(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """No engine knows the idiom AGGREGATE(15,6,list,k), the k-th smallest without errors. SMALL does the same
+    once the errors are text, and LARGE serves for 14.
+    """
+    depth, at = 0, 0
+    lists: list[int] = []  # the depths at which such a list is open
+    while at < len(pieces):
+        opening = "".join(map(str, pieces[at : at + 5])).upper().removeprefix("_XLFN.")
+        if isinstance(pieces[at], Function) and opening in ("AGGREGATE(14,6,", "AGGREGATE(15,6,"):
+            yield from (Function("LARGE" if "14" in opening else "SMALL"), Function("IFERROR"))
+            depth, at = depth + 1, at + 5
+            lists.append(depth)
+            continue
+        piece, at = pieces[at], at + 1
+        depth += (isinstance(piece, Function) or piece in ("(", "{")) - (piece in (")", "}"))
+        if piece == "," and lists[-1:] == [depth]:
+            lists.pop()
+            yield ',"")'
+        yield piece
 
 
 def _value(address: str, cell: Cell) -> str:

@@ -173,7 +173,7 @@ def _of_table(
         for f in (report.findings if report else ())
         if any(sheets[a.sheet] is part.sheet for a in f.areas)
     }
-    # The rows of a model differ in kind, so a blank among them is no gap.
+    # The rows of a model differ in kind, so a blank or a text among them is no flaw.
     statement = (
         report is not None
         and report.formulas > 0
@@ -187,7 +187,7 @@ def _of_table(
             and all(str(own).startswith("#") for own in flaw.examples)
         )
         as_text = flaw.problem == "Numbers stored as text" and "Number stored as text" in kinds
-        if not (errors or as_text or (statement and flaw.problem == "Blank cells")):
+        if not (errors or as_text or (statement and flaw.problem.startswith(("Blank", "Errors")))):
             details = (
                 f"{entry.name}{f', {flaw.column}' * bool(flaw.column)}: "
                 f"{wording.listing(flaw.examples, most=6)}"
@@ -202,15 +202,9 @@ def _of_table(
 
 def _is_model(report: Report, part: Part) -> bool:
     """A list of inputs, or a table that is mostly formulas."""
-    index, box, graph = report.model.book.sheets.index(part.sheet), part.table.box, report.model.graph
-    inputs = [
-        i
-        for i in report.model.items
-        if len(i.cells) == 1 and i.first.sheet == index and i.first in report.model.read
-    ]
-    return bool(graph.formulas.of(index, box).mean() > 0.4) or (
-        box.width <= 4 and len(inputs) > box.height / 2
-    )
+    model, box = report.model, part.table.box
+    index = model.book.sheets.index(part.sheet)
+    return bool(model.graph.formulas.of(index, box).mean() > 0.4 or model.named.of(index, box).sum() > 2)
 
 
 class _NoRates:

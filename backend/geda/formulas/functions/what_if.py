@@ -97,8 +97,19 @@ class _Row(NamedTuple):
 
 
 def _sum(model: Model, target: Target, after: dict[Spot, Cell]) -> _Row:
+    graph, cells = model.graph, model.graph.marks(spot.area for spot in target.periods)
+    subtotals = graph.marks(
+        patch.area
+        for area in cells.areas()
+        for read, patch in graph.readers(area)
+        if read.reference.form != "cell"
+    )
+    if subtotals & cells:
+        raise Unanswerable(
+            f"{target.name} has subtotals of its own; name the cell with the total that you mean."
+        )
     both = [[model.cell(spot) for spot in target.periods], [after[spot] for spot in target.periods]]
-    if any(isinstance(cell, CellError) for cells in both for cell in cells):
+    if any(isinstance(cell, CellError) for own in both for cell in own):
         raise Unanswerable(f"{target.name} has an error value, so it has no total.")
-    before, now = (math.fsum(number_of(cell) or 0 for cell in cells) for cells in both)
+    before, now = (math.fsum(number_of(cell) or 0 for cell in own) for own in both)
     return _Row(f"Total {target.name}", target.spots[0], before, now)

@@ -81,8 +81,13 @@ def with_periods(found: list[Mention], finder: Finder) -> list[Mention]:
             near = [n for n in labels if n != at]
             item = found[near[0]].matches[0].item if near else None
             said = {*phrase(f"{item.label} {item.unit}")} if item else set()
-            if said & {*_PER.get(own.text.casefold(), "").split(), *phrase(own.text)}:
+            unsaid = not said & {word for words in _PER.values() for word in words.split()}
+            if said & {*_PER.get(own.text.casefold(), "").split(), *phrase(own.text)} or (
+                unsaid and finder.steps == {own.text.casefold()}
+            ):
                 kept = [other for other in kept if other not in (own, found[at - 1])]
+            else:
+                own.kind = "unknown"
     return kept
 
 
@@ -139,7 +144,10 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
         ) < 1 else f"= {value:.15g}", f"at {model.shown(spot, value)}"
 
     def by(step: float, ending: str, size: str) -> tuple[str, str]:
-        return f"{step:+.12g}{ending}", f"{'up' if step > 0 else 'down'} by {size}"
+        turning = now < 0 and not ending and len(cells.spots) == 1
+        return f"{step:+.12g}{ending}", to(now + step)[
+            1
+        ] if turning else f"{'up' if step > 0 else 'down'} by {size}"
 
     def relative(step: float) -> tuple[str, str]:
         return by(step * 100, "%", f"{abs(step) * 100:.6g}%{' of itself' * share}")
@@ -147,6 +155,8 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
     def points(step: float) -> tuple[str, str]:
         return by(step * 100, " points", f"{abs(step) * 100:.6g} percentage points")
 
+    if amount.form == "text" or cells.item.text:
+        return [(f"= {amount.text}", f"set to {amount.text}")] * (amount.form == "text" and cells.item.text)
     if amount.form == "none":
         return [to(0)]
     if amount.form == "factor":

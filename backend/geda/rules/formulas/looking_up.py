@@ -19,7 +19,7 @@ def proposals(found: list[Mention], books: Books, book: Workbook, earlier: Call 
     rest = [
         own
         for own in found
-        if own.cue != "asking" and own.text.casefold() not in ("?", "and", "what about", "how about")
+        if own.cue != "asking" and own.text.casefold() not in ("?", "and", "when", "what about", "how about")
     ]
     if len(rest) == 1 and rest[0].kind == "period" and earlier and earlier.function == "look_up_label":
         label = earlier.arguments["label"]
@@ -105,21 +105,13 @@ def _is_ours(cells: Cells, label: Mention, books: Books, book: Workbook) -> bool
 
 
 def _in_a_model(cells: Cells, books: Books, book: Workbook) -> bool:
-    """A single cell that some formula names by itself, or what is calculated from such cells."""
-    model = books.finder(book).model
-    graph, spot = model.graph, cells.spots[0]
-    if not model.formula(spot):
-        return len(cells.item.cells) == 1 and any(
-            read.reference.form == "cell"
-            and (all(read.reference.fixed) or patch.block.box[:2] == patch.block.box[2:])
-            for read, patch in graph.readers(spot.area)
-        )
-    behind = graph.patches(graph.upstream([spot.area]))
-    return any(
-        read.reference.form == "cell"
-        and (all(read.reference.fixed) or read.sheet != p.block.sheet or len(cells.item.cells) == 1)
-        for p in behind
-        for read in p.block.reads
-    ) or (
-        len(cells.item.cells) == 1 and any(read.sheet != spot.sheet for p in behind for read in p.block.reads)
-    )
+    """An assumption, a single result, or a row that is calculated from assumptions."""
+    model, last = books.finder(book).model, cells.item.periods[-1]
+    if not model.formula(last):
+        return len(cells.item.cells) == 1 and last in model.named
+    reads = [
+        read for patch in model.graph.patches(model.graph.upstream([last.area])) for read in patch.block.reads
+    ]
+    if len(cells.item.cells) == 1:
+        return any(read.reference.form == "cell" or read.sheet != last.sheet for read in reads)
+    return any(read.reference.form == "cell" and all(read.reference.fixed) for read in reads)

@@ -39,7 +39,7 @@ class Mention:
     matches: list[Match] = field(default_factory=list)
     key: Phrase = ()  # of a period, or of a label once its period is known
     number: float = 0
-    form: Literal["plain", "percent", "points", "factor", "none"] = "plain"
+    form: Literal["plain", "percent", "points", "factor", "none", "text"] = "plain"
     signed: bool = False
     scaled: bool = False
 
@@ -84,6 +84,20 @@ def mentions(text: str, finder: Finder) -> list[Mention]:
         mention.text = " ".join(tokens[at : at + size])
         found.append(mention)
         at += size
+    return _with_texts(found, finder)
+
+
+def _with_texts(found: list[Mention], finder: Finder) -> list[Mention]:
+    """In "the scenario is Upside" and "the upside scenario", Upside is the amount."""
+    for at, label in enumerate(found):
+        if label.kind == "label" and label.matches[0].item.text:
+            for own in [*found[at + 1 : at + 4], *found[max(0, at - 1) : at]]:
+                known = (text for item in finder.model.items for text in (*item.cells.values(), item.label))
+                if own.kind != "cue" and (
+                    text := next((t for t in known if phrase(t) == phrase(own.text)), None)
+                ):
+                    own.kind, own.form, own.text = "amount", "text", text
+                    break
     return found
 
 
@@ -96,6 +110,7 @@ def _labels(words: tuple[str, ...], stems: Phrase, finder: Finder) -> list[Match
         for word, own in zip(words, stems, strict=True)
         if _CUES.get((word,), "asking") != "asking" or word[0].isdigit()
     }
+    roles |= {stems[0]} if words[:1] in _CUES else set()
     roles -= {own for own in roles if _is_grammar(own)}
     return [
         match

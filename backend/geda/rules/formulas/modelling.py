@@ -1,11 +1,13 @@
 """Questions that name a model's labels: what-if, goal seek, sensitivity, drivers and look-ups."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 
 from geda.plans.plan import Plan
 from geda.rules.formulas import looking_up
 from geda.rules.formulas.books import Books
+from geda.rules.formulas.following import followed
 from geda.rules.formulas.ranging import drivers, sensitivity
 from geda.rules.formulas.sentence import READINGS, Sentence
 from geda.rules.formulas.trying import trials
@@ -13,6 +15,7 @@ from geda.rules.proposal import Proposal
 
 _MOST_WORDS = 60
 _MOST_UNKNOWN = 3  # words without a role, past which a reading is not even offered
+_NEGATED = re.compile(r"(?i)n't\b|\b(?:not|never|unless|except)\b")
 _FOLLOWED = ("what_if", "goal_seek", "look_up_label", "sensitivity_table", "rank_drivers")
 
 
@@ -37,14 +40,14 @@ def read(text: str, books: Books, last: Plan | None) -> list[Proposal]:
 
 
 def _proposals(said: Sentence) -> list[Proposal]:
-    if sum(own.kind == "unknown" for own in said.found) > _MOST_UNKNOWN:
+    if sum(own.kind == "unknown" for own in said.found) > _MOST_UNKNOWN or _NEGATED.search(said.text):
         return []
     if "drivers" in said.cues:
         readings = drivers(said)
     elif "sensitivity" in said.cues:
         readings = sensitivity(said)
     else:
-        readings = trials(said)
+        readings = iter(list(followed(said)) or trials(said))
     kept = list(
         {words: (function, arguments) for words, function, arguments in islice(readings, READINGS)}.items()
     )

@@ -12,7 +12,7 @@ from geda.sheets import Workbook
 
 READINGS = 6  # more than could be offered
 _EXPLICIT = re.compile(
-    r"(?i)\b(?:if|suppos|assum|scenario|imagine|happen|need|requir|necessary|solve|goal|seek|impact"
+    r"(?i)\b(?:if|suppos|assum|scenario|case\b|imagine|happen|need|requir|necessary|solve|goal|seek|impact"
     r"|effect|affect|have to|must|would|can be)"
 )
 
@@ -29,17 +29,21 @@ class Sentence:
         self.sure = not any(own.kind in ("unknown", "period") for own in self.found) and all(
             map(is_literal, self.labels)
         )
+        self.text = text
         self.explicit = bool(_EXPLICIT.search(text)) or "break_even" in self.cues
         # "And at 10%?" goes on from the last answer.
         self.follows = earlier is not None and bool(
-            re.match(r"(?i)and\b|(?:what|how) about\b", text) or len(self.found) <= 3
+            re.match(r"(?i)and\b|(?:what|how) about\b", text) or (len(self.found) <= 3 and not self.labels)
         )
 
     def single(self, cells: Cells) -> list[Spot]:
         """Of a row of periods: its total, or else its first and last."""
-        if len(cells.spots) == 1 or cells.item.total:
-            return [cells.item.total if len(cells.spots) > 1 and cells.item.total else cells.spots[0]]
-        return [cells.spots[0], cells.spots[-1]]
+        total = cells.item.total
+        return (
+            [total]
+            if total and total in cells.spots
+            else list(dict.fromkeys([cells.spots[0], cells.spots[-1]]))
+        )
 
     def results(self) -> list[Cells]:
         items = {spot: item for item in self.model.items[::-1] for spot in item.cells}

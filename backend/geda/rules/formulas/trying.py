@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from geda.catalog.words import phrase
 from geda.formulas.finding import RESPELLED
 from geda.formulas.trials import Change
-from geda.plans.plan import Call
-from geda.rules.formulas.clauses import Cells, Clause, changes, meanings, pairings, with_periods
-from geda.rules.formulas.mentions import PROFITS, Mention, is_literal, mentions
+from geda.rules.formulas.clauses import Cells, Clause, changes, meanings, pairings
+from geda.rules.formulas.mentions import PROFITS, Mention, is_literal
 from geda.rules.formulas.sentence import READINGS, Reading, Sentence
 from geda_functions.engine import wording
 
@@ -19,9 +19,6 @@ from geda_functions.engine import wording
 def trials(said: Sentence) -> Iterator[Reading]:
     _drop_present_values(said)
     amounts = [own for own in said.found if own.kind == "amount"]
-    if said.follows and said.earlier and (readings := list(_followed(said, said.earlier, amounts))):
-        yield from readings
-        return
     if not said.labels or not (amounts or "break_even" in said.cues):
         return
     # "Top 3 by revenue" and "sales in June 2022" have labels and amounts too.
@@ -30,12 +27,44 @@ def trials(said: Sentence) -> Iterator[Reading]:
     for clauses in pairings(said.found):
         clauses = _shared(said, clauses)
         free = [own for own in said.labels if all(own is not clause.label for clause in clauses)]
-        if readings := list(islice(_goal_seeks(said, clauses, free), READINGS)) or list(
-            islice(_what_ifs(said, clauses, free), READINGS)
-        ):
+        seeks = list(islice(_goal_seeks(said, clauses, free), READINGS))
+        if readings := seeks or [
+            *_as_growth(said, clauses, free),
+            *islice(_what_ifs(said, clauses, free), READINGS),
+        ]:
             yield from readings
             return
+        if said.sure and len(clauses) == len(free) == 1:
+            yield from _unrelated(said, clauses[0], free[0])
+            return
         said.sure = said.sure and len(amounts) == 1
+
+
+def _as_growth(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
+    """ "Sales grow 5%" may be about the input called Sales growth."""
+    for at, clause in enumerate(clauses if re.search(r"(?i)\bgr[oe]w(?:s|ing)?\b", said.text) else ()):
+        matches = said.finder.matches((*phrase(clause.label.text), "growth")) or said.finder.matches(
+            ("growth",)
+        )
+        if matches and clause.amount.form == "percent" and clause.link != "to":
+            growth = Clause(Mention("label", "", matches=matches), clause.amount, 0, "to")
+            yield from _what_ifs(said, [*clauses[:at], growth, *clauses[at + 1 :]], free)
+
+
+def _unrelated(said: Sentence, clause: Clause, free: Mention) -> Iterator[Reading]:
+    """An input and a result that no formula links. The function says so."""
+    given, asked = (meanings(said.finder, label, "any") for label in (clause.label, free))
+    if len(given) != 1 or len(asked) != 1:
+        return
+    (given_cells,), (asked_cells,) = given, asked
+    typed = [len(own.spots) == 1 and said.finder.is_input(own.item) for own in (given_cells, asked_cells)]
+    if typed == [True, False] and said.explicit and said.model.formula(asked_cells.spots[-1]):
+        for _, texts, words in changed(said, [clause]):
+            arguments: dict[str, object] = {"changes": texts, "outputs": [said.name(asked_cells, "result")]}
+            yield f"Show {said.title(asked_cells)} with {words[0]}", "what_if", arguments
+    elif typed == [False, True] and len(given_cells.spots) == 1 and said.model.formula(given_cells.spots[0]):
+        arguments = {"input": said.name(asked_cells, "input"), "output": said.name(given_cells, "result")}
+        yield f"Find the {said.title(asked_cells)}", "goal_seek", arguments | {"goal": clause.amount.number}
 
 
 def _what_ifs(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
@@ -43,16 +72,16 @@ def _what_ifs(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Ite
         return
     if "seek" in said.cues:
         said.sure = False
-    for changed, texts, words in _changes(said, clauses):
-        reached = said.model.graph.downstream(spot.area for cells in changed for spot in cells.periods)
+    for given, texts, words in changed(said, clauses):
+        reached = said.model.graph.downstream(spot.area for cells in given for spot in cells.periods)
         options = [meanings(said.finder, label, "result") for label in free]
         fed = [[own for own in option if any(spot in reached for spot in own.spots)] for option in options]
         # "Revenue with a quantity of 5" picks rows of a list. Only a supposition changes a whole column.
-        listed = any(cells.item.down and len(cells.spots) > 1 for cells in changed)
+        listed = any(cells.item.down and len(cells.spots) > 1 for cells in given)
         if not reached or (listed and not any(c.direction or c.amount.form == "factor" for c in clauses)):
             continue
         if not said.explicit and not all(
-            said.finder.is_input(own.item) and len(own.spots) == 1 for own in changed
+            said.finder.is_input(own.item) and len(own.spots) == 1 for own in given
         ):
             continue
         for outputs in product(
@@ -84,16 +113,18 @@ def _goal_seeks(said: Sentence, clauses: list[Clause], free: list[Mention]) -> I
                 continue
             label = goals[0].label if goals else others[0] if others else None
             results = meanings(said.finder, label, "result") if label else _profits(said)
-            spots = [spot for own in results for spot in said.single(own) if spot in reached]
+            fed = [replace(own, spots=tuple(s for s in own.spots if s in reached)) for own in results]
+            # With several kinds of profit to offer, each is offered once.
+            spots = [s for own in fed if own.spots for s in said.single(own)[: 1 if len(fed) > 1 else 2]]
             if not label and (key := next((own for own in said.found if own.kind == "period"), None)):
                 spots = [s for own in results for s in said.finder.at_key(own.item, key.key) if s in reached]
                 said.sure = all(own.kind != "unknown" for own in said.found) and is_literal(varied)
             for spot, (_, texts, words) in product(
-                dict.fromkeys(spots), _changes(said, [c for c in clauses if c not in goals])
+                dict.fromkeys(spots), changed(said, [c for c in clauses if c not in goals])
             ):
                 item = next(own.item for own in results if spot in own.item.cells)
                 result = Cells(item, (spot,))
-                for goal in _goals(said, goals[0], result) if goals else [0.0]:
+                for goal in goals_of(said, goals[0], result) if goals else [0.0]:
                     given = f", with {wording.listing(words)}" * bool(words)
                     yield (
                         f"Find the {said.title(cells)} that makes {said.title(result)} "
@@ -108,7 +139,7 @@ def _goal_seeks(said: Sentence, clauses: list[Clause], free: list[Mention]) -> I
                     )
 
 
-def _goals(said: Sentence, clause: Clause, result: Cells) -> list[float]:
+def goals_of(said: Sentence, clause: Clause, result: Cells) -> list[float]:
     """A goal is as it is said, even where the result is negative now."""
     now, amount = said.model.number(result.spots[0]) or 0, clause.amount
     if (
@@ -122,7 +153,7 @@ def _goals(said: Sentence, clause: Clause, result: Cells) -> list[float]:
     return [own.value if isinstance(own.value, float) else now * own.factor + own.step for own in found]
 
 
-def _changes(said: Sentence, clauses: Sequence[Clause]) -> Iterator[tuple[list[Cells], list[str], list[str]]]:
+def changed(said: Sentence, clauses: Sequence[Clause]) -> Iterator[tuple[list[Cells], list[str], list[str]]]:
     """Each way to read them all: the cells, the arguments, and the words."""
     each = [
         [
@@ -134,78 +165,6 @@ def _changes(said: Sentence, clauses: Sequence[Clause]) -> Iterator[tuple[list[C
     ]
     for chosen in islice(product(*each), READINGS):
         yield [own[0] for own in chosen], [own[1] for own in chosen], [own[2] for own in chosen]
-
-
-def _followed(said: Sentence, earlier: Call, amounts: list[Mention]) -> Iterator[Reading]:
-    """Another amount for the same input, another input for the same results, or other results."""
-    arguments = {name: value for name, value in earlier.arguments.items() if name != "workbook"}
-    texts = arguments.get("changes", [])
-    if earlier.function == "what_if" and not amounts and said.labels:
-        for asked in product(*(meanings(said.finder, label, "result") for label in said.labels)):
-            if all(said.model.formula(own.spots[-1]) for own in asked):
-                names = [said.name(own, "result") for own in asked]
-                yield (
-                    f"Show {wording.listing(names)} with {wording.listing(texts)}",
-                    "what_if",
-                    arguments | {"outputs": names},
-                )
-        return
-    if (
-        len(amounts) != 1
-        or len(said.labels) > 1
-        or earlier.function not in ("what_if", "goal_seek", "look_up_label")
-    ):
-        return
-    seeking = earlier.function == "goal_seek"
-    subject = arguments["output"] if seeking else Change.parse(texts[0]).cell if len(texts) == 1 else ""
-    labels = said.labels or [
-        own for own in with_periods(mentions(subject, said.finder), said.finder) if own.kind == "label"
-    ]
-    for clauses in islice(
-        pairings(
-            said.found
-            if said.labels
-            else [*labels[:1], *(o for o in said.found if o.cue not in ("joint", "suppose"))]
-        ),
-        1,
-    ):
-        if seeking and not said.labels:
-            for result in meanings(said.finder, labels[0], "result"):
-                for goal in _goals(said, clauses[0], result):
-                    yield (
-                        f"Find the {arguments['input']} that makes {subject} "
-                        f"{said.model.shown(result.spots[0], goal)}",
-                        "goal_seek",
-                        arguments | {"goal": goal},
-                    )
-        elif not seeking:
-            outputs = arguments.get("outputs") or [
-                f"{arguments.get('label', '')} {arguments.get('period', '')}".strip()
-            ]
-            outputs = [own for own in outputs if own]
-            if (
-                not said.labels
-                and not clauses[0].direction
-                and clauses[0].link != "to"
-                and "=" not in texts[0]
-            ):
-                clauses = [replace(clauses[0], direction=-1 if re.search(r" -[0-9]", texts[0]) else 1)]
-            for cells, new, words in _changes(said, clauses):
-                others = [text for text in texts if Change.parse(text).cell != Change.parse(new[0]).cell]
-                if not said.finder.is_input(cells[0].item) and said.labels:
-                    continue
-                shown = wording.listing(outputs) or "the results"
-                yield (
-                    f"Show {shown} with {words[0]}{' only' * bool(others)}",
-                    "what_if",
-                    {"changes": new, "outputs": outputs},
-                )
-                if others:
-                    yield (
-                        f"Show {shown} with {words[0]} as well as {wording.listing(others)}",
-                        "what_if",
-                        {"changes": others + new, "outputs": outputs},
-                    )
 
 
 def _drop_present_values(said: Sentence) -> None:
@@ -245,12 +204,7 @@ def _profits(said: Sentence) -> list[Cells]:
         if m.fit >= RESPELLED
     )
     items = dict.fromkeys(match.item for match in fitting if said.model.formula(match.item.periods[-1]))
-    return [
-        Cells(item, tuple(item.cells) if item.total else (item.first,))
-        if len(items) > 1
-        else Cells(item, tuple(item.cells))
-        for item in items
-    ] or said.results()
+    return [Cells(item, tuple(item.cells)) for item in items] or said.results()
 
 
 def _is_year(amount: Mention) -> bool:
