@@ -2,7 +2,8 @@
 
 import { attempt, button, iconButton } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
-import { undoLastEdit } from "./edit.js";
+import { browseFunctions } from "../form/browse.js";
+import { redoLastEdit, undoLastEdit } from "./edit.js";
 
 export class Composer {
   #input = h("textarea", { rows: 1, "aria-label": "Your question", placeholder: "Ask a question" });
@@ -19,7 +20,9 @@ export class Composer {
     this.send = button(icon("send"), () => this.#submitTyped(), round("Send"));
     this.stop = button(icon("stop"), () => chat.stop(), { ...round("Stop"), hidden: true });
     const tools = [
+      button("Browse functions", () => browseFunctions(pane), { class: "quiet" }),
       iconButton("undo", "Undo GEDA's last edit", () => undoLastEdit(pane)),
+      iconButton("redo", "Redo the edit that was undone", () => redoLastEdit(pane)),
       iconButton("plus", "New conversation", () => chat.clear()),
     ];
     this.element = h(
@@ -53,7 +56,9 @@ export class Composer {
 
   #submitTyped() {
     const prompt = this.#input.value.trim();
-    if (!prompt || this.send.hidden) return;
+    if (this.send.hidden) return;
+    // Enter alone takes the first reading on offer.
+    if (!prompt) return /** @type {HTMLElement | null} */ (this.chat.element.querySelector(".turn:last-child .offer"))?.click();
     this.#input.value = "";
     this.#fit();
     this.submit(prompt);

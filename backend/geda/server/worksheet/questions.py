@@ -107,12 +107,16 @@ class Questions:
                     "compute it from the open workbooks.",
                 )
             answer = assistant.rerun(entry["plan"], context)
+            if any("sql" in step for step in entry["plan"].get("steps", ())):
+                return answer  # a model would word it anew, and the cell would change its meaning unseen
         if answer is None or answer.status != "answered":
             model = assistant.model if assistant.settings.uses_model else None
             if model and batch.checking:
                 return answer
             with self._pace.turn(model, context.progress):
                 answer = assistant.ask(call.text, context=context)
+        if answer.offers:
+            return _without_a_click(answer, assistant.rules.wordings(answer, assistant.surroundings(context)))
         if answer.status == "answered" and answer.plan and not answer.edits:
             others = {
                 source.workbook for source in answer.sources if source.workbook_id != context.workbook_id
@@ -155,3 +159,10 @@ def _explanation(answer: Answer) -> str:
     places = "; ".join(f"[{source.workbook}]{source.sheet}!{source.range}" for source in answer.sources)
     parts = [answer.text, answer.reading and f"Read as: {answer.reading}", places and f"From: {places}"]
     return " ".join(part if part.endswith(".") else f"{part}." for part in (*parts, *answer.notes) if part)
+
+
+def _without_a_click(offer: Answer, wordings: list[str]) -> Answer:
+    """A cell cannot pick a reading, so it says how to ask for one."""
+    prompts = " or ".join(f'"{words}"' for words in wordings)
+    advice = f"Write {prompts}." if wordings else "Name the columns as their headers do, or ask in the GEDA pane."
+    return Answer(status="clarify", text=f"GEDA is not sure what that means. {advice}")
