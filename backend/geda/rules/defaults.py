@@ -11,7 +11,7 @@ from geda.catalog import concepts
 from geda.catalog.abbreviations import written_out
 from geda.catalog.amounts import money_columns
 from geda.catalog.catalog import Entry
-from geda.catalog.words import name_words, phrase, root
+from geda.catalog.words import listed, name_words, phrase, root
 from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
 from geda_functions import Ambiguous, Data, Filter, Group, Measure, Unanswerable
@@ -21,6 +21,11 @@ from geda_functions.rows import Rows
 
 # The ends of notes on what was assumed.
 TAKEN, AVERAGED = "as the figure meant.", "is averaged where there are several rows."
+_PER_UNIT = frozenset(listed("unit, per, each, rate, ratio, average, avg, percent, pct, %, hourly, list, rrp"))
+
+
+class NoFigure(Ambiguous):
+    """Its options are tried as whole readings, and never asked about."""
 
 
 def meanings(entry: Entry, name: str) -> frozenset[str]:
@@ -131,7 +136,7 @@ def main_figure(entry: Entry, request: Request, money: bool = False) -> str:
                 request.note(f"Took {found[0]} {TAKEN}")
             return found[0]
     names = sums if (money or request.has("money")) and len(sums) > 1 else names
-    raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names[:12])
+    raise NoFigure(f"The question names no figure; {entry.name} has {wording.listing(names)}.", names[:12])
 
 
 def measure(entry: Entry, request: Request, figure: Figure) -> Measure:
@@ -251,3 +256,19 @@ def _period_of(day: pd.Timestamp, grain: str) -> str:
         else str(day.date())[: {"year": 4, "month": 7}.get(grain, 10)]
     )
     return text[5:] if day.year == NO_YEAR else text
+
+
+def is_unit_price(entry: Entry, name: str) -> bool:
+    """By its header, by standing in a price list, or by having few values. Else it may be a whole row's price."""
+    field = entry.dataset.fields[name]
+    if field.link or "/" in name or not _PER_UNIT.isdisjoint(name_words(name)) or name not in entry.stack.columns:
+        return True
+    prices = entry.stack.sample(name).dropna()
+    return len(prices) < 20 or prices.nunique() <= len(prices) / 3
+
+
+def amounts(entry: Entry) -> list[str]:
+    """The columns of money that may say what a row is worth."""
+    fields = entry.stack.fields
+    prices = [n for n in number_fields(entry) if fields[n].currency and not fields[n].additive and not is_unit_price(entry, n)]
+    return [*money_columns(entry.stack), *prices]

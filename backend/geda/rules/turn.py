@@ -9,6 +9,7 @@ from geda.plans.check import check
 from geda.plans.run import Outcome, run
 from geda.plans.surroundings import Surroundings
 from geda.rules.conversation import follow_up
+from geda.rules.defaults import NoFigure
 from geda.rules.language.meanings import Choices, choices_for, with_meanings
 from geda.rules.language.mentions import Reading
 from geda.rules.language.prompt import Prompt
@@ -127,7 +128,7 @@ class Turn:
     def settled(self, candidate: Candidate, question: Ambiguous) -> Iterator[Candidate]:
         """The reading as it would be after each reply to a question back."""
         for place, option in enumerate(question.options[:_OPTIONS]):
-            strayed = 0.2 + 0.03 * place
+            strayed = (0.6 if isinstance(question, NoFigure) else 0.2) + 0.03 * place
             if question.phrase:
                 yield self.meaning(candidate, {question.phrase: option}, strayed)
                 continue

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from geda.plans.check import InvalidPlan
 from geda.plans.run import Outcome, agree
+from geda.rules.defaults import NoFigure
 from geda.rules.language.meanings import choices_for
 from geda.rules.language.mentions import Mention
 from geda.rules.offers.search import best_offers, cost
@@ -45,7 +46,7 @@ def proven(turn: Turn, first: list[Candidate]) -> Proven | Stopped | None:
         ]
         if not others:
             settled = next(turn.settled(best, best.failure), None)
-            alone = not best.doubts and (settled is None or settled.proven)
+            alone = not (best.doubts or isinstance(best.failure, NoFigure)) and (settled is None or settled.proven)
             return Stopped(best, best.failure) if alone else None
         best = others[0]
     tied = [c for c in first if c.plan and abs(c.strayed - best.strayed) <= _TIE and c.last is best.last]

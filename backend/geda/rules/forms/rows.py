@@ -81,7 +81,7 @@ def _ranked_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
 
 def _asks_for_rows(request: Request, subjects: list[str]) -> bool:
     """ "The largest order", as against "the largest customer"."""
-    asked = request.rows or request.has("which_one")
+    asked = request.rows or request.has("which_one") or {"who", "row_ranked"} <= request.cues
     return asked and (not subjects or request.has("row_ranked", "rows_first"))
 
 
@@ -138,7 +138,7 @@ def _may_mean_the_figure(entry: Entry, request: Request) -> bool:
     """ "The largest payment" is more its amount than its number, so both are given."""
     label = entry.dataset.label or ""
     coded = entry.dataset.fields[label].identifier or (request.has("single") and not is_unique(entry, label))
-    picking = request.has("which_first", "who", "plural", "by_date") or request.subjects or request.limit
+    picking = request.has("which_first", "who", "plural", "by_date", "ranked_by") or request.subjects or request.limit
     return coded and not picking and request.has("superlative")
 
 
@@ -193,10 +193,7 @@ def _listed_columns(
         return None
     if listing or request.has("list") or _picks_out_rows(entry, request, where):
         return []
-    raise Ambiguous(
-        f"What would you like to know about {entry.name}?",
-        [f"Total {name}" for name in defaults.number_fields(entry)[:4]],
-    )
+    raise NotUnderstood(f"I could not tell what you want to know about {entry.name}.")
 
 
 def _picks_out_rows(entry: Entry, request: Request, where: list[Filter]) -> bool:

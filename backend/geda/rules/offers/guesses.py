@@ -30,7 +30,7 @@ class Guesser:
         labels = _labels(entry)
         closeness = self.closeness(words, [text for _, text in labels])
         found = [
-            (option, near + 0.3 * (option.value is None and _abbreviates(option.field, words)))
+            (option, near + 0.3 * _abbreviates(option.value or option.field, words))
             for (option, _), near in zip(labels, closeness, strict=True)
         ]
         return sorted(found, key=lambda pair: (-pair[1], option_name(pair[0])))
@@ -69,7 +69,7 @@ def _abbreviates(header: str, words: str) -> bool:
     typed = phrase(words)
     initials = "".join(word[0] for word in typed)
     return any(
-        (len(typed) > 1 and own == initials) or any(len(own) > 2 and _is_within(own, word) for word in typed)
+        (len(typed) > 1 and own == initials) or any(2 < len(own) < len(word) and _is_within(own, word) for word in typed)
         for own in name_words(header)
     )
 

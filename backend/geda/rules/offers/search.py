@@ -34,7 +34,9 @@ def cost(candidate: Candidate) -> float:
         for d in dict.fromkeys(candidate.doubts)
         if not (d.kind == "word" and d.mention and d.mention.start in ends and not d.mention.has("weighty"))
     ]
-    return candidate.strayed + sum(map(_weight, doubts)) + _FAILED * (candidate.plan is None)
+    named = {m.start for m in candidate.reading.mentions if m.kind == "column" and not m.loose}
+    modifiers = sum(m.end in named and not m.has("weighty") for m in candidate.left_out)  # "aircraft type"
+    return candidate.strayed - 0.25 * modifiers + sum(map(_weight, doubts)) + _FAILED * (candidate.plan is None)
 
 
 def _weight(doubt: Doubt) -> float:

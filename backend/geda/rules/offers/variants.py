@@ -15,12 +15,12 @@ from geda.rules.language.mentions import Mention
 from geda.rules.offers.guesses import Guesser, spoken
 from geda.rules.planner import Candidate
 from geda.rules.request import Figure, Request
-from geda_functions import Group
+from geda_functions import Filter, Group
 
 # Each comes with how far it strays, on the scale of a doubt's weight in search.py.
 Meanings = tuple[dict[str, str], float]
 Change = tuple[Callable[[Request], object], float]
-_GUESSES = 4
+_GUESSES, _UNRELATED = 4, 0.27
 _PARTIES = {"customer", "supplier", "manager", "like company", "like brand"}
 
 
@@ -45,6 +45,8 @@ def other_meanings(candidate: Candidate, guesser: Guesser) -> Iterator[Meanings]
         if last.plural or counted:
             yield {m.word: ROWS for m in run}, 0.45 if counted and last.plural else 0.8
         for option, near in guesser.meanings(text, reading.entry)[:_GUESSES]:
+            if near < _UNRELATED + 0.1 * bool(option.value):
+                continue
             yield {m.word: option_name(option) for m in run}, max(1.3 - near + 0.2 * bool(option.value), 0.3)
         if earlier and earlier.has("by", "which") and earlier.end >= run[0].start - 1:
             texts = [
@@ -76,6 +78,7 @@ def other_requests(candidate: Candidate, guesser: Guesser) -> Iterator[Change]:
     yield from _other_dates(candidate, request)
     yield from _other_subjects(candidate, request, guesser)
     yield from _durations(candidate, request)
+    yield from _other_conditions(candidate, request, guesser)
     yield from _other_thresholds(entry, request)
     kinds = {doubt.kind for doubt in candidate.doubts}
     unsure = 0.1 if "shape" in kinds or candidate.plan is None else 0.8
@@ -120,6 +123,8 @@ def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> 
         stat = None if figure.stat in ("count", "distinct") else figure.stat
         if request.subjects and not request.figures and not request.has("superlative", "chart"):
             base = 0.6
+        elif not request.figures and not request.groups and not request.has("much", "sum", "superlative", "chart"):
+            base = 0.45
         for name in sorted(names, key=lambda name: -nearness[name])[:6]:
             field = entry.dataset.fields[name]
             unlike = counting if field.currency else request.has("money", "much")
@@ -130,7 +135,9 @@ def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> 
                 + 0.15 * bool(field.link)
             )
             strayed += 0.2 * (not field.additive and stat != "mean") - 0.1 * (name == entry.index.main_amount)
-            other = replace(figure, of=name, stat=stat, per=None, label=None, implied=False)
+            charged = stat is None and name in defaults.amounts(entry) and not field.additive
+            strayed = max(strayed - 0.3 * charged, 0.01)
+            other = replace(figure, of=name, stat="sum" if charged else stat, per=None, label=None, implied=False)
             yield _setting(figures=[*request.figures[:at], other, *request.figures[at + 1 :]]), strayed
         if figure.stat != "count" and not figure.over:
             figures = [*request.figures[:at], Figure(stat="count"), *request.figures[at + 1 :]]
@@ -318,3 +325,19 @@ def _other_thresholds(entry: Entry, request: Request) -> Iterator[Change]:
         for name in defaults.person_columns(entry)[:1] if request.has("people", "who", "sum") else ():
             tests = [replace(one, of_rows=False) for one in request.thresholds]
             yield _setting(thresholds=tests, subjects=[Group(column=name)], rows=False), 0.4
+
+
+def _other_conditions(candidate: Candidate, request: Request, guesser: Guesser) -> Iterator[Change]:
+    """A word that is left out may ask for the rows where some column is blank, filled or above zero."""
+    entry, words = candidate.reading.entry, " ".join(m.text for m in candidate.left_out)
+    if not words or request.has("column"):
+        return
+    samples = {name: entry.stack.sample(name) for name in entry.stack.columns if name not in entry.stack.hidden}
+    names = [n for n, cells in samples.items() if cells.hasnans or (entry.stack.fields[n].kind == "number" and (cells <= 0).any())]
+    for name, near in zip(names, guesser.closeness(words, list(map(spoken, names))), strict=True):
+        if entry.stack.fields[name].kind == "number":
+            tests = [(Filter(column=name, op=">", values=[0]), 0.0), (Filter(column=name, op="<=", values=[0]), 0.15)]
+        else:
+            tests = [(Filter(column=name, op="blank", negate=filled), 0.0) for filled in (True, False)]
+        for test, rarer in tests:
+            yield _setting(filters=[*request.filters, test]), 0.7 - near + rarer

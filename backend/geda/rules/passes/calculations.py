@@ -138,7 +138,7 @@ def _quotient_around(parse: Parse, cue: Mention) -> None:
     )
     below = _divisor(parse, cue)
     figures = parse.options(below, "number") if parse.is_column(below, "number") else []
-    if not figures or not defaults.adds_up(parse.entry, figures[0].field):
+    if not figures or not (defaults.adds_up(parse.entry, figures[0].field) or cue.word != "per"):
         return
     earned = parse.entry.index.main_amount
     alone = not any(m is not below and parse.options(m, "number") for m in parse.items)

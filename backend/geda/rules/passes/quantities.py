@@ -10,7 +10,7 @@ from geda.rules.language.reading import lists_people
 from geda.rules.passes.measurable import is_figure
 from geda.rules.passes.parse import Parse, names_rows
 from geda.rules.request import Figure
-from geda_functions import Ambiguous, Unanswerable
+from geda_functions import Unanswerable
 from geda_functions.engine import wording
 
 
@@ -53,7 +53,7 @@ def count_of_money(parse: Parse, thing: Mention) -> Figure:
 
 
 def _ask_which(names: list[str]) -> NoReturn:
-    raise Ambiguous(f"Which figure do you mean: {wording.listing(names, 'or')}?", names)
+    raise defaults.NoFigure(f"That may count {wording.listing(names, 'or')}.", names)
 
 
 def counts_goods(parse: Parse, cue: Mention, thing: Mention) -> bool:

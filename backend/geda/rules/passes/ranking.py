@@ -193,7 +193,7 @@ def _choose_what_ranks(parse: Parse, cue: Mention, named: list[Figure]) -> None:
             parse.take(parse.before(cue))
     elif cue.word in ("best", "top", "worst") and request.figures:
         _by_merit(parse, cue)
-    elif cue.word in ("busiest", "quietest") and not request.figures:
+    elif cue.word in ("busiest", "quietest") and not (request.figures or defaults.is_unpivoted(parse.entry)):
         request.figures = [Figure(stat="count")]
 
 

@@ -123,7 +123,8 @@ def _flags(parse: Parse) -> None:
         following = parse.after(mention, "=", "to", "as", *BE)
         if not answers or mention.options[0].score <= 0.5 or _means_the_column(parse, mention, following):
             continue
-        negation = negation_before(parse, mention)
+        lacking = parse.before(mention)  # "missing a receipt"
+        negation = lacking if parse.is_cue(lacking, "blank") else negation_before(parse, mention)
         negate = (negation is not EDGE) != (following.word in ("no", "false"))
         column = parse.pick(mention).field
         parse.take(negation, *([following] if following.word == "no" else []))

@@ -23,6 +23,7 @@ def cues_of_word_order(parse: Parse) -> set[str]:
         ),
         "money": not _MONEY.isdisjoint(words) or any(m.currency for m in parse.items),
         "of_top": _sums_up_the_top(parse),
+        "ranked_by": any(parse.before(m).word == "by" for m in numbers),
         "row_ranked": peak is not None and _ranks_rows(parse, peak),
         "which_first": "which" in words or (first == "what" and second not in ("is", "was")),
         "which_one": first == "which" and second in _AFTER_WHICH,

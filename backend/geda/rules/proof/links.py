@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from geda.catalog.amounts import money_columns
 from geda.catalog.words import listed
+from geda.rules import defaults
 from geda.rules.language import vocabulary
 from geda.rules.language.likeness import HINT
 from geda.rules.language.mentions import Mention, Option
@@ -40,6 +41,9 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         )
         return not (mention.has("unclear") or common or (part and option.score <= 0.53))
     field = claim.field(option)
+    if field is None and option.label and " * " in option.field:  # revenue, as a quantity times a price
+        names = claim.names_in(option.field)
+        return all(claim.fields[name].additive or defaults.is_unit_price(claim.entry, name) for name in names)
     if (
         field is None
         or (mention.kind == "column" and not mention.loose)
@@ -60,7 +64,7 @@ def _is_named_elsewhere(claim: Claim, mention: Mention, option: Option) -> bool:
     """By its own name, by one of its values, or by being what the last answer used."""
     for other in claim.mentions:
         own = claim.used(other) if other is not mention else None
-        if own and own.field == option.field and (not other.loose or own.likeness > option.likeness):
+        if own and own.field == option.field and (not other.loose or own.likeness > HINT and own.unsaid != option.unsaid):
             return True
     return claim.earlier is not None and option.field in claim.earlier.columns
 
@@ -87,7 +91,8 @@ def _is_close(claim: Claim, field: Field, option: Option) -> bool:
             and not field.currency
             and money_columns(claim.entry.stack)
         )
-        return not (unsaid or units or (field.link and field.kind == "number"))
+        others = field.currency and len(defaults.amounts(claim.entry)) > len(money_columns(claim.entry.stack))
+        return not (unsaid or units or others or (field.link and field.kind == "number"))
     if not unsaid:
         return True
     if option.headless and option.unsaid[-1] in unsaid:

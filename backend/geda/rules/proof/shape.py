@@ -169,7 +169,8 @@ def _names(claim: Claim) -> Iterator[str]:
     kinds = {claim.fields[name].kind for name in given if name in claim.fields}
     noun = claim.after(asking)
     if asking.word == "when":
-        answered = bool(kinds - {"text", "number"}) or any(
+        named = any(m.kind == "column" and not m.loose and m.options[0].field in given for m in claim.mentions)
+        answered = named or bool(kinds - {"text", "number"}) or any(
             m.of and m.of not in claim.figures for m in claim.measures
         )
     else:
@@ -300,6 +301,10 @@ def _figures(claim: Claim) -> Iterator[str]:
         ).word in ("that", "who", "which")
         if described and name in measured and name not in tested and mention.start > 2:
             yield f"'{mention.text}' may be meant as a condition."
+    for item in claim.filters:
+        field, alone = claim.fields.get(item.column), sum(f.column == item.column for f in claim.filters) == 1
+        if field and item.op == "blank" and not item.negate and alone and not field.load().hasnans:
+            yield f"No {item.column} is blank, so something else may be meant."
     for measure in claim.measures:
         if measure.stat == "distinct" and any(
             f.column == measure.of and f.op == "=" and not f.negate for f in claim.filters

@@ -8,7 +8,6 @@ from geda.rules.proof.claim import Claim, Doubt
 from geda_functions import Measure, Unanswerable
 from geda_functions.dataset import Field
 
-_PER_UNIT = frozenset(listed("unit, per, rate, ratio, average, avg, percent, pct, %, hourly, each"))
 _INCOMING = frozenset(listed("revenue, sale, income, turnover"))
 _OUTGOING = frozenset(listed("cost, expense, expenditure, cog, opex, salary, wage, rent"))
 _MOST_LINES = 300
@@ -30,7 +29,7 @@ def senseless_sums(claim: Claim) -> Iterator[Doubt]:
         ):
             if not field.additive:
                 continue
-        if measure.stat == "sum" and not field.additive and not _is_a_charge(claim, field):
+        if measure.stat == "sum" and (not field.additive or (field.currency and "/" in field.name)) and not _is_a_charge(claim, field):
             yield Doubt("sum", f"A sum of {field.name} may mean nothing.", column=field.name)
         elif measure.stat == "mean" and not claim.says("mean") and _has_no_plain_mean(claim, field):
             yield Doubt(
@@ -42,17 +41,16 @@ def senseless_sums(claim: Claim) -> Iterator[Doubt]:
 
 def _is_a_charge(claim: Claim, field: Field) -> bool:
     """A price that each row paid once, whose total is asked for."""
-    units = any(
-        defaults.meanings(claim.entry, name) & {"quantity", "stock"}
-        for name in claim.figures | set(defaults.number_fields(claim.entry))
-    )
-    per_unit = units or field.percent or not _PER_UNIT.isdisjoint(name_words(field.name))
-    return claim.says("sum") and not per_unit
+    units = any(defaults.meanings(claim.entry, name) & {"quantity", "stock"} for name in defaults.number_fields(claim.entry))
+    named = field.percent or not {"unit", "per", "rate", "ratio", "average", "%"}.isdisjoint(name_words(field.name)) or "/" in field.name
+    return claim.says("sum") and not named and not (units and defaults.is_unit_price(claim.entry, field.name))
 
 
 def _has_no_plain_mean(claim: Claim, field: Field) -> bool:
     rate = field.percent or not {"rate", "ratio", "margin", "%"}.isdisjoint(name_words(field.name))
-    return claim.says("sum", "much", "count") or (rate and not _has_one_row_each(claim))
+    charge = field.currency and not defaults.is_unit_price(claim.entry, field.name)
+    parts = claim.argument("stacked") or claim.argument("kind") == "pie"
+    return bool(claim.says("sum", "much", "count") or parts or ((rate or charge) and not _has_one_row_each(claim)))
 
 
 def _has_one_row_each(claim: Claim) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from geda.catalog import concepts
 from geda.catalog.amounts import money_columns
-from geda.catalog.words import name_words, phrase, root
+from geda.catalog.words import listed, name_words, phrase, root
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
 from geda.rules.language.reading import lists_people
@@ -20,6 +20,7 @@ _ON_THE_WHOLE_TABLE = (
     "clean_copy",
     "find_unmatched",
 )
+_EXTRAS = frozenset(listed("tax, vat, gst, discount, tip, postage, shipping, freight, processing, commission, surcharge"))
 _PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
 _PLACES = {"like destination", "location", "store", "region", "country"}
 
@@ -57,9 +58,11 @@ def is_the_only_figure(claim: Claim, field: Field) -> bool:
     )
     if [field.name] in (numbers, own) or (crossed and field.name in numbers):
         return True
-    if field.name in money:
+    if field.name in money and "/" not in field.name:
+        rivals = [name for name in defaults.amounts(entry) if _EXTRAS.isdisjoint(name_words(name))]
         plain = [name for name in money if _is_plain_amount(entry.name, name)]
-        return field.name == entry.index.main_amount or plain == [field.name]
+        main = field.name == entry.index.main_amount and set(rivals) <= set(money)
+        return main or [field.name] in (plain, rivals)
     units = [name for name in numbers if entry.stack.fields[name].additive and name not in money]
     return units == [field.name] and (claim.says("count") or not money)
 
@@ -95,7 +98,11 @@ def _is_the_figure_meant(claim: Claim, field: Field) -> bool:
     sized = [m for m in claim.mentions if m.kind == "number" and (m.currency or m.percent)]
     if sized and sized[0].percent and field.percent:
         return True
-    return (is_the_only_figure(claim, field) and not is_money_elsewhere(claim)) or _has_the_unit(claim, field)
+    if claim.says("count") and not field.currency and any(m.kind == "value" for m in claim.mentions):
+        if [field.name] == [name for name in defaults.number_fields(claim.entry) if _is_a_quantity(claim, name)]:
+            return True  # "how many chairs"
+    sure = is_the_only_figure(claim, field) and not is_money_elsewhere(claim) and not _may_count(claim)
+    return sure or _has_the_unit(claim, field)
 
 
 def _has_the_unit(claim: Claim, field: Field) -> bool:
@@ -159,6 +166,8 @@ def _is_the_only_party(claim: Claim, field: Field) -> bool:
 def _asks_for_a_count_of_rows(claim: Claim) -> bool:
     entry = claim.entry
     sums = [name for name in defaults.number_fields(entry) if claim.fields[name].additive]
+    if defaults.is_unpivoted(entry) and not claim.says("rows"):
+        return False  # its rows are cells
     if (
         claim.says("common", "rare", "by_count", "distribution")
         or (claim.says("headcount") and _is_roster(claim))
@@ -215,3 +224,12 @@ def _is_plain_amount(table: str, name: str) -> bool:
 def is_money_elsewhere(claim: Claim) -> bool:
     """A larger table that looks this one up has amounts of its own."""
     return any(money_columns(user.stack) for user in claim.entry.users)
+
+
+def _may_count(claim: Claim) -> bool:
+    """ "Signups by month" names things, and nothing says that their amounts are meant."""
+    sized = claim.says("much", "sum", "amount", "mean", "median", "std", "high", "low", "percentile", "histogram")
+    sized = sized or any(m.kind in ("number", "currency") for m in claim.mentions) or defaults.is_unpivoted(claim.entry)
+    things = [m for m in claim.mentions if m.plural and m.kind in ("table", "column") and not claim.used(m)]
+    things += [m for m in claim.mentions if m.plural and m.loose and (o := claim.used(m)) and o.field in claim.fields and claim.fields[o.field].kind == "date"]
+    return not sized and any(concepts.HEADER_WORDS["money_rows"].isdisjoint(phrase(m.text)) for m in things)

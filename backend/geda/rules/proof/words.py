@@ -137,8 +137,9 @@ def _column_has_role(claim: Claim, mention: Mention) -> bool:
         return True
     if claim.before(mention).word in ("all", "any") and field.kind == "text" and not claim.says("count"):
         return True  # "all stores"
-    if field.kind == "date" and _is_a_verb(claim, mention):
-        return not field.link and not field.load().iloc[:5000].hasnans  # all were "ordered" on some day
+    dates = [own for option in mention.options if (own := claim.field(option)) and own.kind == "date"]
+    if dates and _is_a_verb(claim, mention) and (field.kind == "date" or mention.optional):
+        return not dates[0].link and not dates[0].load().iloc[:5000].hasnans  # all were "ordered" on some day
     whose = [entry.dataset.label, *(join.key for join in entry.joins)]
     whose += [join.names.get(join.other.stack.dataset.label or "") for join in entry.joins]
     of_rows = field.name in whose or field.identifier  # "how long do patients wait"
