@@ -120,7 +120,8 @@ class _Chosen:
             from sentence_transformers import SentenceTransformer
         except ImportError:
             raise GedaError(
-                'GEDA_EMBEDDINGS needs an extra that is not installed; run pip install "geda[sentence-'
+                "GEDA_EMBEDDINGS needs an extra that is not installed; in GEDA's folder, run "
+                'pip install ".[sentence-'
                 'transformers]" or unset it.'
             ) from None
         try:

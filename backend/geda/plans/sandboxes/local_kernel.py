@@ -23,7 +23,8 @@ class LocalKernel:
             from jupyter_client.manager import KernelManager
         except ImportError:
             raise GedaError(
-                'Python code needs an extra that is not installed; run pip install "geda[jupyter]" or set '
+                "Python code needs an extra that is not installed; in GEDA's folder, run "
+                'pip install ".[jupyter]", or set '
                 "GEDA_CODE=sql."
             ) from None
         self._megabytes = megabytes
@@ -48,7 +49,9 @@ class LocalKernel:
             try:
                 self._client.wait_for_ready(timeout=120)
             except RuntimeError:
-                raise GedaError('The Python kernel did not start; reinstall "geda[jupyter]".') from None
+                raise GedaError(
+                    "The Python kernel did not start; reinstall GEDA with its jupyter extra."
+                ) from None
             self._allowance += sandbox.memory_of(sandbox.family(self._pid))
             self._stack = stack.pop_all()
 
