@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 Value = bool | int | float | str | datetime | date | None
-ChartType = Literal["bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap"]
+ChartType = Literal["bar", "line", "area", "scatter", "histogram", "pie", "box", "heatmap", "waterfall"]
 
 
 class Series(BaseModel):
@@ -18,7 +18,10 @@ class Series(BaseModel):
 
 
 class Chart(BaseModel):
-    """A histogram or box plot holds raw values; a heat map has one series for each of its rows."""
+    """A histogram or box plot holds raw values; a heat map has one series for each of its rows.
+
+    A waterfall has one series: a total, the steps from it, and the total that they lead to.
+    """
 
     type: ChartType
     fields: list[str]

@@ -158,8 +158,8 @@ def test_what_stands_out_in_the_last_result():
 def test_the_table_is_the_selected_one_else_the_last_else_a_question():
     both = book(Trips=TRIPS.sheets[0], Harvest=HARVEST.sheets[0])
     assert ask(both, "What stands out?").status == "clarify"
-    assert ask(both, "total tonnes", "Check the data").sources[0].sheet == "Harvest"
-    assert ask(both, "total tonnes", "Check the data", selection="Trips!B3").sources[0].sheet == "Trips"
+    assert ask(both, "total tonnes", "What stands out?").sources[0].sheet == "Harvest"
+    assert ask(both, "total tonnes", "What stands out?", selection="Trips!B3").sources[0].sheet == "Trips"
 
 
 def test_the_selection_is_summarized_and_charted():

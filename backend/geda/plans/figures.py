@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +77,11 @@ def figure(chart: Chart) -> Json:
                     "name": _text(series.name),
                     "legendgroup": str(index),
                     "showlegend": all(trace["legendgroup"] != str(index) for trace in traces),
-                    "marker": {"color": COLOURS[index % len(COLOURS)]},
+                    **(
+                        {}
+                        if chart.type == "waterfall"
+                        else {"marker": {"color": COLOURS[index % len(COLOURS)]}}
+                    ),
                     "xaxis": _axis_name("x", panel.number),
                     "yaxis": _axis_name("y", axis),
                     **_marks(chart, series),
@@ -213,6 +217,10 @@ def _axes(chart: Chart, panel: _Panel, panels: int) -> Json:
     if len(chart.x) > 4 and all(label in _SHORT_MONTHS for label in chart.x):
         labels["labelalias"] = _SHORT_MONTHS
     amounts = axis(y_title, hoverformat=",.8~r")
+    if chart.type == "waterfall":  # the steps are small beside the totals
+        levels = list(accumulate(v for v in panel.series[0].values[:-1] if isinstance(v, int | float)))
+        if (room := (max(levels) - min(levels)) / 2) < min(levels):
+            amounts["range"] = [min(levels) - room, max(levels) + room / 4]
     if chart.type == "heatmap":
         amounts = axis(y_title, type="category", autorange="reversed")
     x, y = (amounts, labels) if _is_horizontal(chart) else (labels, amounts)
@@ -242,6 +250,17 @@ def _marks(chart: Chart, series: Series) -> Json:
     if chart.type == "histogram":
         overlap = len({other.name for other in chart.series}) > 1 and not chart.stacked
         return {"type": "histogram", along: values, "opacity": 0.65 if overlap else 1, **_bins(chart, along)}
+    if chart.type == "waterfall":
+        return {
+            "type": "waterfall",
+            "x": _labels(chart, series),
+            "y": values,
+            "measure": ["absolute", *["relative"] * (len(values) - 2), "total"],
+            "totals": {"marker": {"color": COLOURS[7]}},
+            "increasing": {"marker": {"color": COLOURS[2]}},
+            "decreasing": {"marker": {"color": COLOURS[1]}},
+            "connector": {"line": {"color": _GRID}},
+        }
     if chart.type == "box":
         groups = {along: _labels(chart, series)} if len(x) == len(values) and len(chart.series) == 1 else {}
         return {"type": "box", upward: values, "orientation": orientation, **groups}

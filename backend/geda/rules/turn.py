@@ -9,7 +9,9 @@ from geda.plans.check import check
 from geda.plans.run import Outcome, run
 from geda.plans.surroundings import Surroundings
 from geda.rules.conversation import follow_up
+from geda.rules.conversation.from_plan import request_of
 from geda.rules.defaults import NoFigure
+from geda.rules.language.analyses import asks_for_analysis
 from geda.rules.language.meanings import Choices, choices_for, with_meanings
 from geda.rules.language.mentions import Reading
 from geda.rules.language.prompt import Prompt
@@ -19,9 +21,11 @@ from geda.rules.passes.parse import Reworded
 from geda.rules.planner import Candidate, Planner
 from geda.rules.proof.claim import Doubt
 from geda.rules.request import Request
+from geda.rules.thread import Thread
 from geda_functions import Ambiguous, Unanswerable
 
 _TABLES, _NEAR = 3, 2.0  # how many tables are tried, and how much worse than the best they may fit
+_CLEANING = ("clean_copy", "remove_duplicates")
 _OPTIONS = 6  # of a question back, tried as readings
 
 
@@ -30,11 +34,10 @@ class Turn:
     text: str  # with the selection and the user's definitions spelled out
     around: Surroundings
     choices: Choices
-    favoured: Mapping[str, float]  # added to a table's fit
     last: Request | None  # of the last answer
     declined: list[Request] | None  # what the last prompt may have meant, if it got no answer
     midway: bool  # there was a prompt before it
-    cleaning: bool = False  # the last answer proposed to drop rows, which the sheet may still have
+    cleaning: bool  # the last answer proposed to drop rows, which the sheet may still have
 
     @cached_property
     def prompt(self) -> Prompt:
@@ -43,8 +46,21 @@ class Turn:
     @cached_property
     def readings(self) -> list[Reading]:
         """The best fit first."""
-        found = read(self.prompt, self.around.catalog, self.choices, self.favoured)
+        found = read(self.prompt, self.around.catalog, self.choices, self._favoured())
         return [one for one in found if self.around.context.table in (None, one.entry.name)]
+
+    def _favoured(self) -> dict[str, float]:
+        """Between equal readings the selected table wins an analysis; then the last, then the asker's own."""
+        context, scene = self.around.context, self.around.scene()
+        if context.table:
+            return {context.table: 1}
+        entries = self.around.catalog.entries.values()
+        own = [e for e in entries if any(part.workbook_id == context.workbook_id for part in e.stack.parts)]
+        favoured = {entry.name: 0.1 for entry in own}
+        favoured |= {request.dataset: 0.2 for request in [*(self.declined or ()), self.last] if request}
+        if asks_for_analysis(self.prompt) and (here := scene.selected()) and (table := scene.table_at(here)):
+            favoured[table[0].name] = 0.3
+        return favoured
 
     @cached_property
     def planner(self) -> Planner:
@@ -144,3 +160,11 @@ class Turn:
 
 def continued(prompt: str, reply: str) -> str:
     return f"{prompt.rstrip('?. ')}, {reply}"
+
+
+def turn_of(text: str, thread: Thread, choices: Choices, around: Surroundings) -> Turn:
+    last = thread.request or (request_of(thread.plan, around.library) if thread.plan else None)
+    answered = thread.plan.calls if thread.plan and thread.declined is None else []
+    cleaning = any(call.function in _CLEANING for call in answered)
+    midway = thread.plan is not None or thread.declined is not None
+    return Turn(text, around, choices, last, thread.declined, midway, cleaning)

@@ -46,11 +46,12 @@ def proven(turn: Turn, first: list[Candidate]) -> Proven | Stopped | None:
         ]
         if not others:
             settled = next(turn.settled(best, best.failure), None)
-            alone = not (best.doubts or isinstance(best.failure, NoFigure)) and (settled is None or settled.proven)
+            alone = not (best.doubts or isinstance(best.failure, NoFigure)) and (
+                settled is None or settled.proven
+            )
             return Stopped(best, best.failure) if alone else None
         best = others[0]
     tied = [c for c in first if c.plan and abs(c.strayed - best.strayed) <= _TIE and c.last is best.last]
-    tied = [c for c in tied if c.proven or not c.left_out]
     return _agreed(turn, tied) if any(c.proven for c in tied) else None
 
 

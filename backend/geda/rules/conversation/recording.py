@@ -44,14 +44,14 @@ def stopped(thread: Thread, prompt: str, candidate: Candidate, reason: Ambiguous
 
 def offers_of(
     candidates: Sequence[Candidate], around: Surroundings, selection: tuple[str, Source] | None
-) -> dict[str, Offer]:
+) -> list[tuple[str, Offer]]:
     several = len({candidate.reading.entry for candidate in candidates}) > 1
     offers: dict[str, Offer] = {}
     for one in candidates:
         assert one.plan
         offer = Offer(one.plan, one.request, _workbook(one), _settled_by(one), selection)
         offers.setdefault(offer_words(one, around.library, several), offer)
-    return offers
+    return list(offers.items())
 
 
 def _workbook(candidate: Candidate) -> str:

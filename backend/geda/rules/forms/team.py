@@ -26,7 +26,7 @@ _COMPARING = ("gt", "ge", "lt", "le", "eq", "high", "low")
 
 def understand_with(reading: Reading, library: Library, today: date) -> tuple[Reading, Request]:
     """As `understand`, but the words that call a team's function are read as that."""
-    function = _meant(reading, library.values())
+    function = _meant(reading, library.team.values())
     if function is None:
         return reading, understand(reading, today)
     mentions = list(reading.mentions)

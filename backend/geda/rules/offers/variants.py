@@ -31,7 +31,11 @@ def other_meanings(candidate: Candidate, guesser: Guesser) -> Iterator[Meanings]
         last, text = run[-1], " ".join(m.text for m in run)
         if last.has("unclear"):
             yield {last.word: CONVERTED}, 0.1
-        if last.kind in ("number", "period", "currency") or (last.kind == "cue" and not last.options):
+        if (
+            last.kind in ("number", "period", "currency")
+            or last.has("weighty")
+            or (last.kind == "cue" and not last.options)
+        ):
             continue
         for option in last.options[:4]:
             if option.field != doubted[last.start].column or doubted[last.start].kind == "word":
@@ -43,7 +47,7 @@ def other_meanings(candidate: Candidate, guesser: Guesser) -> Iterator[Meanings]
             "count", "most", "least", "share", "percent", "which", "list"
         )
         if last.plural or counted:
-            yield {m.word: ROWS for m in run}, 0.45 if counted and last.plural else 0.8
+            yield {m.word: ROWS for m in run}, 0.45 if counted and last.plural and not last.options else 0.8
         for option, near in guesser.meanings(text, reading.entry)[:_GUESSES]:
             if near < _UNRELATED + 0.1 * bool(option.value):
                 continue
@@ -123,7 +127,11 @@ def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> 
         stat = None if figure.stat in ("count", "distinct") else figure.stat
         if request.subjects and not request.figures and not request.has("superlative", "chart"):
             base = 0.6
-        elif not request.figures and not request.groups and not request.has("much", "sum", "superlative", "chart"):
+        elif (
+            not request.figures
+            and not request.groups
+            and not request.has("much", "sum", "superlative", "chart")
+        ):
             base = 0.45
         for name in sorted(names, key=lambda name: -nearness[name])[:6]:
             field = entry.dataset.fields[name]
@@ -137,7 +145,9 @@ def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> 
             strayed += 0.2 * (not field.additive and stat != "mean") - 0.1 * (name == entry.index.main_amount)
             charged = stat is None and name in defaults.amounts(entry) and not field.additive
             strayed = max(strayed - 0.3 * charged, 0.01)
-            other = replace(figure, of=name, stat="sum" if charged else stat, per=None, label=None, implied=False)
+            other = replace(
+                figure, of=name, stat="sum" if charged else stat, per=None, label=None, implied=False
+            )
             yield _setting(figures=[*request.figures[:at], other, *request.figures[at + 1 :]]), strayed
         if figure.stat != "count" and not figure.over:
             figures = [*request.figures[:at], Figure(stat="count"), *request.figures[at + 1 :]]
@@ -332,11 +342,20 @@ def _other_conditions(candidate: Candidate, request: Request, guesser: Guesser) 
     entry, words = candidate.reading.entry, " ".join(m.text for m in candidate.left_out)
     if not words or request.has("column"):
         return
-    samples = {name: entry.stack.sample(name) for name in entry.stack.columns if name not in entry.stack.hidden}
-    names = [n for n, cells in samples.items() if cells.hasnans or (entry.stack.fields[n].kind == "number" and (cells <= 0).any())]
+    samples = {
+        name: entry.stack.sample(name) for name in entry.stack.columns if name not in entry.stack.hidden
+    }
+    names = [
+        n
+        for n, cells in samples.items()
+        if cells.hasnans or (entry.stack.fields[n].kind == "number" and (cells <= 0).any())
+    ]
     for name, near in zip(names, guesser.closeness(words, list(map(spoken, names))), strict=True):
         if entry.stack.fields[name].kind == "number":
-            tests = [(Filter(column=name, op=">", values=[0]), 0.0), (Filter(column=name, op="<=", values=[0]), 0.15)]
+            tests = [
+                (Filter(column=name, op=">", values=[0]), 0.0),
+                (Filter(column=name, op="<=", values=[0]), 0.15),
+            ]
         else:
             tests = [(Filter(column=name, op="blank", negate=filled), 0.0) for filled in (True, False)]
         for test, rarer in tests:

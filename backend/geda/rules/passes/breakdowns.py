@@ -1,10 +1,8 @@
 """By what to break a figure down: columns, periods, colours and panels."""
 
 from geda.catalog.fields import is_identifier
-from geda.catalog.words import phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.language.vocabulary import GENERIC_NOUNS
 from geda.rules.passes.groups import group_of, is_already_per, is_few, is_group, step_of
 from geda.rules.passes.parse import EDGE, JOINERS, Parse, names_rows
 from geda.rules.request import Figure
@@ -85,6 +83,7 @@ def _leads_to_group(parse: Parse, mention: Mention) -> bool:
     return (
         mention.has("by", "distinct", "single", "ascending", "absorbed")
         or mention.word in ("of", "which")
+        or (mention.has("left_out") and nearby.kind == "column" and nearby.start == mention.end)
         or (generic and (mention.kind != "column" or nearby.kind == "column"))
         or (
             mention.has("count")
@@ -183,9 +182,6 @@ def _by_rows(parse: Parse, cue: Mention, target: Mention) -> None:
             raise Unanswerable(missing)
         request.cues.add("each_row")
         parse.take(target)
-    noun = target.kind == "word" and target.rank and phrase(target.text) not in GENERIC_NOUNS
-    if noun and not parse.before(cue).word.endswith("ed"):
-        raise Unanswerable(missing)
 
 
 def _is_already_a_divisor(parse: Parse, mention: Mention) -> bool:

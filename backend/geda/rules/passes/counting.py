@@ -64,6 +64,7 @@ def _thing_after(parse: Parse, cue: Mention) -> Mention:
         )
         return (
             m.kind in ("value", "period")
+            or m.has("absorbed")
             or (m in parse.used and not names_rows(m))
             or (m.has("distinct", "sum", "add", "all", "more", "less") and m.kind == "cue")
             or modifier

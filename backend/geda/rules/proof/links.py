@@ -64,7 +64,15 @@ def _is_named_elsewhere(claim: Claim, mention: Mention, option: Option) -> bool:
     """By its own name, by one of its values, or by being what the last answer used."""
     for other in claim.mentions:
         own = claim.used(other) if other is not mention else None
-        if own and own.field == option.field and (not other.loose or own.likeness > HINT and own.unsaid != option.unsaid):
+        if (
+            own
+            and own.field == option.field
+            and (
+                not other.loose
+                or own.likeness > HINT
+                and (own.unsaid != option.unsaid or option.likeness <= HINT)
+            )
+        ):
             return True
     return claim.earlier is not None and option.field in claim.earlier.columns
 
