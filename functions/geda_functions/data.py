@@ -14,6 +14,8 @@ from geda_functions.errors import Unanswerable
 from geda_functions.result import Result
 from geda_functions.rows import Rows
 
+_AS_ONE = "Count them as one"
+
 
 @dataclass(eq=False)
 class Data:
@@ -81,7 +83,29 @@ class Data:
             return of.readings[self.choices[of.name]]()
         if of.readings and of not in self.doubts:
             self.doubts.append(of)
-        return of.load()
+        if not (usual := self.merged(of)):
+            return of.load()
+        labels = of.load().cat
+        codes, names = pd.factorize(np.array([usual.get(own, own) for own in labels.categories], object))
+        return pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[labels.codes], names, labels.ordered))
+
+    def merged(self, of: Field) -> Mapping[str, str]:
+        """The spellings that count as one name. The user is asked where that changes the answer."""
+        if not (usual := of.spellings() if of.spellings else {}):
+            return {}
+        names = list(dict.fromkeys(usual.values()))
+        ways = (wording.listing(f"'{own}'" for own in usual if usual[own] == name) for name in names[:3])
+        shown, none = "; ".join(ways) + "; and more" * (len(names) > 3), np.zeros(0, dtype=bool)
+        readings = {"Keep them apart": (none, ""), _AS_ONE: (none, "")}
+        doubt = Doubt(f"Spellings of {of.name}", f"{of.name} has {shown}. Are they one name?", readings)
+        way = self.choices.get(doubt.name)
+        if way not in readings and all(doubt.name != known.name for known in self.doubts):
+            self.doubts.append(doubt)
+        if way != _AS_ONE:
+            return {}
+        self.note(f"Counted as one name in {of.name}: {shown}.")
+        self.dropped_rows = True
+        return usual
 
     def _settled(self, doubt: Doubt) -> Mask:
         """The rows to leave out."""

@@ -51,6 +51,7 @@ class Field:
     skipped: Mapping[int, str] = field(default_factory=dict)  # row → the error or stray text left out
     untidy: Callable[[], Mapping[int, str]] | None = None  # row → the text, where a cell was read otherwise
     readings: Mapping[str, Loader] = field(default_factory=dict)  # where the cells read in two ways
+    spellings: Callable[[], Mapping[str, str]] | None = None  # a name spelled in several ways → the usual one
     cells: Callable[[], Indices] | None = None  # where several rows show one cell: a number for each cell
     absent: Loader | None = None  # for each row whose table lacks this column, that workbook's name
     made_of: tuple[str, ...] = ()  # the year, quarter and month fields behind a period

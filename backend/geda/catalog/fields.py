@@ -9,6 +9,7 @@ import pandas as pd
 
 from geda.catalog import concepts, places
 from geda.catalog.parts import Part
+from geda.catalog.spellings import usual_spellings
 from geda.catalog.tidiness import untidy_cells
 from geda.catalog.words import name_words
 from geda.tables.numbers import SHARED_SIGNS
@@ -42,10 +43,12 @@ def stacked_field(name: str, parts: Sequence[Part], columns: Sequence[Column | N
     percent = any(column.percent for column in present)
     identifier = is_identifier(name) or (columns[0] is not None and _numbers_rows(parts[0], first))
     lacking = [part.workbook if column is None else None for part, column in zip(parts, columns, strict=True)]
+    load = loader(None)
     return Field(
         name=name,
         kind=first.kind,
-        load=loader(None),
+        load=load,
+        spellings=cache(lambda: usual_spellings(load())) if first.kind == "text" else None,
         header=header,
         currency=_currency(parts, columns) if first.kind == "number" and not percent else None,
         percent=percent,
