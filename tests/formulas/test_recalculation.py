@@ -10,7 +10,7 @@ from geda.formulas.engines import office, processes
 from geda.formulas.graph import Spot
 from geda.formulas.recalculation import calculated, evaluated, recalculate
 from geda.formulas.rewriting import Deleted, Inserted, Renamed, SheetDeleted, restructured
-from geda.formulas.trust import with_values
+from geda.formulas.writing import with_values
 from geda.progress import Progress
 from geda.sheets import UNCALCULATED, Box, CellError, Region
 from tests import needs

@@ -7,12 +7,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from geda.formulas import functions_of_excel as excel
-from geda.formulas.graph import Area, Graph, Patch, Spot
+from geda.formulas.graph import Area, Graph, Patch, Spot, stretches
 from geda.formulas.parsing import BadFormula, needs_array
 from geda.formulas.references import EVERYWHERE
 from geda.formulas.runs import runs_of
-from geda.formulas.trust import with_values
+from geda.formulas.writing import with_sheet, with_values
 from geda.sheets import Box, Cell, Position, Sheet, Workbook
+from geda.tables.cells import BLANK, STRING, CellRows
 
 
 class Changed(NamedTuple):
@@ -50,10 +51,6 @@ def what_changed(old: Graph, after: Workbook) -> Changed:
     return Changed(graph, changed, written, cleared)
 
 
-def with_sheet(book: Workbook, index: int, sheet: Sheet) -> Workbook:
-    return replace(book, sheets=[sheet if number == index else own for number, own in enumerate(book.sheets)])
-
-
 def _written(was: Sheet, sheet: Sheet) -> tuple[list[Position], list[Position]]:
     """The cells with a formula that they did not have, and those that have lost the one they had."""
     if sheet.formulas is was.formulas:
@@ -64,6 +61,14 @@ def _written(was: Sheet, sheet: Sheet) -> tuple[list[Position], list[Position]]:
 
 def _changed(was: Sheet, sheet: Sheet) -> list[Box]:
     """The cells with other values, joined downwards."""
+    if isinstance(was.rows, CellRows) and isinstance(sheet.rows, CellRows):
+        size = max(was.height, sheet.height), max(was.width, sheet.width)
+        old, new = was.rows.cells.padded(*size), sheet.rows.cells.padded(*size)
+        differs = old.types != new.types
+        pooled = (old.types >= STRING) & ~differs
+        differs |= (old.values != new.values) & ~pooled & (old.types != BLANK)
+        differs[pooled] = old[pooled].objects() != new[pooled].objects()
+        return stretches(differs)
     spans: dict[int, list[list[int]]] = defaultdict(list)
     for row, (a, b) in enumerate(
         zip_longest(was.rows, sheet.rows, fillvalue=()) if sheet.rows is not was.rows else ()

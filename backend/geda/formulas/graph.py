@@ -237,7 +237,8 @@ class Graph:
             fresh: list[Patch] = []
             for block, box in wave:
                 if rounds[block] > _ROUNDS and not seen.of(block.sheet, box).all():
-                    box = _to_the_end(block.box, box, seen.of(block.sheet, block.box))
+                    whole = rounds[block] > 2 * _ROUNDS
+                    box = block.box if whole else _to_the_end(block.box, box, seen.of(block.sheet, block.box))
                 own = seen.of(block.sheet, box)
                 if (count := np.count_nonzero(own)) < own.size:
                     fresh += [Patch(block, new) for new in (stretches(~own, *box[:2]) if count else [box])]
@@ -263,9 +264,8 @@ class Graph:
 
 
 def _to_the_end(run: Box, box: Box, seen: Mask) -> Box:
-    """From `box` on, away from what was seen of the run."""
+    """From `box` on, away from the side on which it was reached."""
+    row, column = box.top - run.top, box.left - run.left
     if run.height >= run.width:
-        forwards = seen[: box.top - run.top].any()
-        return box._replace(bottom=run.bottom) if forwards else box._replace(top=run.top)
-    forwards = seen[:, : box.left - run.left].any()
-    return box._replace(right=run.right) if forwards else box._replace(left=run.left)
+        return box._replace(bottom=run.bottom) if row and seen[row - 1, column] else box._replace(top=run.top)
+    return box._replace(right=run.right) if column and seen[row, column - 1] else box._replace(left=run.left)

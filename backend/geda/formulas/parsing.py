@@ -175,12 +175,16 @@ class Formula:
         """Whether today's Excel might calculate it otherwise than one without dynamic arrays. It errs
         towards yes. `single` tells the names that stand for one value.
         """
+        whole_line = any(n.call.function == "INDEX" and n.text == "0" for n in self.numbers)
+        spilling = bool(self.functions & excel.RETURN_ARRAYS) or "#" in self.pieces or whole_line
+        return spilling or self.has_loose_range(single, excel.takes_range)
+
+    def has_loose_range(self, single: Callable[[Name], bool], takes: Callable[[str, int], bool]) -> bool:
+        """Whether several values stand anywhere but as a whole argument of a function that `takes` them."""
         pieces = [piece for piece in self.pieces if not str(piece).isspace()]
-        if self.functions & excel.RETURN_ARRAYS or "{" in pieces or "#" in pieces:
-            return True
         for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
-            if isinstance(piece, Number) and piece.call.function == "INDEX" and piece.text == "0":
-                return True  # a whole row or column
+            if piece == "{":
+                return True
             if not isinstance(piece, Target) or before == "@":
                 continue
             if isinstance(piece, Reference):
@@ -190,7 +194,7 @@ class Formula:
             else:
                 several = not single(piece)
             alone = (isinstance(before, Function) or before == ",") and after in (",", ")")
-            if several and not (alone and excel.takes_range(piece.call.function, piece.call.argument)):
+            if several and not (alone and takes(piece.call.function, piece.call.argument)):
                 return True
         return False
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from geda import limits
 from geda.errors import GedaError
 from geda.formulas import functions_of_excel as excel
-from geda.formulas.changes import what_changed, with_sheet
+from geda.formulas.changes import what_changed
 from geda.formulas.engines.job import Job, Session, session
 from geda.formulas.engines.workfile import may_spill
 from geda.formulas.graph import Area, Graph, Marks, Spot
@@ -24,8 +24,9 @@ from geda.formulas.rewriting import (
     restructured,
 )
 from geda.formulas.runs import runs_of
-from geda.formulas.trust import Past, Verdict, address, barred, judged, with_values
+from geda.formulas.trust import Past, Verdict, address, barred, judged
 from geda.formulas.values import cells_of
+from geda.formulas.writing import with_sheet, with_values
 from geda.progress import SILENT, Progress
 from geda.sheets import UNCALCULATED, Box, Cell, Position, Workbook
 
@@ -136,8 +137,8 @@ def _after_moving(old: Graph, change: Change, earlier: Verdict, own: Session) ->
         )
     touched |= old.downstream(patch.area for patch in old.patches(touched))
     origin = {new: spot for spot in touched.spots() if (new := moved(spot))}
-    checkable = _checkable(old, touched)
-    checked = graph.marks(new.area for new, spot in origin.items() if spot in checkable)
+    lasting = checkable(old, touched)
+    checked = graph.marks(new.area for new, spot in origin.items() if spot in lasting)
     wanted = graph.marks(spot.area for spot in origin)
     wanted = _with_unknown_precedents(graph, wanted)
     verdict = judged(graph, wanted, Past(old, checked, origin), own)
@@ -231,14 +232,14 @@ def _resized(graph: Graph, wanted: Marks, new: Marks, own: Session) -> dict[Spot
 def _past(old: Graph, graph: Graph, kept: Marks) -> Past:
     """`kept` are the formulas that both workbooks have in the same place."""
     numbers = [old.linker.sheets.get(sheet.name.casefold(), -1) for sheet in graph.book.sheets]
-    then = _checkable(old, old.marks(Area(numbers[sheet], box) for sheet, box in kept.areas()))
+    then = checkable(old, old.marks(Area(numbers[sheet], box) for sheet, box in kept.areas()))
     checked = graph.marks(Area(numbers.index(sheet), box) for sheet, box in then.areas())
     if numbers[: len(old.sizes)] == list(range(len(old.sizes))):
         return Past(old, checked)
     return Past(old, checked, {spot: spot._replace(sheet=numbers[spot.sheet]) for spot in checked.spots()})
 
 
-def _checkable(graph: Graph, marks: Marks) -> Marks:
+def checkable(graph: Graph, marks: Marks) -> Marks:
     """A value that came from the clock cannot be had again."""
     lasting = graph.where(lambda block: not (block.functions & excel.CLOCK or block.barred))
     return (marks & lasting) - _without_value(graph, marks)

@@ -1,24 +1,32 @@
 """Which calculated values may be believed. The engines go wrong without an error, so each needs a proof.
 
 A formula that the workbook already had is believed if an engine gave its stored value before the change, and
-no other engine that did so now disagrees. A new formula needs two engines to agree. What depends on a cell
-that is not believed is not believed either.
+no other engine that did so now disagrees. A new formula needs two engines to agree, one of them LibreOffice
+if it is in a blind spot of the others. What depends on a cell that is not believed is not believed either.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from itertools import pairwise
+from itertools import pairwise, product
 
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.engines import office
+from geda.formulas.engines.blind_spots import (
+    converts_text,
+    cuts_text,
+    mishandles_arrays,
+    reads_local_dates,
+    says_little,
+)
 from geda.formulas.engines.job import NO_ANSWER, QUICK, Engine, Job, Session
 from geda.formulas.graph import Area, Graph, Marks, Spot
 from geda.formulas.linking import Block
 from geda.formulas.parsing import BadFormula, Function, Number, check
 from geda.formulas.references import Reference
 from geda.formulas.values import cells_of, is_date_format, like, unlike
-from geda.sheets import UNCALCULATED, Cell, Sheet, Workbook, cell_address
+from geda.formulas.writing import with_values
+from geda.sheets import UNCALCULATED, Cell, CellError, Workbook, cell_address
 
 _ROUNDS = 4  # of handing cells on from one engine to another
 
@@ -72,6 +80,9 @@ class _Trial:
         tested = past.checked & self._job.marks
         areas = tested.areas() if past.origin is None else (past.origin[spot].area for spot in tested.spots())
         self._test = Job(past.graph, with_subtotals(past.graph, past.graph.marks(areas)), session)
+        # A stored zero is too easily had again, so such a formula counts as new.
+        weak = self._test.unproven(self._test.stored).spots()
+        self._new |= graph.marks(self._now.get(spot, spot).area for spot in weak) & marks
         self._faults: dict[Engine, Marks] = {}
         self._engines: list[Engine] = list(QUICK)
 
@@ -103,7 +114,7 @@ class _Trial:
     def reasons(self, left: Marks) -> dict[Spot, str]:
         """For the formulas that fail by themselves, not through another."""
         job, graph = self._job, self.graph
-        failing = left & self._dissent(*QUICK)
+        failing = left & (self._dissent(*QUICK) | self._blind())
         for engine in self._engines:
             failing |= left & self._fault(engine)
         first = failing - graph.downstream((patch.area for patch in graph.patches(left)), left, loose=False)
@@ -117,6 +128,11 @@ class _Trial:
                     found[spot] = "it is part of a circular reference"
                 elif lacking:
                     found[spot] = f"GEDA does not know the function {min(lacking)}"
+                elif spot in self._new and len(self._engines) == len(QUICK) and mishandles_arrays(block):
+                    found[spot] = (
+                        "GEDA's own engines are unreliable on such array formulas, and LibreOffice is "
+                        "not installed"
+                    )
                 elif spot in self._new or not all(spot in self._fault(e) for e in self._engines):
                     found[spot] = "no two of GEDA's engines agree on its result"
                 else:
@@ -128,9 +144,8 @@ class _Trial:
         first, second = QUICK
         if self._job.plain and not self._new:
             yield first, self._fault(first)
-        pairs: list[tuple[Engine, Engine]] = [(first, second)]
-        pairs += [(engine, third) for third in self._engines[2:] for engine in QUICK]
-        for one, other in pairs:
+        yield first, self._fault(first) | self._fault(second) | self._dissent(first, second) | self._blind()
+        for one, other in product(QUICK, self._engines[2:]):
             yield one, self._fault(one) | self._fault(other) | self._dissent(one, other)
         for engine in self._engines:
             doubted = self._fault(engine) | self._new
@@ -145,8 +160,22 @@ class _Trial:
             wrong = [self._test.spot(index)[1] for index in self._test.mismatches(engine)]
             silent = [index for index, value in enumerate(self._job.results(engine)) if value == NO_ANSWER]
             marks = self._job.marked(silent).add(self._now.get(spot, spot).area for spot in wrong)
+            # In a blind spot, the copies that it got right were luck.
+            shapes = {p.block.shape for p in self.graph.patches(marks) if mishandles_arrays(p.block)}
+            marks |= self.graph.where(lambda block: block.shape in shapes) & self._job.marks
             self._faults[engine] = marks | (self._job.circular & self._new)
         return self._faults[engine]
+
+    def _blind(self) -> Marks:
+        """The new formulas on which the quick engines' agreeing is no proof."""
+        if not self._new:
+            return self._new
+        where, job = self.graph.where, self._job
+        converting, cutting = where(converts_text), where(cuts_text)
+        results = job.results(QUICK[0]) if (converting | cutting) & self._new else []
+        empty = job.marked([index for index, cell in enumerate(results) if says_little([cell])])
+        refused = job.marked([index for index, cell in enumerate(results) if cell == CellError("#VALUE!")])
+        return self._new & (where(mishandles_arrays) | (converting & empty) | (cutting & refused))
 
     def _dissent(self, one: Engine, other: Engine) -> Marks:
         return self._job.marked(unlike(self._job.results(one), self._job.results(other)))
@@ -160,6 +189,8 @@ def barred(graph: Graph, block: Block, new: bool) -> str | None:
     numbers = (n for n in block.linked.numbers if n.call[:2] == ("SUBTOTAL", 0) and float(n.text) < 100)
     if new and any(numbers) and any(graph.book.sheets[read.sheet].hidden_rows for read in block.reads):
         return "SUBTOTAL tells filtered rows from hidden ones, and GEDA cannot"
+    if new and reads_local_dates(graph, block):
+        return "how Excel reads a date in a text depends on the computer's regional settings"
     try:
         check(str(block.linked))
     except BadFormula:
@@ -206,33 +237,6 @@ def _gives_date(graph: Graph, block: Block) -> bool:
     first = pieces[0].name.upper() if isinstance(pieces[0], Function) else ""
     subtracted = any(p == "-" and not isinstance(q, Number) for p, q in pairwise(pieces))
     return first in excel.GIVE_DATES and not subtracted
-
-
-def with_values(book: Workbook, values: Mapping[Spot, Cell]) -> Workbook:
-    """Sheets and rows that get none stay the same objects."""
-    by_sheet: dict[int, dict[int, list[Cell]]] = {}
-    for (index, row, column), value in values.items():
-        rows = by_sheet.setdefault(index, {})
-        if (cells := rows.get(row)) is None:
-            old = book.sheets[index].rows
-            cells = rows[row] = list(old[row]) if row < len(old) else []
-        if column >= len(cells):
-            cells += [""] * (column + 1 - len(cells))
-        cells[column] = value
-    sheets = [
-        _with_rows(sheet, by_sheet[i]) if i in by_sheet else sheet for i, sheet in enumerate(book.sheets)
-    ]
-    return replace(book, sheets=sheets)
-
-
-def _with_rows(sheet: Sheet, new: Mapping[int, list[Cell]]) -> Sheet:
-    rows = [*sheet.rows, *[()] * (max(new) + 1 - len(sheet.rows))]
-    width = max(len(rows[0]), *map(len, new.values()))
-    for number, cells in new.items():
-        rows[number] = cells
-    return replace(
-        sheet, rows=[row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
-    )
 
 
 def address(book: Workbook, spot: Spot) -> str:

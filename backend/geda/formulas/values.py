@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from geda.sheets import Box, Cell, CellError, Sheet
+from geda.tables.cells import CellRows
 
 _EPOCH = datetime(1899, 12, 30)
 _DAY = timedelta(days=1)
@@ -14,6 +15,9 @@ _RELATIVE, _ABSOLUTE = 1e-8, 5e-7  # Excel's own IRR and RATE stop at about this
 def cells_of(sheet: Sheet, box: Box) -> list[Cell]:
     """Row by row, and empty past the sheet's end."""
     top, left, bottom, right = box
+    if isinstance(sheet.rows, CellRows) and right < sheet.width:
+        packed: list[Cell] = sheet.rows.cells[top : bottom + 1, left : right + 1].objects().ravel().tolist()
+        return packed + [""] * (box.height * box.width - len(packed))
     rows = sheet.rows[top : bottom + 1]
     inside = max(0, min(right + 1, len(rows[0])) - left) if rows else 0
     if inside == box.width == 1:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.audit.findings import Finding
 from geda.formulas.graph import Area, Marks, Patch, Spot, stretches
@@ -12,8 +14,9 @@ from geda.formulas.model import Model
 from geda.formulas.parsing import Formula, Number
 from geda.formulas.references import Reference
 from geda.formulas.tracing import error_cause, has_lost_reference
-from geda.formulas.values import cells_of, is_error, number_of
-from geda.sheets import Box, CellError
+from geda.formulas.values import is_error, number_of
+from geda.tables.cells import ERROR, STRING
+from geda.tables.cells import cells_of as packed
 from geda.tables.numbers import parse_number
 from geda_functions.engine import wording
 
@@ -70,21 +73,17 @@ def scan(model: Model) -> tuple[Marks, Marks, Marks]:
     graph = model.graph
     errors, missing, texts = graph.marks(), graph.marks(), graph.marks()
     for index, sheet in enumerate(model.book.sheets):
-        height, width = graph.sizes[index]
-        for column in range(width):
-            model.progress.check()
-            cells = cells_of(sheet, Box(0, column, height - 1, column))
-            kinds = set(map(type, cells))
-            if CellError in kinds:
-                errors.masks[index][:, column] = list(map(is_error, cells))
-                missing.masks[index][:, column] = [type(cell) is CellError for cell in cells]
-            if str in kinds:
-                numeric = {
-                    c
-                    for c in set(cells)
-                    if type(c) is str and c.strip()[-1:] in "0123456789%" and _read(c) is not None
-                }
-                texts.masks[index][:, column] = [cell in numeric for cell in cells] if numeric else False
+        model.progress.check()
+        cells = packed(sheet.rows).padded(*graph.sizes[index])
+        for marks, kind, test in (
+            (errors, ERROR, is_error),
+            (missing, ERROR, bool),
+            (texts, STRING, lambda text: text.strip()[-1:] in "0123456789%" and _read(text) is not None),
+        ):
+            own = cells.types == kind
+            places, each = np.unique(cells.values[own], return_inverse=True)
+            passing = np.array([test(cell) for cell in cells.pool[places.astype(np.intp)].tolist()], np.bool_)
+            marks.masks[index][own] = passing[each]
     filled = graph.marks(patch.area for patch in graph.patches(graph.formulas))
     return errors, missing - errors, texts - filled
 

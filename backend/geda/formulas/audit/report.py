@@ -22,7 +22,7 @@ from geda_functions import Unanswerable
 from geda_functions.engine import wording
 
 MOST_FINDINGS = 200
-# Trying a fix means recalculating, so it is done for the gravest findings, up to this many formulas in all.
+# Trying a fix means recalculating, so it is done for the gravest findings, and fewer in a large workbook.
 _TRIED_FIXES, _TRIED_FORMULAS = 25, 20_000
 _SHOWN = 30  # as cells to click
 _KINDS = get_args(Kind)
@@ -142,7 +142,7 @@ def _one_for_each_cause(model: Model, every: list[Finding], odd: list[Finding]) 
 
 
 def _weigh(model: Model, findings: list[Finding]) -> None:
-    tried = formulas = 0
+    tries = min(_TRIED_FIXES, _TRIED_FORMULAS // (len(model.graph.formulas) + 1))
     with session(thorough=False) as own:
         for finding in findings:
             reached = model.graph.downstream(finding.areas, loose=False)
@@ -163,8 +163,8 @@ def _weigh(model: Model, findings: list[Finding]) -> None:
             finding.weight = (1e-3 if results or finding.kind in _KINDS[:3] else 1e-6) * (
                 1 if grave else 1e-4
             )
-            if finding.fix and results and tried < _TRIED_FIXES and formulas + len(reached) < _TRIED_FORMULAS:
-                tried, formulas = tried + 1, formulas + len(reached)
+            if finding.fix and results and tries:
+                tries -= 1
                 _try(model, finding, reached, own)
 
 

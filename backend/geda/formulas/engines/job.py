@@ -13,7 +13,8 @@ from typing import Literal
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.circles import circles
 from geda.formulas.engines import office, processes
-from geda.formulas.engines.workfile import PROBES, Manner, size_probe, workfile
+from geda.formulas.engines.blind_spots import converts_text, mishandles_arrays, says_little
+from geda.formulas.engines.workfile import PROBES, Manner, called, size_probe, workfile
 from geda.formulas.graph import Area, Graph, Marks, Patch, Spot
 from geda.formulas.references import LAST_ROW
 from geda.formulas.values import cells_of, number_of, unlike
@@ -68,6 +69,14 @@ class Job:
     @cached_property
     def circular(self) -> Marks:
         return self.graph.marks(spot.area for circle in circles(self.graph, self.patches) for spot in circle)
+
+    def unproven(self, cells: Sequence[Cell]) -> Marks:
+        """The formulas in a blind spot for which these values, in the order of the results, show nothing."""
+        found = self.graph.marks()
+        for (block, box), start, end in zip(self.patches, self._starts, self._starts[1:], strict=False):
+            if (mishandles_arrays(block) or converts_text(block)) and says_little(cells[start:end]):
+                found.add([Area(block.sheet, box)])
+        return found
 
     def spot(self, index: int) -> tuple[Spot, Spot]:
         """The cell of a result, and that of its formula."""
@@ -125,7 +134,7 @@ class Job:
         answers = zip(probed, found[self._starts[-1] :], strict=False)
         lacking = self.unknown[engine] = {name for name, got in answers if got is _UNKNOWN} | withheld
         for patch, start, end in zip(self.patches, self._starts, self._starts[1:], strict=False):
-            if patch.block.functions & lacking:
+            if patch.block.functions & lacking and called(patch.block) & lacking:
                 found[start:end] = [NO_ANSWER] * (end - start)
         return found[: self._starts[-1]]
 

@@ -140,6 +140,15 @@ def _stored(formula: Formula, manner: Manner) -> str:
     return _text(stored_form(Formula(tuple(pieces))))
 
 
+def called(block: Block) -> set[str]:
+    """The functions that an engine must know for it."""
+    spared = (
+        "AGGREGATE" not in Formula(tuple(_without_aggregate(block.linked.pieces))).functions
+        and not block.names
+    )
+    return block.functions - {"AGGREGATE"} if spared else block.functions
+
+
 def _without_aggregate(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """No engine knows the idiom AGGREGATE(15,6,list,k), the k-th smallest without errors. SMALL does the same
     once the errors are text, and LARGE serves for 14.
