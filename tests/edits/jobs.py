@@ -24,6 +24,7 @@ JOBS = {
             op("write_formula", range="Report!D1", formula="=B1+1"),
             op("fill_cells", range="Report!D1:D3"),
             op("clear_cells", range="Report!A4:B4"),
+            op("update_rows", table="Goods", column="Stock", value=0, where=[where("Cost", ">", 3)]),
         ],
         lambda b: [
             (read(b, "Report!A8:B9"), [["=1+1", "007"], [date(2024, 3, 15), True]]),
@@ -40,7 +41,7 @@ JOBS = {
             op("copy_rows", table="Sales", to="Copy!F1", where=[where("Region", "=", "south")], columns=["Item", "Amount"]),
             op("move_cells", range="Report!A1:B2", to="A10"),
             op("move_rows_or_columns", range="Sales[Units]", before="Day"),
-            op("aggregate", data="Sales", measures=[{"of": "Amount"}], group_by=[{"column": "Item"}], sort="descending"),
+            op("aggregate", data="Sales", measures=[{"of": "Amount"}], groups=[{"column": "Item"}], sort="descending"),
             op("write_result", data="previous", to="Copy!I1"),
         ],
         lambda b: [

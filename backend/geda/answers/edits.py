@@ -12,6 +12,8 @@ class _Edit(BaseModel):
     workbook: str
     workbook_id: str = ""
     sheet: str
+    description: str = ""  # one sentence, such as "Sorts Sales!A1:F90 by Date."
+    reads: list[tuple[str, str]] | None = None  # the sheets and ranges that it was worked out from, if known
     # The sheets that it was worked out from, as they were: workbook id → sheet → digest.
     basis: dict[str, dict[str, str]] = Field(default={}, exclude=True)
 
@@ -54,10 +56,8 @@ class OperationEdit(_Edit):
     """Any other change. `sheet` and `range` say where to look once it is made."""
 
     kind: Literal["operation"] = "operation"
-    description: str  # one sentence, such as "Sorts Sales!A2:F90 by Date."
     range: str = ""
     steps: list[Step]
-    reads: list[tuple[str, str]] = []  # the sheets and ranges that the steps were worked out from
 
 
 Edit = Annotated[ColumnEdit | SheetEdit | CellsEdit | OperationEdit, Field(discriminator="kind")]

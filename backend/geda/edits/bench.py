@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import time, timedelta
 from pathlib import PurePath
 
-from geda.answers.edits import OperationEdit
-from geda.answers.steps import AddSheet, Axis, Span, Step
+from geda.answers.edits import CellChange, CellsEdit, Edit, OperationEdit
+from geda.answers.steps import AddSheet, Axis, Formula, Span, Step, Write
 from geda.edits import cells
 from geda.edits.blocks import Block, block_at, blocks_of
 from geda.edits.draft import drafted
@@ -19,16 +20,17 @@ from geda.errors import Cancelled, GedaError
 from geda.formulas.parsing import BadFormula, parse
 from geda.formulas.references import EVERYWHERE
 from geda.scene import Place, Scene
-from geda.sheets import Box, Sheet, Workbook
+from geda.sheets import Box, Sheet, Workbook, cell_address
 from geda.tables.text import fold
 from geda_functions import Result, Unanswerable
-from geda_functions.engine.wording import listing
+from geda_functions.engine.wording import listing, plain
 
 _CELL = r"\$?[A-Z]{1,3}\$?[1-9]\d{0,6}"
 ADDRESS = re.compile(
     rf"(?i){_CELL}(?::{_CELL}|:\$?[A-Z]{{1,3}})?|\$?[A-Z]{{1,3}}:\$?[A-Z]{{1,3}}|\$?[1-9]\d{{0,6}}:\$?[1-9]\d{{0,6}}"
 )
 _IN_WORKBOOK = re.compile(r"(?s)('?)\[([^\[\]]+)\](.+)")
+_LISTED_CELLS = 10_000
 _COMMA = re.compile(r"""((?:'(?:[^']|'')*'|\[[^\]]*\]|[^,])+)""")
 
 
@@ -93,10 +95,7 @@ class Bench:
     def table(self, text: str, has_header: bool = True) -> Block:
         """A sheet stands for its largest table, and a cell or column for the table that it is in."""
         books, name = self._books_of(text.strip())
-        if not name and not self.scene.selected():
-            at = self.sheet(text)
-        else:
-            at = self.cells(text)
+        at = self.cells(text) if name or self.scene.selected() else self.sheet(text)
         blocks = self.blocks(at.workbook, at.sheet)
         if (
             blocks
@@ -158,6 +157,11 @@ class Bench:
                 raise
             return at.sheet.height if axis == "rows" else at.sheet.width
 
+    def every_block(self) -> list[Block]:
+        return [
+            block for book in self.workbooks for sheet in book.sheets for block in self.blocks(book, sheet)
+        ]
+
     def blocks(self, book: Workbook, sheet: Sheet) -> list[Block]:
         is_original = any(own is sheet for _, own in self.scene.sheets())
         entries = self.scene.catalog.entries.values() if is_original else ()
@@ -185,10 +189,14 @@ class Bench:
         `at` is where to look afterwards. If its sheet is new, `output` says whether it holds results.
         What it `reads` becomes the answer's sources, if `cited`.
         """
-        scene, reads = self.scene, list(reads)
+        reads = list(reads)
         edit = _edit(
             at, description, steps, [own for own in reads if own.workbook.id == at.workbook.id], output
         )
+        return self.add(_as_cells(edit, at.sheet) or edit, (reads or [at]) if cited else ())
+
+    def add(self, edit: Edit, sources: Iterable[Place]) -> Result:
+        scene = self.scene
         with _declining():
             stage = drafted(
                 scene.workbooks, [*scene.earlier, *scene.edits, edit], scene.context.progress
@@ -196,7 +204,7 @@ class Bench:
         scene.edits.append(edit)
         scene.notes += warnings(stage)
         real = {(book.id, sheet.name) for book, sheet in scene.sheets()}
-        for own in (reads or [at]) if cited else ():
+        for own in sources:
             if (own.workbook.id, own.sheet.name) in real:
                 scene.sources.append(
                     replace(own, box=cells.common(own.box, cells.used(own.sheet)) or own.box).source
@@ -371,6 +379,26 @@ def _edit(
         steps=list(steps),
         reads=[(own.sheet.name, own.box.address) for own in reads],
     )
+
+
+def _as_cells(edit: OperationEdit, sheet: Sheet) -> CellsEdit | None:
+    """Plain values over plain values have a form that outside programs know."""
+    step = edit.steps[0] if len(edit.steps) == 1 else None
+    if not isinstance(step, Write) or not 0 < sum(len(run.entries) for run in step.runs) <= _LISTED_CELLS:
+        return None
+    changes = []
+    for at, entry in step.cells():
+        old = cells.content(sheet, at)
+        if (
+            isinstance(entry, Formula)
+            or isinstance(old, Formula)
+            or isinstance(sheet.cell(*at), time | timedelta)
+        ):
+            return None
+        before, after = (None if own is None else plain(cells.cell_of(own)) for own in (old, entry))
+        changes.append(CellChange.model_construct(cell=cell_address(*at), old=before, new=after))
+    shared = edit.model_dump(include={"workbook", "workbook_id", "sheet", "description", "reads"})
+    return CellsEdit.model_construct(**shared, changes=changes)
 
 
 @contextmanager

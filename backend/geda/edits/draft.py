@@ -11,7 +11,7 @@ from geda.answers.looks import Look
 from geda.answers.steps import Step
 from geda.edits.checks import check, check_unprotected
 from geda.edits.drafting import cells
-from geda.edits.drafting.changes import change_of, name_before
+from geda.edits.drafting.changes import change_of, name_before, renamed_columns
 from geda.edits.drafting.features import features_after
 from geda.edits.drafting.looks import looks_after
 from geda.edits.host import Features, features_of
@@ -19,7 +19,7 @@ from geda.edits.kinds import steps_of
 from geda.edits.reach import lost
 from geda.errors import GedaError
 from geda.formulas.recalculation import calculated, recalculate
-from geda.formulas.rewriting import Change
+from geda.formulas.rewriting import Change, ColumnRenamed, restructured
 from geda.progress import SILENT, Progress
 from geda.sheets import Box, Position, Workbook
 
@@ -57,6 +57,7 @@ class Stage:
     steps: Sequence[Step] = ()  # of this edit
     notes: Sequence[str] = ()  # what could not be calculated, so far
     overwrites: int = 0  # filled cells that this edit replaces or removes
+    renamings: Sequence[tuple[int, ColumnRenamed]] = ()  # so far, each with the number of its step
 
 
 @dataclass(frozen=True)
@@ -142,13 +143,20 @@ def _start(book: Workbook, progress: Progress) -> Stage:
 def _advanced(before: Stage, steps: Sequence[Step], progress: Progress) -> Stage:
     book, changes, overwrites = before.book, list[Change](), 0
     check_unprotected(book, steps)
-    for step in steps:
+    renamings = list(before.renamings)
+    for number, step in enumerate(steps, len(before.overlay.steps)):
         progress.check()
         check(book, step)
         overwrites += lost(book, step)
+        for renaming in renamed_columns(book, step):
+            book = restructured(book, renaming)
+            changes.append(renaming)
+            renamings.append((number, renaming))
         changes += filter(None, [change_of(step, [sheet.name for sheet in book.sheets])])
         book = cells.after(book, step)
     result = recalculate(before.book, replace(book, path=None), progress, changes)
     overlay = replace(before.overlay, steps=[*before.overlay.steps, *steps])
     notes = list(dict.fromkeys([*before.notes, *result.notes]))
-    return Stage(replace(result.workbook, host=overlay), overlay, before, None, steps, notes, overwrites)
+    return Stage(
+        replace(result.workbook, host=overlay), overlay, before, None, steps, notes, overwrites, renamings
+    )

@@ -18,7 +18,7 @@ from geda.edits.display import displayed
 from geda.edits.host import features_of, looks_of
 from geda.errors import GedaError
 from geda.formulas.references import letters
-from geda.sheets import Box, Cell, Position, Sheet, Workbook, cell_address
+from geda.sheets import UNCALCULATED, Box, Cell, Position, Sheet, Workbook, cell_address
 from geda.tables.text import shown
 
 _SAMPLE_ROWS = 200
@@ -103,14 +103,16 @@ def column_steps(
     header: str,
     entries: Mapping[int, s.Entry],
     number_format: str | None,
-    sample: Iterable[Cell] = (),
+    sample: Sequence[Cell] = (),
 ) -> list[s.Step]:
     """Fills empty cells beside a table, by row. The column joins the table's look, filter and totals."""
     (top, column), name = header_at, sheet.name
     written: dict[Position, s.Entry] = {(row, column): entry for row, entry in entries.items()}
     body = Box(min(entries, default=top + 1), column, max(entries, default=top + 1), column)
     totals = _totals(sheet, body, entries.keys())
-    written |= {at: formula for at, formula in totals.items() if _adds_up(header, number_format, entries)}
+    written |= {
+        at: formula for at, formula in totals.items() if _adds_up(header, number_format, entries, sample)
+    }
     if top >= 0:
         written[header_at] = unused_name(header, (shown(sheet.cell(top, at)) for at in range(column)), 255)
     box = cells.around([body, *(Box(*at, *at) for at in (*totals, (max(top, 0), column)))])
@@ -174,9 +176,11 @@ def _totals(sheet: Sheet, body: Box, rows: Iterable[int]) -> dict[Position, s.Fo
     return found
 
 
-def _adds_up(header: str, number_format: str | None, entries: Mapping[int, s.Entry]) -> bool:
-    """A new column has a number format only if it holds numbers."""
-    numeric = number_format or all(cells.is_number(entry) for entry in entries.values() if entry is not None)
+def _adds_up(
+    header: str, number_format: str | None, entries: Mapping[int, s.Entry], sample: Sequence[Cell]
+) -> bool:
+    known = [cell for cell in sample if not cells.is_blank(cell) and cell != UNCALCULATED]
+    numeric = all(map(cells.is_number, known)) if known else number_format
     divides = any(
         isinstance(e, s.Formula) and re.search(r"/\(?\$?[A-Z]+\d", e.formula) for e in [*entries.values()][:1]
     )

@@ -103,11 +103,13 @@ def error_words(found: Sequence[tuple[str, Position, str]], verb: str) -> str:
 def _needs(stage: Stage, earlier: Stage) -> bool:
     if stage.book.id != earlier.book.id:
         return False
-    if isinstance(stage.edit, OperationEdit):
-        reads = [(sheet, Box.parse(address)) for sheet, address in stage.edit.reads]
+    if stage.edit and (stage.edit.reads is not None or isinstance(stage.edit, OperationEdit)):
+        reads = [(sheet, Box.parse(address)) for sheet, address in stage.edit.reads or ()]
     else:  # its values may come from anything that an operation changed
         reads = [
-            (sheet.name, EVERYWHERE) for sheet in stage.book.sheets if isinstance(earlier.edit, OperationEdit)
+            (sheet.name, EVERYWHERE)
+            for sheet in stage.book.sheets
+            if earlier.edit and earlier.edit.description
         ]
     return reach.rests_on(stage.steps, reads, earlier.steps)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 
 from geda.answers import steps as s
+from geda.answers.edits import ColumnEdit
 from geda.answers.looks import Look
 from geda.edits import cells
 from geda.edits.bench import Bench, named
@@ -13,12 +14,13 @@ from geda.edits.draft import sketched
 from geda.edits.drafting.cells import sheet_of
 from geda.edits.host import features_of
 from geda.edits.kinds import column_steps
+from geda.formulas.references import letters
 from geda.formulas.rewriting import Inserted, rewritten
 from geda.scene import Place
 from geda.sheets import Box, Cell, CellError, Position
 from geda.tables.text import fold
 from geda_functions import Result, Unanswerable
-from geda_functions.engine.wording import counted
+from geda_functions.engine.wording import counted, plain
 
 NewColumn = tuple[str, Mapping[int, s.Entry], str | None]  # its header, its cells by row, and a number format
 
@@ -57,6 +59,35 @@ def with_columns(
         corner = box.top if block.has_header else -1, at
         steps += column_steps(now, sheet_of(now, name), corner, header, entries, code, sample)
     return replace(block.place, box=room), steps
+
+
+def propose_column(
+    bench: Bench, block: Block, column: NewColumn, how: str, reads: Sequence[Place], after: int | None = None
+) -> Result:
+    """`how` ends the description. At a table's end, a column has a form that outside programs know."""
+    (header, entries, code), name = column, block.sheet.name
+    at, steps = with_columns(block, [column], after)
+    description = f"Adds the column {header} in {named(at)}{how}."
+    if isinstance(steps[0], s.Insert) or not block.has_header:
+        return bench.propose(at, description, steps, reads)
+    sheet = sheet_of(bench.tried(at, steps), name)
+    values = [sheet.cell(row, at.box.left) for row in entries]
+    formulas = [entry.formula if isinstance(entry, s.Formula) else None for entry in entries.values()]
+    edit = ColumnEdit.model_construct(
+        workbook=block.book.name,
+        workbook_id=block.book.id,
+        sheet=name,
+        description=description,
+        reads=[(own.sheet.name, own.box.address) for own in reads if own.workbook.id == block.book.id],
+        header=header,
+        values=[None if isinstance(value, CellError) or value == "" else plain(value) for value in values],
+        formulas=formulas if any(formulas) else None,
+        column=letters(at.box.left),
+        header_row=block.box.top + 1,
+        rows=[row + 1 for row in entries],
+        number_format=code,
+    )
+    return bench.add(edit, reads)
 
 
 def without_rows(block: Block, rows: Sequence[int]) -> list[s.Step]:

@@ -27,9 +27,9 @@ def stamped(edits: Sequence[Edit], sources: Iterable[Source], workbooks: Sequenc
         named.setdefault(source.workbook_id or source.workbook, set()).add(source.sheet)
     for edit in edits:
         own = named.setdefault(edit.workbook_id or edit.workbook, set())
-        own.add(edit.sheet)
+        own |= {edit.sheet, *(sheet for sheet, _ in edit.reads or ())}
         if isinstance(edit, OperationEdit):
-            own |= sheets_of(edit.steps) | {sheet for sheet, _ in edit.reads}
+            own |= sheets_of(edit.steps)
             own |= {formula for step in edit.steps for formula in formulas_of(step)}
     basis = {b.id: digests(b, names) for b in workbooks if (names := named.get(b.id) or named.get(b.name))}
     return [edit if edit.basis else edit.model_copy(update={"basis": basis}) for edit in edits]

@@ -12,9 +12,11 @@ from geda_functions.engine.wording import counted, listing
 
 
 def description(edit: Edit) -> str:
+    if edit.description:
+        return edit.description
     match edit:
         case OperationEdit():
-            return edit.description
+            return f"Changes {edit.sheet}."
         case ColumnEdit():
             return f"Adds the column {edit.header} to {edit.sheet}, in {edit.column}."
         case SheetEdit():

@@ -1,7 +1,7 @@
 from geda.answers import steps as s
 from geda.edits import typed
-from geda.edits.bench import Bench, named
-from geda.edits.reshaping import with_columns
+from geda.edits.bench import Bench
+from geda.edits.reshaping import propose_column
 from geda.formulas.parsing import shifted
 from geda.scene import Scene
 from geda_functions import Result
@@ -34,7 +34,5 @@ def add_formula_column(
     top = block.body.top
     first = typed.formula_of(formula, block.book, top, lambda: block)
     entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
-    at, steps = with_columns(
-        block, [(header, entries, number_format)], block.column(after) if after else None
-    )
-    return bench.propose(at, f"Adds the column {header} in {named(at)}: {first}.", steps, [block.place])
+    place = block.column(after) if after else None
+    return propose_column(bench, block, (header, entries, number_format), f": {first}", [block.place], place)

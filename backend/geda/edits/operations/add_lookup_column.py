@@ -1,9 +1,9 @@
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.charting import absolute
 from geda.edits.kinds import format_at
-from geda.edits.reshaping import with_columns
+from geda.edits.reshaping import propose_column
 from geda.formulas.parsing import shifted
 from geda.scene import Scene
 from geda.sheets import Cell, cell_address
@@ -66,11 +66,9 @@ def add_lookup_column(
     else:  # a link to another file would break when that moves
         entries = [cells.entry_of(found.get(own)) for own in keys]
     name, code = header or other.headers[wanted], format_at(other.book, other.sheet, (other.body.top, wanted))
-    at, steps = with_columns(block, [(name, dict(zip(block.rows, entries, strict=True)), code)])
-    description = (
-        f"Adds the column {name} in {named(at)}, looked up by {block.headers[here]} in {other.sheet.name}."
-    )
-    return bench.propose(at, description, steps, [block.cells_of(here), other.place])
+    new = name, dict(zip(block.rows, entries, strict=True)), code
+    how = f", looked up by {block.headers[here]} in {other.sheet.name}"
+    return propose_column(bench, block, new, how, [block.cells_of(here), other.place])
 
 
 def _key(cell: Cell) -> Cell:

@@ -2,8 +2,8 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.edits import typed
-from geda.edits.bench import Bench, named
-from geda.edits.reshaping import with_columns
+from geda.edits.bench import Bench
+from geda.edits.reshaping import propose_column
 from geda.formulas.parsing import shifted
 from geda.scene import Scene
 from geda.sheets import cell_address
@@ -55,10 +55,5 @@ def extract_text(scene: Scene, column: str, part: Part, of: str = "", header: st
         pattern = typed.Pattern(of if part == "regex" else r"\d+(?:\.\d+)?", match_case=True)
         entries = typed.numbers_or_texts(list(map(pattern.first, texts)))
     name = header or f"{block.headers[at]} ({part}{f' {of}' * bool(of and part != 'regex')})"
-    target, steps = with_columns(block, [(name, dict(zip(block.rows, entries, strict=True)), None)])
-    return bench.propose(
-        target,
-        f"Adds the column {name} in {named(target)}, from {block.headers[at]}.",
-        steps,
-        [block.cells_of(at)],
-    )
+    new = name, dict(zip(block.rows, entries, strict=True)), None
+    return propose_column(bench, block, new, f", from {block.headers[at]}", [block.cells_of(at)])

@@ -27,9 +27,8 @@ def freeze_panes(scene: Scene, sheet: str, rows: int = 0, columns: int = 0) -> R
     at = bench.sheet(sheet)
     if not (0 <= rows < EVERYWHERE.bottom and 0 <= columns < EVERYWHERE.right):
         raise Unanswerable("Give how many rows and columns to freeze, from 0 up.")
-    what = listing(
-        [lines("rows", [(0, rows - 1)])] * bool(rows) + [lines("columns", [(0, columns - 1)])] * bool(columns)
-    )
+    counts: dict[s.Axis, int] = {"rows": rows, "columns": columns}
+    what = listing(lines(axis, [(0, count - 1)]) for axis, count in counts.items() if count)
     description = (
         f"Freezes {what} of {at.sheet.name}." if what else f"Unfreezes the panes of {at.sheet.name}."
     )

@@ -3,8 +3,8 @@ from datetime import date
 
 from geda.answers import steps as s
 from geda.edits import typed
-from geda.edits.bench import Bench, named
-from geda.edits.reshaping import with_columns
+from geda.edits.bench import Bench
+from geda.edits.reshaping import propose_column
 from geda.formulas.parsing import shifted
 from geda.scene import Scene
 from geda.sheets import cell_address
@@ -41,12 +41,5 @@ def join_columns(
     ]
     first = f"=TEXTJOIN({typed.quoted(separator)},TRUE,{','.join(parts)})"
     names = listing(block.headers[at] for at in chosen)
-    target, steps = with_columns(
-        block, [(header or names, {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}, None)]
-    )
-    return bench.propose(
-        target,
-        f"Adds the column {header or names} in {named(target)}, joining {names}.",
-        steps,
-        [block.place],
-    )
+    entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
+    return propose_column(bench, block, (header or names, entries, None), f", joining {names}", [block.place])

@@ -28,7 +28,9 @@ from geda.sheets import Box
 def edited(package: Package, stage: Stage) -> bytes:
     """`stage` is the draft of the job. A file cannot calculate, so its formulas get their results from there."""
     document, steps = Document(package), stage.overlay.steps
-    for step in steps:
+    for number, step in enumerate(steps):
+        for change in (change for at, change in stage.renamings if at == number):
+            following.rewrite_formulas(document, change)
         _carry_out(document, step)
     untouched, recalculate = stage.overlay.base.sheets, False
     for sheet in stage.book.sheets:

@@ -39,9 +39,8 @@ def add_picture(document: Document, step: s.AddPicture) -> None:
     width, height = struct.unpack(">II", png[16:24])
     rows = round(step.box.width * _COLUMN * height / max(width, 1) / _ROW)  # so that it keeps its shape
     box = step.box._replace(bottom=step.box.top + max(rows, 1) - 1)
-    _anchor(
-        document, drawing, step.name, box, _PICTURE.replace("KEY", document.add(drawing, "image", png)[1])
-    )
+    content = _PICTURE.replace("KEY", document.add(drawing, "image", png)[1])
+    _anchor(document, drawing, step.name, box, content, step.description)
 
 
 def change_chart(document: Document, step: s.ChangeChart) -> None:

@@ -1,0 +1,205 @@
+"""Orders in plain words, with no model. The sentences are model-labelled."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from geda.assistant import Context
+from geda.rules import orders
+from geda_functions import Unanswerable
+from tests.analysis.asking import _shared, ask, book
+
+FLEET = book(
+    Repairs=[
+        ["Job No", "Opened", "Driver", "Depot", "Status", "Cost", "Budget", "Share", "Insured", "Email"],
+        *(
+            [f"J-{n}", date(2024, 1 + n, 3 + n), driver, depot, status, cost, 300, cost / 1000, insured, "a@b.example"]
+            for n, (driver, depot, status, cost, insured) in enumerate([
+                ("Ada Ng", "Leeds", "Open", 120, "Yes"), (" Ola Berg", "York", "On hold", 480, "No"),
+                ("Lea Roux", "Leeds", "Closed", -15, "Yes"), ("Sam Hill", "New York", None, 610, "No"),
+                ("Ada Ng", "Hull", "Cancelled", 0, "Yes"), ("Tom Amos", "York", "Open", 75, "Yes"),
+                ("Eva Kranz", "Hull", "Closed", 300, "No"), ("Raj Patel", "Leeds", "Closed", 55, "Yes"),
+            ])
+        ),
+    ],
+    Depots=[["Depot", "Manager"], ["Leeds", "Ines"], ["York", "Jon"], ["Hull", "Mia"], ["New York", "Piet"]],
+)  # fmt: skip
+
+
+def read(prompt):
+    return orders.read(prompt, _shared().surroundings(Context(workbooks=[FLEET])), None)
+
+
+def brief(value):
+    if isinstance(value, dict):
+        marks = "or " * value.get("or_previous", 0) + "not " * value.get("negate", 0)
+        return marks + " ".join(
+            brief(own) for key, own in value.items() if key not in ("negate", "or_previous") and own != []
+        )
+    return (
+        ",".join(map(brief, value))
+        if isinstance(value, list)
+        else f"{value:g}"
+        if type(value) is float
+        else str(value)
+    )
+
+
+def spelled(proposal):
+    calls = (
+        " | ".join([call.function, *map(brief, call.arguments.values())]) for call in proposal.plan.calls
+    )
+    return " ; ".join(calls).replace(" | Repairs |", " |").replace("Repairs", "")
+
+
+PROVEN = """
+sort by cost, highest first => sort_rows | Cost | True
+Please order the jobs from oldest to newest => sort_rows | Opened
+Arrange the rows by Depot A to Z, then by Cost largest to smallest => sort_rows | Depot,Cost | False,True
+Reorder the sheet so the most expensive Cost is at the top => sort_rows | Cost | True
+I want this sorted by Driver in reverse alphabetical order => sort_rows | Driver | True
+Filter to Leeds and Hull => filter_rows | Depot = Leeds,Hull
+Only show rows where Cost is at least 300 => filter_rows | Cost >= 300
+Filter out the cancelled jobs => filter_rows | not Status = Cancelled
+Hide every row that isn't York with a filter => filter_rows | Depot = York
+Filter the sheet to jobs opened after 1 April 2024 => filter_rows | Opened > 2024-04-01
+Turn on filters on Repairs => filter_rows | 
+Delete rows where Status is blank => delete_rows | Status blank
+Get rid of the cancelled and closed entries => delete_rows | Status = Cancelled,Closed
+Remove jobs with a negative Cost => delete_rows | Cost < 0
+Delete all rows where Cost exceeds Budget => delete_rows | Cost > [Budget]
+Delete every row except Leeds => delete_rows | not Depot = Leeds
+Remove the uninsured jobs => delete_rows | not Insured = Yes
+Delete rows with Depot York or Cost under 50 => delete_rows | Depot = York,or Cost < 50
+Keep only the open jobs and delete the rest => delete_rows | not Status = Open
+Erase any row that has no Status => delete_rows | Status blank
+delete rows 3 to 5 => delete_rows | !3:5
+Remove duplicates by Driver, keeping the last => remove_duplicates | Driver | last
+Delete rows with a repeated Depot from Repairs => remove_duplicates | Depot
+Add a total row for Cost and Budget => add_total_row | Cost,Budget
+Put the average of Cost at the bottom => add_total_row | Cost | average
+Format Cost as euros with no decimals => format_numbers | [Cost] | 0 | currency | €
+Show Share as a percentage => format_numbers | [Share] | percent
+Display Opened as dd/mm/yyyy => format_numbers | [Opened] | dd/mm/yyyy
+Give Budget thousands separators => format_numbers | [Budget] | number | 0
+Bold the headers => format_cells | [#Headers] | True
+Make the header row white text on a navy background => format_cells | [#Headers] | white | navy
+Centre the Status column => format_cells | [Status] | center
+Fill A2:B3 light blue => format_cells | !A2:B3 | light blue
+Highlight Cost above 400 in red => highlight_cells | [Cost] | Cost > 400 | red
+Colour the rows green where Status is Closed => highlight_cells | [#Data] | Status = Closed | green
+Highlight duplicate Driver values => highlight_cells | [Driver] | duplicates
+Shade the top 3 Cost values yellow => highlight_cells | [Cost] | highest | 3 | yellow
+Use conditional formatting to turn Cost cells orange if they are between 100 and 200 => highlight_cells | [Cost] | Cost between 100,200 | orange
+Add data bars to Cost => add_color_scale | [Cost] | bar
+Put borders on the Repairs table => add_borders | [#All]
+Freeze the top row and the first two columns => freeze_panes | 1 | 2
+Stop the headings from scrolling away => freeze_panes | 1
+Autofit all columns => resize_cells | [#All]
+Trim the Driver names => clean_text | [Driver] | trim
+Put Depot in capitals => clean_text | [Depot] | upper
+Replace York with Selby in Depot => replace_text | [Depot] | York | Selby | cell
+In the Status column, change "On hold" to "Paused" => replace_text | [Status] | On hold | Paused | cell
+Fill the blank Status cells with Unknown => fill_blanks | [Status] | Unknown
+If Status is missing, put "n/a" => fill_blanks | [Status] | n/a
+Split Driver into First Name and Last Name => split_column | [Driver] |   | First Name,Last Name
+Split Job No at the hyphen => split_column | [Job No] | -
+Combine Depot and Status into a column called Key, separated by a dash => join_columns | Depot,Status | Key | -
+Add a column with the email domain => extract_text | [Email] | after | @ | Domain
+Rename Cost to Repair cost => rename_column | Cost | Repair cost
+Change the Budget heading to Limit => rename_column | Budget | Limit
+Rename the Depots sheet to Sites => change_sheet | Depots | Sites
+I don't need the Email column, delete it => delete_columns | Email
+Drop columns G and H => delete_columns | G:G,H:H
+Hide the Budget column => hide_rows_or_columns | [Budget]
+Delete the Depots tab => delete_sheet | Depots
+Insert a blank column before Cost => insert_columns | F
+Insert 2 rows above row 4 => insert_rows | 4 | 2
+Move Status after Cost => move_rows_or_columns | [Status] | G
+Copy A1:B3 to L1 => copy_cells | !A1:B3 | !L1
+Copy the Leeds rows to a new sheet => copy_rows | Copy!A1 | Depot = Leeds
+Bring in the Manager from Depots => add_lookup_column | Depot | Depots | Depot | Manager
+Add a drop-down to Status with Open, Closed and Parked => add_validation | [Status] | Open,Closed,Parked
+Create a pivot table of average Cost by Depot => add_pivot_table | Depot | Cost average | Pivot!A1
+Insert a column chart of Cost by Job No => add_chart | Job No | Cost | column
+Set the Cost of J-2 to 40 => update_rows | Cost | 40 | Job No = J-2
+Put =F2*2 in K2 => write_formula | !K2 | =F2*2
+Format Repairs as a table => make_table | 
+Sort by Cost and freeze the header row => sort_rows | Cost ; freeze_panes | 1
+"""
+
+
+@pytest.mark.parametrize(("prompt", "plan"), [line.split(" =>") for line in PROVEN.strip().splitlines()])
+def test_an_order_is_read_and_runs(prompt, plan):
+    (proposal,) = read(prompt)
+    assert (proposal.proven, spelled(proposal).strip(" |")) == (True, plan.strip(" |"))
+    assert ask(FLEET, prompt).edits
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Delete the old jobs in Leeds",
+        "Delete rows where Depot is Paris",
+        "Don't delete the cancelled jobs",
+        "Delete the cancelled jobs unless they are insured",
+        "Sort by Cost and email it to Jon",
+        "Sort by Cost but leave the first row alone",
+        "Keep only the Leeds rows",
+        "Highlight Cost above twice the Budget",
+        "Replace the blanks in Cost with the average",
+        "Remove the spaces from Driver",
+        "Delete rows where Depot is York and Cost over 50 or Status is Open",
+        "Show Cost in euros",
+        "Which rows should I delete?",
+        "Total Cost by Depot",
+        "Plot Cost by Depot as a bar chart",
+        "How do I freeze the header row?",
+        "Set the Cost of Ada Ng to 5",
+    ],
+)
+def test_what_is_half_understood_does_not_run(prompt):
+    try:
+        assert not any(proposal.proven for proposal in read(prompt))
+    except Unanswerable as refusal:
+        assert "numbers" in str(refusal)
+
+
+def test_an_offer_says_what_it_leaves_out_and_a_click_runs_it():
+    offer = ask(FLEET, "Sort by Cost discreetly")
+    assert (offer.status, offer.options[0]) == (
+        "clarify",
+        "Sort Repairs!A1:J9 by Cost, leaving out 'discreetly'",
+    )
+    assert (
+        ask(FLEET, "Sort by Cost discreetly", offer.options[0]).edits[0].description
+        == "Sorts Repairs!A1:J9 by Cost."
+    )
+
+
+def test_after_a_question_sorting_is_about_its_answer():
+    assert ask(FLEET, "total Cost by Depot", "sort by Cost descending").edits == []
+    assert ask(FLEET, "total Cost by Depot", "sort the sheet by Cost descending").edits
+
+
+WORDS = sorted(
+    {word for line in PROVEN.splitlines() for word in line.partition(" =>")[0].split()}
+    | {'"', "(", "[", "\\", "é", "!"}
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(PROVEN.strip().splitlines()),
+    st.lists(st.tuples(st.integers(0, 9), st.sampled_from(WORDS)), max_size=3),
+)
+def test_no_sentence_breaks_a_reader(line, changes):
+    said = line.partition(" =>")[0].split()
+    for at, word in changes:
+        said[at % len(said)] = word
+    try:
+        assert all(proposal.words and proposal.plan.steps for proposal in read(" ".join(said)))
+    except Unanswerable as refusal:
+        assert str(refusal).endswith(".")
