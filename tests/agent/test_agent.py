@@ -58,6 +58,17 @@ def test_the_plan_is_only_the_steps_that_the_answer_rests_on():
     assert assistant.rerun(answer.plan).value == 50
 
 
+def test_a_follow_up_can_read_the_last_answers_result():
+    assistant, conversation = (
+        assistant_with(calls("finish", sql=BY_STATION), calls("finish", result="r1", chart="pie"), "Bye"),
+        Conversation(),
+    )
+    _, drawn, chat = (
+        assistant.ask(prompt, conversation) for prompt in ("Minutes by station", "As a pie", "Bye")
+    )
+    assert (drawn.chart.type, assistant.rerun(drawn.plan).chart, chat.status) == ("pie", drawn.chart, "chat")
+
+
 def test_a_failed_check_goes_back_and_stops_the_calls_after_it():
     wrong = calls("query", sql="SELECT sum(Fare) FROM Rides WHERE Station = 'Qay'") + calls(
         "finish", result="r1"

@@ -46,7 +46,9 @@ class Agent:
         if around.settings.code != "off":
             duckdb_process.start_ahead(around.settings)
         bench, gate = self._bench(now, earlier, talk, around), Gate(around.settings, around.catalog)
-        functions, turn = list(bench.functions), Turn(now.prompt, bench, gate, talk, self._memory)
+        latest = next((turn for turn in reversed(earlier) if turn.plan), None)
+        last = latest.plan if latest and not latest.has_edits else None  # edits may have been applied since
+        functions, turn = list(bench.functions), Turn(now.prompt, bench, gate, talk, self._memory, last)
         first = briefing(now, earlier, self._memory.definitions() | talk.definitions, around, gate)
         standing = instructions(around.library)
         try:

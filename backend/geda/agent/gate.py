@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, assert_never
 
+import pandas as pd
+
 from geda import limits
 from geda.agent.talk import Exchange
 from geda.agent.veil import Veil
@@ -27,6 +29,7 @@ from geda.tools.directory import FoundTables
 from geda.tools.hints import Match
 from geda.tools.workbench import Computed, Reply
 from geda_functions import Ambiguous
+from geda_functions.dataset import Field
 from geda_functions.engine import wording
 
 _SHOWN_ROWS = 60
@@ -180,13 +183,14 @@ class Gate:
         notes = self._cells(
             "".join(f"\nnote: {note[:400]}" for note in outcome.notes[:12]), len(outcome.notes[:12]), ""
         )
-        if computed.place:
+        if computed.place and not outcome.edits:
             return f"{name}: {self.cells(computed.place)}{notes}"
         if outcome.edits:
             said = self._cells(
                 " ".join(dict.fromkeys([outcome.result.text, *map(description, outcome.edits)]))[:1500], 5, ""
             )
-            return f"{name} is on the draft. {said}{notes}"
+            first = f"\nIt begins: {self.cells(computed.place)}" if computed.place else ""
+            return f"{name} is on the draft. {said}{notes}{first}"
         return f"{name}: {self._result(computed, outcome)}{notes}"
 
     def _result(self, computed: Computed, outcome: Outcome) -> str:
@@ -225,11 +229,16 @@ class Gate:
         facts += ["a row holds until the next period in the table; functions allow for that"] * bool(
             field.until
         )
-        seen = [] if column.low is None else [f"{_spelled(column.low)} to {_spelled(column.high)}"]
+        seen = (
+            []
+            if column.low is None or column.values
+            else [f"{_spelled(column.low)} to {_spelled(column.high)}"]
+        )
         if column.count:
             shown = column.values[: most_values if column.count <= 3 * most_values else 3]
             more = f" … ({column.count:,} different)" if column.count > len(shown) else ""
-            seen.append(_listed(shown) + more)
+            seen.append((_listed(shown) if field.kind == "text" else ", ".join(shown)) + more)
+        seen += _currencies(entry, field)
         seen += [f"{column.blanks:,} blank"] * bool(column.blanks)
         seen += [f"read as blank: {_listed(column.unread)}"] * bool(column.unread)
         facts.append(self._cells("; ".join(seen), min(len(column.values), most_values) + 2, ""))
@@ -257,6 +266,17 @@ class Gate:
             return instead
         self._left -= count
         return text
+
+
+def _currencies(entry: Entry, field: Field) -> list[str]:
+    """Which of the stacked files is in which currency."""
+    stack = entry.stack
+    if not callable(field.currency) or not (
+        facts := [n for n in stack.varying_facts if stack.fields[n].kind == "text"]
+    ):
+        return []
+    pairs = pd.DataFrame({"name": stack.fields[facts[0]].load(), "code": field.currency()}).drop_duplicates()
+    return [", ".join(f"{name} in {code}" for name, code in pairs.to_numpy())] if 1 < len(pairs) <= 8 else []
 
 
 def _aside(entry: Entry) -> str:

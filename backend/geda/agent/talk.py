@@ -12,6 +12,7 @@ class Exchange:
     plan: Plan | None = None
     options: tuple[str, ...] = ()
     planner: str = "builtin"
+    has_edits: bool = False
     shows_chart: bool = False
     clicked: bool = False  # the prompt is not the user's own words, so it may hold a cell's
 

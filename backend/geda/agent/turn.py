@@ -1,5 +1,6 @@
 """One question in the agent's hands: each call of a tool, and how the turn ends."""
 
+import re
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -15,6 +16,8 @@ from geda.memory import Memory, definition_in
 from geda.models.messages import ModelError
 from geda.plans.answer import step_shown
 from geda.plans.check import InvalidPlan
+from geda.plans.outcome import Outcome
+from geda.plans.plan import PREVIOUS, Plan
 from geda.plans.sandboxes.python import NotApproved
 from geda.tools.workbench import Computed, Tool, Workbench, parsed, tool_of
 from geda_functions import Ambiguous, Unanswerable
@@ -28,7 +31,10 @@ _DOING = {
 
 
 class Turn:
-    def __init__(self, prompt: str, bench: Workbench, gate: Gate, talk: Talk, memory: Memory) -> None:
+    def __init__(
+        self, prompt: str, bench: Workbench, gate: Gate, talk: Talk, memory: Memory, last: Plan | None
+    ) -> None:
+        self._last = last
         self.bench, self.gate, self.used = bench, gate, Usage()
         self.answer: Answer | None = None
         self._prompt, self._talk, self._memory = prompt, talk, memory
@@ -86,6 +92,8 @@ class Turn:
         return self.answer
 
     def _call(self, name: str, arguments: dict[str, Any]) -> str:
+        if self._last and not self.bench.run.steps and _reads_a_result(arguments):
+            self.bench.adopt(self._last)
         match name:
             case "finish":
                 return self._finish(parsed(Finish, arguments))
@@ -133,7 +141,7 @@ class Turn:
             status = "unanswerable" if finish.status == "unanswerable" else "chat"
             return self._end(Answer(status=status, text=text + why))
         edited = [own for own, outcome in run.outcomes.items() if outcome.edits]
-        name = name or (edited or list(run.steps))[-1]
+        name = name if name not in ("", PREVIOUS) else (edited or list(run.steps) or [name])[-1]
         if name not in run.outcomes:
             raise InvalidPlan(f"The argument result is wrong: There is no result {name[:20]}.")
         if name in self._unseen and (why := _surprise(run.outcomes[name])):
@@ -173,7 +181,15 @@ def remember(phrase: str, meaning: str, talk: Talk, memory: Memory) -> Answer:
     return Answer(status="chat", text=f"Noted: '{phrase}' means {meaning}.")
 
 
-def _surprise(outcome: Any) -> str | None:
+def _reads_a_result(arguments: Mapping[str, Any]) -> bool:
+    tables = [arguments.get(role) for role in ("result", "data", "other")]
+    tables += re.findall(r'(?i)\b(?:from|join)\s+"?(\w+)', str(arguments.get("sql")))
+    nested = arguments.get("arguments")
+    is_named = any(re.fullmatch("r[0-9]+|previous", str(table)) for table in tables)
+    return is_named or (isinstance(nested, dict) and _reads_a_result(nested))
+
+
+def _surprise(outcome: Outcome) -> str | None:
     """Why a result should be seen before it becomes the answer."""
     result, table = outcome.result, outcome.result.table
     if outcome.cautions:

@@ -109,6 +109,7 @@ class Assistant:
                         plan=Plan(**answer.plan) if answer.plan else None,
                         options=tuple(answer.options),
                         planner=answer.planner,
+                        has_edits=bool(answer.edits),
                         shows_chart=answer.show == "chart",
                     )
                 )

@@ -113,7 +113,7 @@ def _answer(bench: Workbench, call: ToolCall, faults: list[Exception]) -> Answer
     answer = answer_of(
         plan, settled(plan, run.around, outcome, {d.name: d for d in outcome.doubts}), run.around
     )
-    if place := computed.place:
+    if (place := computed.place) and not outcome.edits:
         box, formulas = place.box, place.sheet.formulas
         inside = [
             (row, at) for row in range(box.top, box.bottom + 1) for at in range(box.left, box.right + 1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from geda.catalog import concepts
+from geda.catalog import concepts, places
 from geda.catalog.catalog import Entry
 from geda.catalog.words import WORD, phrase
 from geda.plans.surroundings import Surroundings
@@ -56,7 +56,10 @@ class Hints:
             for end in range(min(start + _LONGEST, len(self._words)), start, -1):
                 stems = tuple(stem for own in self._stems[start:end] for stem in own)
                 words, hits = " ".join(self._words[start:end]), index.values.get(stems, [])
-                if not hits and end == start + 1 and len(stems) == 1 and len(words) > 3:
+                hits = hits or index.countries.get(
+                    places.country_names().get(stems) or places.country_codes().get(words, ""), []
+                )
+                if not hits and end == start + 1 and len(stems) == 1 and len(words) > 4 - words[0].isupper():
                     wholes = [] if stems[0] in index.column_words else index.containing.get(stems[0], [])
                     is_name = words[0].isupper() and start > 0
                     wholes = [one for one in wholes if is_name or len(one) <= 3]

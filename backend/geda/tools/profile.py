@@ -81,6 +81,12 @@ def _column(stack: Stack, field: Field) -> ColumnDescription:
             column.values = [str(value) for value in known.cat.categories[commonest]]
         elif len(known):
             column.low, column.high = wording.plain(known.min()), wording.plain(known.max())
+            if (
+                field.kind == "year"
+                and (count := known.nunique()) < known.max() - known.min() + 1
+                and count <= 8
+            ):
+                column.count, column.values = count, [f"{year:.0f}" for year in sorted(known.unique())]
         _profiles[field] = column
     return _profiles[field]
 

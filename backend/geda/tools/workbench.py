@@ -7,20 +7,23 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from geda import limits
+from geda.answers.edits import ColumnEdit, OperationEdit
 from geda.plans.check import InvalidPlan, check_call
 from geda.plans.functions.read_range import located
 from geda.plans.library import Function
 from geda.plans.outcome import Outcome
-from geda.plans.plan import Call, Query, Script, Step
+from geda.plans.plan import Call, Plan, Query, Script, Step
 from geda.plans.run import Run
 from geda.plans.surroundings import Surroundings
 from geda.scene import Place
+from geda.sheets import Box
 from geda.sources.opendata.description import TableDescription
 from geda.tools import directory
 from geda.tools.retrieval import Retriever
 from geda.tools.schemas import Schema, schema_of
 
 _GENERAL = 0.15  # added to the cosine of the functions that serve any subject
+_FILLING = ("write", "add_pivot")  # the steps after which cells are worth a look
 _READ = "read_range"
 _Arguments = TypeVar("_Arguments", bound=BaseModel)
 
@@ -36,7 +39,7 @@ class Tool:
 class Computed:
     step: Step
     outcome: Outcome
-    place: Place | None = None  # the cells that `read_range` read
+    place: Place | None = None  # the cells that `read_range` read, or the first that an operation wrote
 
 
 Reply = directory.FoundTables | TableDescription | Computed | list[Function]
@@ -181,4 +184,26 @@ class Workbench:
         if isinstance(step, Call) and step.function == _READ:
             place = located(outcome.scenes[0], step.arguments["range"], step.arguments.get("workbook"))
             return Computed(step, outcome, place)
-        return Computed(step, outcome)
+        return Computed(step, outcome, self._written(outcome))
+
+    def _written(self, outcome: Outcome) -> Place | None:
+        """As the draft has calculated them, which spares a call of `read_range`."""
+        edit = outcome.edits[-1] if outcome.edits else None
+        if isinstance(edit, ColumnEdit):
+            box = Box.parse(f"{edit.column}{edit.header_row}:{edit.column}{edit.rows[-1]}")
+        elif isinstance(edit, OperationEdit) and edit.range and any(s.step in _FILLING for s in edit.steps):
+            box = Box.parse(edit.range.split(",")[0])
+        else:
+            return None
+        books = [book for book in self.run.tables().around.workbooks if book.id == edit.workbook_id]
+        box = box._replace(right=min(box.right, box.left + 11))
+        box = box._replace(bottom=min(box.bottom, box.top + max(3, 24 // box.width)))
+        return next(
+            (Place(b, sheet, box) for b in books for sheet in b.sheets if sheet.name == edit.sheet), None
+        )
+
+    def adopt(self, plan: Plan) -> None:
+        """An earlier answer's steps, so that their results can be read."""
+        for step in plan.steps:
+            self.run.add(step)
+            self._made = max(self._made, int("0" + "".join(filter(str.isdigit, step.name))))
