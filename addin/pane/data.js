@@ -27,8 +27,10 @@ export function dataPanel(pane) {
   const adding = h("div", { class: "row" }, uploadButton(pane.dataChanged), blankWorkbookButton(pane));
   const element = h("div", { class: "page stack" }, h("h2", {}, "What GEDA sees"), adding, list);
   let drawn = "";
+  let opened = 0;
 
   async function open() {
+    const turn = ++opened;
     await pane.place.settled();
     /** @type {[Workbook[], TableInfo[], KeptFile[]]} */
     const [books, tables, files] = await Promise.all([
@@ -36,6 +38,7 @@ export function dataPanel(pane) {
       request("GET", "/api/pane/tables"),
       request("GET", "/api/pane/files"),
     ]);
+    if (turn !== opened) return; // a slow reply must not replace a later one
     const seen = JSON.stringify([books, tables, files]);
     if (seen === drawn) return; // drawing again would close a correction that is being typed
     drawn = seen;

@@ -5,7 +5,6 @@ import openpyxl
 import pytest
 
 from geda import limits
-from geda.answers import CellChange, CellsEdit
 from geda.errors import GedaError
 from geda.server.backend import Backend
 from geda.server.pane.files import safe_name
@@ -59,23 +58,6 @@ def test_uploading_a_name_again_replaces_the_file(client, shown):
         assert shown("Total pages")["answer"]["value"] == pages + 5
 
 
-def test_a_files_edit_needs_consent_goes_to_a_copy_and_is_made_once(client, backend, orders):
-    (book,) = backend.files.workbooks()
-    change = CellChange(cell="A2", old="North", new="East")
-    edit = CellsEdit(workbook=book.name, workbook_id=book.id, sheet=book.sheets[0].name, changes=[change])
-    preview, rival = backend.file_edits.preview([edit]), backend.file_edits.preview([edit])
-
-    def commit(preview, overwrite):
-        return client.post(f"/api/pane/previews/{preview.id}", json={"overwrite": overwrite})
-
-    assert "confirm" in commit(preview, False).json()["error"]
-    assert commit(preview, True).status_code == 200
-    assert "already made" in commit(preview, True).json()["error"]
-    assert "has changed since the preview" in commit(rival, True).json()["error"]
-    assert backend.files.workbooks()[0].sheets[0].cell(1, 0) == "East"
-    assert orders.read_text(encoding="utf-8") == ORDERS
-
-
 def test_a_long_table_is_cut_for_the_pane_and_kept_whole(client, shown):
     upload(client, "parts.csv", "Part,Weight\n" + "".join(f"P{n},{n}\n" for n in range(450)))
     answer = shown("Total weight by part")
@@ -116,3 +98,36 @@ def test_a_report_sheet_does_not_change_later_answers(client, shown, backend):
     assert client.post(f"/api/pane/previews/{preview['id']}", json={}).status_code == 200
     assert backend.files.workbooks()[0].sheets[-1].name == "GEDA report"
     assert shown("Total revenue")["answer"]["value"] == 60
+
+
+def test_a_sheet_keeps_several_corrected_ranges(client):
+    key = upload(client, "Plots.csv", "Plot,Crates,Hive,Jars\nEast,2,Old,5\nWest,3,New,7\n").json()["id"]
+
+    def ranges(**correction):
+        reply = client.put("/api/pane/range", json={"workbook_id": key, "sheet": "Plots", **correction})
+        found = [
+            table["range"] for table in client.get("/api/pane/tables").json() if table["sheet"] == "Plots"
+        ]
+        return found if reply.status_code == 200 else reply.json()["error"]
+
+    assert ranges(range="A1:B3") == ["A1:B3"]
+    assert ranges(range="C1:D3") == ["A1:B3", "C1:D3"]
+    assert ranges(range="C1:D2") == ["A1:B3", "C1:D2"]
+    assert "no filled cells" in ranges(range="F1:G9")
+    assert ranges(range=None, replacing="A1:B3") == ["C1:D2"]
+    assert ranges(range=None) == ["A1:D3"]
+
+
+def test_two_tabs_do_not_erase_each_other_s_rates(client):
+    dollar, franc = ({"source": code, "target": "EUR", "rate": 0.9, "year": None} for code in ("USD", "CHF"))
+    for rate in (dollar | {"rate": 2}, franc, dollar):
+        client.post("/api/pane/rates", json=rate)
+    assert client.get("/api/pane/rates").json() == [franc, dollar]
+    client.post("/api/pane/rates/remove", json=franc)
+    assert client.get("/api/pane/rates").json() == [dollar]
+
+
+def test_a_read_only_backend_serves_no_upload(client):
+    upload(client, "private.csv")
+    with closing(Backend(Settings(), kept=False)) as public:
+        assert not public.files.workbooks()

@@ -11,7 +11,8 @@ _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030",
 )  # fmt: skip
-_WESTERN = 1.6  # a few accents or a £ fit several code pages alike, and Windows-1252 is much the commonest
+# A few accents or a £ fit several code pages about alike, and then the commonest is the likeliest.
+_ODDS = {"Windows-1252": 1.6, "Windows-1253": 0.5}
 _WORD = re.compile(rb"[@-\xff]+")
 _PIECE = 2**16
 
@@ -23,7 +24,7 @@ def as_utf8(path: Path, data: bytes) -> bytes:
 
     best = max(
         chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS),
-        key=lambda guess: guess["confidence"] * (_WESTERN if guess["encoding"] == "Windows-1252" else 1),
+        key=lambda guess: guess["confidence"] * _ODDS.get(guess["encoding"] or "", 1),
     )
     try:
         text = data.decode(best["encoding"] or "ascii")
@@ -46,5 +47,7 @@ def _telling(data: bytes) -> bytes:
     starts = islice((n * _PIECE for n, piece in enumerate(pieces) if not piece.isascii()), 8)
     # From line end to line end, so that no character is cut in two.
     spans = ((max(0, data.rfind(b"\n", 0, at)), data.find(b"\n", at + _PIECE)) for at in starts)
-    words = (word for start, end in spans for word in _WORD.findall(data, start, end if end > 0 else len(data)))
+    words = (
+        word for start, end in spans for word in _WORD.findall(data, start, end if end > 0 else len(data))
+    )
     return b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
