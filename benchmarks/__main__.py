@@ -7,7 +7,7 @@ from contextlib import chdir
 from dataclasses import astuple
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, files, live, questions
+from benchmarks import commands, files, live, models, questions
 from benchmarks.measuring import Effort
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "fifty": questions.fifty,
     "edit": live.edit,
     "formulas": live.formulas,
+    "models": models.models,
     "growth": commands.growth,
     "start": commands.start,
 }

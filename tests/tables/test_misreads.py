@@ -78,10 +78,17 @@ def test_cr_and_dr_without_a_balance():
         ("Route number", ["12", "14", "15", "16", "EL1"]),
         ("Record", ["10-5-21", "12-8-16"]),
         ("Place", ["TOP 1", "TOP 2"]),
+        ("Played", ["17 Nov", "24 Nov"]),
+        ("Parent", [*map(str, range(100, 110)), "JLBCU7", "8VZQHL"]),
+        ("Opened", ["1981", "3 May 1982", "4 June 1983", "5 July 1984"]),
     ],
 )
 def test_labels_that_look_like_values(name, cells):
     assert column(name, cells)[1] == cells
+
+
+def test_brackets_around_a_rank_are_no_minus():
+    assert (column("Rank", [1, "(7)"])[1], column("Profit", [1, "(7)"])[1]) == ([1, 7], [1, -7])
 
 
 def test_measurements_with_a_remark_stay_numbers():

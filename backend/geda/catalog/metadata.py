@@ -20,6 +20,7 @@ from geda.tables.table import Table
 FORMAT_VERSION = 2  # part of the cache's path: raise it when the rules or the fields change
 _MOST_CACHED = 2_000
 _YEAR = r"(?<![0-9])((?:19|20)[0-9]{2})(?![0-9])"
+_SPAN = re.compile(rf"{_YEAR}\s*(?:-|–|_|to|bis|à)\s*{_YEAR}")
 _REMARK = re.compile(
     r"(?i)^\W*(?:sources?|quellen?|notes?)\b|=\s?100\b|©"
     r"|\b(?:19|20)\d\d (?:prices|dollars|euros|pounds|edition)"
@@ -140,8 +141,12 @@ def _own_years(table: Table) -> tuple[int, int] | None:
     return None
 
 
+def without_span(text: str) -> str:
+    return _SPAN.sub("", text)
+
+
 def _years(text: str) -> tuple[int, int] | None:
-    if (span := re.search(rf"{_YEAR}\s*(?:-|–|_|to|bis|à)\s*{_YEAR}", text)) and span[1] < span[2]:
+    if (span := _SPAN.search(text)) and span[1] < span[2]:
         return int(span[1]), int(span[2])
     short = re.findall(r"(?i)(?<![a-z])FY ?([0-9]{2})(?![0-9])", text)
     year = _only([*map(int, re.findall(_YEAR, text)), *(2000 + int(digits) for digits in short)])

@@ -25,7 +25,6 @@ def tables(
 ) -> None:
     """Show the tables, column types and metadata found in files."""
     from geda.assistant import Assistant, Context
-    from geda.catalog.librarian import check_range
     from geda.cli.terminal import terminal_progress
     from geda.hosts.files import FileHost
     from geda.settings import load_settings
@@ -44,8 +43,9 @@ def tables(
             if len(sheets) != 1:
                 raise GedaError("--use needs one file and one of its sheets; write it as 'Sheet1!A4:F90'.")
             if address:
-                check_range(sheets[0][1], address, header_rows)
-            assistant.librarian.choose_range(sheets[0][0].id, sheets[0][1].name, address or None, header_rows)
+                assistant.librarian.ranges.choose(sheets[0][0].id, sheets[0][1], address, header_rows)
+            else:
+                assistant.librarian.ranges.reset(sheets[0][0].id, sheets[0][1])
         found = assistant.tables(Context(progress=progress))
     for note in (note for workbook in workbooks for note in workbook.notes):
         print(note, file=sys.stderr)

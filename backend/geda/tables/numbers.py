@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from babel.core import get_global
 
+from geda.tables.dates import month_number
+
 _SIGNS = {
     "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD",
     "S$": "SGD", "R$": "BRL", "MX$": "MXN", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "CNY",
@@ -101,6 +103,8 @@ def parse_number(text: str) -> Number | None:
         unit = ""
     elif unit and " " + unit not in match.string and unit not in _SHORT_UNITS and unit[0] != "°":
         return None  # "3A" is a seat and "2nd" a place
+    elif unit[:1].isupper() and month_number(unit):
+        return None  # "17 Nov" is a day
     digits = match["digits"].replace(" ", "").replace("'", "")
     point, comma = (_value(digits, mark, match["power"] or "") for mark in ".,")
     if point is None and comma is None:

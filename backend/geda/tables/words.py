@@ -115,5 +115,8 @@ RESPONDENT = _any_word(
 )
 NUMBERED = _any_word("model|type|series|part|room|iso|lot")  # Model 2000 is no year
 NOT_DATED = _any_word(r"record|score|result|w.l.[dt]|size|ratio|code|sku|part")  # 10-5-21 under these
+COUNTED = re.compile(
+    r"^(?:rank|ranking|seed|place|pos\.?|position|no\.?|#|count)$|\b(?:apps|caps|goals|wins|victories|titles|seats)\b"
+)
 NAME = re.compile(r"(?<!month )name|question")
 VALUE = _any_word("value|values|wert|valeur|valor|valore|waarde|amount|details?|description|answer|result")

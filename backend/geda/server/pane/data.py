@@ -6,7 +6,6 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from geda.assistant import Context
-from geda.catalog.librarian import check_range
 from geda.errors import GedaError
 from geda.server.backend import Backend, TheBackend
 from geda.sheets import Sheet
@@ -19,7 +18,7 @@ class Correction(BaseModel):
     workbook_id: str
     sheet: str
     range: str | None  # None goes back to GEDA's own guess
-    replacing: str | None = None  # the range of the table that is corrected
+    replacing: str | None = None  # with no range: the one table that goes back, where a sheet has several
     header_rows: int = Field(default=1, ge=0, le=10)
 
 
@@ -50,19 +49,14 @@ def tables(backend: TheBackend) -> list[dict[str, Any]]:
 
 @router.put("/range")
 def correct(correction: Correction, backend: TheBackend) -> None:
-    if correction.range is not None:
-        check_range(
-            _sheet(backend, correction.workbook_id, correction.sheet),
-            correction.range,
-            correction.header_rows,
-        )
-    backend.assistant.librarian.choose_range(
-        correction.workbook_id,
-        correction.sheet,
-        correction.range,
-        correction.header_rows,
-        correction.replacing,
+    sheet, ranges = (
+        _sheet(backend, correction.workbook_id, correction.sheet),
+        backend.assistant.librarian.ranges,
     )
+    if correction.range is None:
+        ranges.reset(correction.workbook_id, sheet, correction.replacing)
+    else:
+        ranges.choose(correction.workbook_id, sheet, correction.range, correction.header_rows)
 
 
 @router.post("/rates")

@@ -77,7 +77,7 @@ def delete(key: str, backend: TheBackend) -> None:
     backend.shelf.delete(key)
     backend.desk.history.forget([key])
     if all(file.id != key for file in backend.shelf.files()):
-        backend.assistant.librarian.forget(key)
+        backend.assistant.librarian.ranges.forget(key)
 
 
 @contextmanager

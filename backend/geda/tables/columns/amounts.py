@@ -16,6 +16,7 @@ from geda.tables.numbers import SHARED_SIGNS, Number, bare_format, decimal_mark,
 from geda.tables.table import Column
 
 _OPEN_ENDED = re.compile(r"(?i)>\s?\d.*|.*\d\s?\w*\+.*|open|absolute|unlimited")
+_CODE = re.compile(r"(?=.*\d)(?=.*[A-Z].*[A-Z])[A-Z\d]{5,}")
 _SURELY_SAMPLED = 20  # rows whose formats every host gives
 
 
@@ -24,7 +25,7 @@ def as_numbers(
 ) -> Typed | None:
     at, rows = source.of(FLOAT, INT), source.rows(FLOAT, INT)
     results: list[Number | None]
-    results, count = source.parsed(parse_number, len(at))
+    results, count = source.parsed(_parse_count if words.COUNTED.search(name) else parse_number, len(at))
     found = [result for result in results if result]
     if column.kind != "number" and not _are_numbers(source, results, count, name, formats):
         return None
@@ -77,6 +78,11 @@ def as_numbers(
     )
 
 
+def _parse_count(text: str) -> Number | None:
+    """Brackets around a rank or a count are no minus."""
+    return parse_number(re.sub(r"^\s*\((\d+)\)\s*$", r"\1", text))
+
+
 def _value(number: Number, comma: int, minus: str) -> float:
     value = (number.point, number.comma)[comma]
     value = (number.comma, number.point)[comma] or 0 if value is None else value
@@ -120,6 +126,11 @@ def _are_numbers(
         return True
     strays = [t for t, n, w in zip(source.texts, results, source.weights, strict=False) if w and not n]
     if words.IDENTIFIER.search(name) or not results or _are_labels(source, found, strays, name, unit):
+        return False
+    if (
+        sum(bool(_CODE.fullmatch(text)) for text in strays) > 1
+        and not (source.cells.values[source.of(FLOAT)] % 1 > 0).any()
+    ):
         return False
     coded = any(character.isdigit() for text in strays for character in text)
     return count >= (0.75 if coded else 0.5) * source.count and (count * 2 > source.count or len(strays) == 1)

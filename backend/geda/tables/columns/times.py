@@ -67,6 +67,8 @@ def as_dates(
     grains = {result.grain for result in found} | ({"day"} if len(at) else set())
     if count <= 0.6 * source.count or not count:
         return None
+    if _years_alone(source) * 10 > source.count:
+        return None  # no day may be made up for them
     if "month" in grains and only_look_like_months(
         [t for t, w in zip(source.texts, source.weights, strict=True) if w]
     ):
@@ -99,6 +101,12 @@ def as_dates(
     ):
         grain = "month" if (values.astype("datetime64[M]") == values)[at].all() else grain
     return typed_as(column, source, "date", values, grain=grain, readings=readings, verbatim=count == len(at))
+
+
+def _years_alone(source: Source) -> int:
+    figures = source.cells.values[source.of(FLOAT, INT)]
+    typed = [len(text) == 4 and year_number(text) is not None for text in source.texts]
+    return int(((figures >= 1000) & (figures <= 2100)).sum() + source.weights[typed].sum())
 
 
 def _date_parser(name: str) -> Callable[[str], TextDate | None]:

@@ -16,12 +16,23 @@ class Formulas(Mapping[Position, str]):
 
     def __getitem__(self, at: Position) -> str:
         stored, origin = self.stored[at]
-        text = _as_typed(stored)
+        text = _remembered(stored)
         if origin == at:
             return text
         from geda.formulas.parsing import shifted
 
         return shifted(text, at[0] - origin[0], at[1] - origin[1])
+
+    def values(self) -> list[str]:  # type: ignore[override]
+        """All at once, which is several times quicker."""
+        from geda.formulas.parsing import shifted
+
+        # No formula holds a null character, so they can be decoded as one text.
+        texts = _as_typed(b"\0=".join([text for text, _ in self.stored.values()])).split("\0")
+        return [
+            text if origin == at else shifted(text, at[0] - origin[0], at[1] - origin[1])
+            for text, (at, (_, origin)) in zip(texts, self.stored.items(), strict=False)
+        ]
 
     def __eq__(self, other: object) -> bool:
         return (isinstance(other, Formulas) and self.stored == other.stored) or super().__eq__(other)
@@ -36,6 +47,9 @@ class Formulas(Mapping[Position, str]):
         return len(self.stored)
 
 
-@lru_cache(maxsize=1024)
 def _as_typed(stored: bytes) -> str:
-    return "=" + re.sub(r"_xl(?:fn|ws|pm)\.", "", unescape(stored.decode("utf-8", "replace")))
+    text = stored.decode("utf-8", "replace").replace("&gt;", ">").replace("&lt;", "<").replace("&quot;", '"')
+    return "=" + re.sub(r"_xl(?:fn|ws|pm)\.", "", unescape(text))
+
+
+_remembered = lru_cache(maxsize=1024)(_as_typed)
