@@ -4,23 +4,19 @@ from datetime import date
 from threading import Timer
 
 import pytest
+import xlsxwriter
 
 from geda.errors import Cancelled, GedaError
-from geda.formulas.engines import office, processes
+from geda.formulas.engines import processes
 from geda.formulas.graph import Spot
 from geda.formulas.recalculation import calculated, evaluated, recalculate
 from geda.formulas.rewriting import Deleted, Inserted, Renamed, SheetDeleted, restructured
 from geda.formulas.writing import with_values
+from geda.hosts.files.reading import read_workbook
 from geda.progress import Progress
 from geda.sheets import UNCALCULATED, Box, CellError, Region
 from tests import needs
 from tests.formulas.books import at, book_of, sheet_of
-
-
-@pytest.fixture(autouse=True)
-def without_libreoffice(request, monkeypatch):
-    if "libreoffice" not in request.node.name:
-        monkeypatch.setattr(office, "program", lambda: None)
 
 
 def edited(book, **cells):
@@ -148,6 +144,32 @@ def test_formulas_can_be_tried_without_being_stored():
     assert evaluated(book, "S", ["=A1>2", "=A2>2", "=SUM(A1:A2*2)"]) == [False, True, 12]
     with pytest.raises(GedaError, match="NOSUCH"):
         evaluated(book, "S", ["=NOSUCH(A1)"])
+
+
+def test_agreeing_is_no_proof_where_both_engines_are_blind():
+    book = book_of({"S": {"A1": "red", "A2": "dark red", "A3": "11/05/1999"}})
+    failed = after(book, B1='=SUMPRODUCT(--ISNUMBER(SEARCH("red",A1:A2)))', B3="=VALUE(A3)").failed["S"]
+    assert "unreliable on such array formulas" in failed[0, 1] and "regional settings" in failed[2, 1]
+
+
+def test_a_stored_zero_is_no_proof_in_a_blind_spot():
+    cells = {"A1": "blue", "A2": "blue", "B1": ('=SUMPRODUCT(--ISNUMBER(SEARCH("red",A1:A2)))', 0.0)}
+    assert at(after(book_of({"S": cells}), A2="red").workbook, "B1") == UNCALCULATED
+
+
+def test_the_idiom_for_the_next_match():
+    formula = "=INDEX(A1:A3,AGGREGATE(15,6,ROW(A1:A3)/(B1:B3>1),2))"
+    cells = {"A1": "a", "A2": "b", "A3": "c", "B1": 1.0, "B2": 2.0, "B3": 2.0, "C1": (formula, "c")}
+    book = book_of({"S": sheet_of("S", cells, arrays={(0, 2): Box.parse("C1")})})
+    assert at(after(book, B1=5.0).workbook, "C1") == "b"
+
+
+def test_a_file_without_values_is_calculated_and_follows_an_edit(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "Raw.xlsx") as file:
+        file.add_worksheet("S").write_row(0, 0, [2, "=A1*3", '=IF(B1>9,"high","low")'])
+    book = read_workbook(tmp_path / "Raw.xlsx")
+    assert list(book.sheets[0].rows[0]) == [2, 6, "low"]
+    assert list(after(book, A1=5.0).workbook.sheets[0].rows[0]) == [5, 15, "high"]
 
 
 SLOW = {"A1": "=SUM(MAP(SEQUENCE(20000),LAMBDA(x,SUM(SEQUENCE(20000)*x))))"}

@@ -85,7 +85,16 @@ class Match:
 def _core(label: str) -> Phrase:
     """Without its unit and its grammar."""
     words = name_words(re.sub(r"\s*[(\[][^()\[\]]*[)\]]\s*$", "", label).replace("_", " ") or label)
-    return tuple(word for word in words if word not in _GRAMMAR) or words
+    return _bare(words) or words
+
+
+def _bare(words: Phrase) -> Phrase:
+    """The A of "Plan A" is no grammar."""
+    return tuple(
+        word
+        for at, word in enumerate(words, 1)
+        if word not in _GRAMMAR or (word == "a" and at == len(words) > 1)
+    )
 
 
 def key_words(words: Sequence[str]) -> Phrase:
@@ -113,8 +122,8 @@ class Finder:
 
     def matches(self, words: Phrase) -> list[Match]:
         """The labels that these stems could stand for, the best first."""
-        core = tuple(word for word in words if word not in _GRAMMAR)
-        if not core or (words[-1] in _GRAMMAR and len(words[-1]) > 1):
+        core = _bare(words)
+        if not core or words[-1] != core[-1]:
             return []
         marks = [
             *(word[:3] for word in core),
@@ -339,11 +348,7 @@ def _fit(words: Phrase, core: Phrase, item: Item) -> int:
         idle = any(word in _IDLE and word not in said for word in extra)
         if not missing:
             return SHORTENED if idle else RESPELLED
-        head = (
-            label[: label.index("per")]
-            if "per" in label[1:]
-            else tuple(phrase(item.label.casefold().split(" of ")[0]))
-        )
+        head = name_words(re.split(r"(?i) (?:per|of|in|for|at|on|from|to|by|after|before) ", item.label)[0])
         head = tuple(word for word in head if word in label and word not in _IDLE | _AFTERWORDS)
         if set(missing) <= _IDLE or (head and head[-1] not in missing and not _DECISIVE & set(missing)):
             return SHORTENED if not idle else SYNONYM

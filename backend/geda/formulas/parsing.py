@@ -1,9 +1,10 @@
 """A formula as its pieces: text, and what it points at. The tokenizer is formualizer's."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from geda.errors import GedaError
@@ -94,6 +95,13 @@ class Template:
             return None
         rows = self._rows
         return spell(rows[0] + down) if len(rows) == 1 else spell(*[row + down for row in rows])
+
+    def downwards(self, down: int, right: int) -> Iterator[str]:
+        """From a cell for which `at` has given a text, as far as it would give one."""
+        spell, end = self._by_column[right], self._down[1] + 1
+        if not self._rows:
+            return repeat(spell())
+        return map(spell, *[range(row + down, row + end) for row in self._rows])
 
     def _row(self, row: int, fixed: bool) -> str:
         if not fixed and row + 1 not in self._rows:

@@ -1,8 +1,11 @@
 """A sheet's formulas as runs: rectangles that were filled from one formula. Most work is done once a run."""
 
 from dataclasses import dataclass
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from geda.formulas.parsing import BadFormula, Formula, parse
 from geda.formulas.references import Reference
@@ -53,34 +56,54 @@ def runs_of(sheet: Sheet, progress: Progress = SILENT) -> list[Run]:
 
 
 def _downwards(sheet: Sheet, progress: Progress) -> list[Run]:
-    """A formula is parsed only if it is no copy of the one above it or to its left."""
+    """Column by column. A formula is parsed only if it is no copy of one above it or to its left."""
+    places = np.fromiter(chain.from_iterable(sheet.formulas), np.int32).reshape(-1, 2)
+    order = np.lexsort(places.T)
+    texts: list[str] = np.fromiter(sheet.formulas.values(), object)[order].tolist()
+    rows, columns = places[order].T
+    # A run ends at a gap, and where array formulas begin or end. One that fills several cells stands alone.
+    kinds = np.zeros(len(texts), np.int32)
+    if arrays := sheet.arrays:
+        boxes = [arrays.get((row, column)) for row, column in places[order].tolist()]
+        kinds[:] = [0 if box is None else 1 if box[:2] == box[2:] else 2 + n for n, box in enumerate(boxes)]
+    breaks = np.flatnonzero((np.diff(rows) != 1) | (np.diff(columns) != 0) | (np.diff(kinds) != 0)) + 1
     shapes: dict[object, Shape] = {}
-    growing: dict[int, tuple[Shape, list[int]]] = {}  # by column: its shape, and its first and last row
-    runs: list[tuple[int, Shape, list[int]]] = []
-    arrays, shape = sheet.arrays, None
-    large = {at for at, box in arrays.items() if box[:2] != box[2:]}
-    for at, text in sorted(sheet.formulas.items()):
-        row, column = at
-        if not row % 4_096:
+    to_the_left: dict[int, Shape] = {}
+    runs: list[Run] = []
+    for start, end in pairwise([0, *breaks.tolist(), len(texts)]):
+        row, column, kind = int(rows[start]), int(columns[start]), int(kinds[start])
+        while start < end:
             progress.check()
-        above, rows = growing.get(column) or (None, [])
-        if above and _copies(above, at, text) and above.array == (at in arrays) and at not in large:
-            shape = above
-        elif not (shape and _copies(shape, at, text) and shape.array == (at in arrays)):
-            progress.check()
-            shape = _shape(text, at, at in arrays, shapes)
-        if shape is above and rows[1] == row - 1 and at not in large:
-            rows[1] = row
-        else:
-            growing[column] = shape, [row, row]
-            runs.append((column, *growing[column]))
-            if at in large:
-                runs[-1] = column, Shape(shape.at(*at), *at, True, shape.fault), growing.pop(column)[1]
-    return [Run(Box(top, column, bottom, column), shape) for column, shape, (top, bottom) in runs]
+            at, text = (row, column), texts[start]
+            likely = (to_the_left.get(row), *(run.shape for run in runs[-2:]))
+            shape = next(
+                (own for own in likely if own and own.array == (kind > 0) and _is_copy(own, at, text)), None
+            )
+            shape = to_the_left[row] = shape or _shape(text, at, kind > 0, shapes)
+            count = 1 + _copies(shape, (row + 1, column), texts, start + 1, end)
+            alone = Shape(shape.at(*at), *at, True, shape.fault) if kind > 1 else shape
+            runs.append(Run(Box(row, column, row + count - 1, column), alone))
+            start, row = start + count, row + count
+    return sorted(runs, key=lambda run: run.box)
 
 
-def _copies(shape: Shape, at: Position, text: str) -> bool:
+def _is_copy(shape: Shape, at: Position, text: str) -> bool:
     return shape.formula.template.at(at[0] - shape.row, at[1] - shape.column) == text
+
+
+def _copies(shape: Shape, at: Position, texts: list[str], start: int, end: int) -> int:
+    """How many of these texts in a row are its copies, from that cell down."""
+    if start == end or not _is_copy(shape, at, texts[start]):
+        return 0
+    spelled = shape.formula.template.downwards(at[0] - shape.row, at[1] - shape.column)
+    count, size = 0, 8
+    while start + count < end:
+        actual = texts[start + count : min(end, start + count + size)]
+        expected = list(islice(spelled, len(actual)))
+        if actual != expected:
+            return count + next((n for n, text in enumerate(expected) if text != actual[n]), len(expected))
+        count, size = count + len(actual), min(4 * size, 16_384)
+    return count
 
 
 def _shape(text: str, at: Position, array: bool, shapes: dict[object, Shape]) -> Shape:

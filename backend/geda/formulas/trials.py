@@ -45,11 +45,7 @@ class Trials:
             for block, _ in job.patches
         )
         self._engines = []
-        for engine in (
-            ()
-            if special or not job.patches or UNCALCULATED in job.stored or job.unproven(job.stored)
-            else QUICK
-        ):
+        for engine in () if special or not job.patches or job.unproven(job.stored) else QUICK:
             if not job.mismatches(engine):
                 self._engines.append(engine)
                 if job.plain:

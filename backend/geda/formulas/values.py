@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
+import numpy as np
+
 from geda.sheets import Box, Cell, CellError, Sheet
 from geda.tables.cells import CellRows
 
@@ -71,6 +73,10 @@ def alike(one: Cell, other: Cell) -> bool:
 
 def unlike(these: Sequence[Cell], those: Sequence[Cell]) -> list[int]:
     """Where two lists of cells differ by more than rounding."""
+    if {*map(type, these), *map(type, those)} == {float}:
+        a, b = np.array(these), np.array(those)
+        far: list[int] = np.flatnonzero(~(abs(a - b) <= np.maximum(_ABSOLUTE, _RELATIVE * abs(a)))).tolist()
+        return far
     return [
         index
         for index, (one, other) in enumerate(zip(these, those, strict=True))

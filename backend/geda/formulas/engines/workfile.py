@@ -8,9 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from io import BytesIO
+from itertools import chain
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
 
 from geda.formulas import functions_of_excel as excel
 from geda.formulas.graph import Area, Graph, Patch, stretches
@@ -22,6 +26,10 @@ from geda.formulas.values import cells_of, is_error, number_of
 from geda.sheets import Box, Cell, CellError
 
 PROBES = "GEDA probes"  # an added last sheet, with one formula a row
+
+Grid = list[
+    tuple[int, NDArray[np.int64], list[str]]
+]  # stretches of a sheet: column, rows from 1, cells as XML
 
 _FORMATS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_FORMATS}/spreadsheetml/2006/main"'
@@ -64,27 +72,29 @@ class Manner(NamedTuple):
 def workfile(graph: Graph, patches: Sequence[Patch], probes: Sequence[str], manner: Manner) -> bytes:
     needed = graph.marks(area for patch in patches for _, area in graph.read_by(patch))
     needed -= graph.marks(patch.area for patch in patches)
-    grids: list[dict[int, dict[int, str]]] = [{} for _ in graph.sizes]  # sheet, column, row → a cell's XML
+    grids: list[Grid] = [[] for _ in graph.sizes]
     for index, sheet in enumerate(graph.book.sheets):
         for box in stretches(needed.masks[index]):
             graph.progress.check()
-            formulas, name = graph.formulas.of(index, box)[:, 0].tolist(), letters(box.left)
-            grids[index].setdefault(box.left, {}).update(
-                (
-                    row,
-                    f'<c r="{name}{row}"><v>{cell!r}</v></c>'
-                    if type(cell) is float and cell - cell == 0
-                    else _value(f"{name}{row}", cell),
-                )
-                for row, cell, formula in zip(
-                    range(box.top + 1, box.bottom + 2), cells_of(sheet, box), formulas, strict=True
-                )
-                if formula or (cell != "" and cell is not None)
+            name, cells = letters(box.left), cells_of(sheet, box)
+            # A formula's empty text is not an empty cell.
+            filled = np.flatnonzero(
+                graph.formulas.of(index, box)[:, 0] | [cell not in ("", None) for cell in cells]
             )
+            written = [
+                f'<c r="{name}{row}"><v>{cell!r}</v></c>'
+                if type(cell) is float and cell - cell == 0
+                else _value(f"{name}{row}", cell)
+                for row, cell in zip(
+                    (filled + box.top + 1).tolist(), map(cells.__getitem__, filled.tolist()), strict=True
+                )
+            ]
+            grids[index].append((box.left, filled + box.top + 1, written))
     for number, patch in enumerate(patches):
         graph.progress.check()
-        _write_formulas(grids[patch.block.sheet], patch, number, manner)
-    grids.append({0: {row: f'<c r="A{row}" t="n"><f>{_text(f)}</f></c>' for row, f in enumerate(probes, 1)}})
+        grids[patch.block.sheet] += _formulas(patch, number, manner)
+    written = [f'<c r="A{row}" t="n"><f>{_text(text)}</f></c>' for row, text in enumerate(probes, 1)]
+    grids.append([(0, np.arange(1, len(probes) + 1), written)])
     used = {key for patch in patches for key in patch.block.names}
     names = "".join(
         f"<definedName name={quoteattr(name)}"
@@ -103,27 +113,28 @@ def size_probe(graph: Graph, area: Area) -> list[str]:
     return [f"{side}(_xlfn.ANCHORARRAY('{title}'!{area.first.box.address}))" for side in ("ROWS", "COLUMNS")]
 
 
-def _write_formulas(grid: dict[int, dict[int, str]], patch: Patch, number: int, manner: Manner) -> None:
+def _formulas(patch: Patch, number: int, manner: Manner) -> Grid:
     block, box = patch
-    shape = Shape(block.linked, *block.box[:2])
-    if not (block.shape.array or "AGGREGATE" in block.functions):
-        for column in range(box.left, box.right + 1):
-            name = letters(column)
-            rest = f'" t="n"><f t="shared" si="{number}"/></c>'
-            grid.setdefault(column, {}).update(
-                {r: f'<c r="{name}{r}{rest}' for r in range(box.top + 1, box.bottom + 2)}
-            )
-        first, text = Box(*box[:2], *box[:2]).address, _stored(shape.at(*box[:2]), manner)
+    shape, rows = Shape(block.linked, *block.box[:2]), range(box.top + 1, box.bottom + 2)
+    flag = ' cm="1"' * (manner.open_ended or may_spill(block))
+
+    def array(row: int, column: int) -> str:
+        own, text = Box(row, column, row, column), _stored(shape.at(row, column), manner)
+        fills = block.fills or own
+        return f'<c r="{own.address}" t="n"{flag}><f t="array" ref="{fills.address}">{text}</f></c>'
+
+    columns = range(box.left, box.right + 1)
+    if block.shape.array or "AGGREGATE" in block.functions:
+        cells = [[array(row - 1, column) for row in rows] for column in columns]
+    else:
+        rest = f'" t="n"><f t="shared" si="{number}"/></c>'
+        cells = [[f'<c r="{name}{row}{rest}' for row in rows] for name in map(letters, columns)]
         shared = f' t="shared" ref="{box.address}" si="{number}"' * (box[:2] != box[2:])
-        grid[box.left][box.top + 1] = f'<c r="{first}" t="n"><f{shared}>{text}</f></c>'
-        return
-    spills = manner.open_ended or may_spill(block)
-    for spot in Area(block.sheet, box).spots():
-        text, fills = _stored(shape.at(spot.row, spot.column), manner), block.fills or spot.box
-        flag = ' cm="1"' * spills
-        grid.setdefault(spot.column, {})[spot.row + 1] = (
-            f'<c r="{spot.box.address}" t="n"{flag}><f t="array" ref="{fills.address}">{text}</f></c>'
-        )
+        text = _stored(shape.at(*box[:2]), manner)
+        cells[0][0] = f'<c r="{letters(box.left)}{rows[0]}" t="n"><f{shared}>{text}</f></c>'
+    return [
+        (column, np.arange(rows.start, rows.stop), own) for column, own in zip(columns, cells, strict=True)
+    ]
 
 
 def _stored(formula: Formula, manner: Manner) -> str:
@@ -186,16 +197,17 @@ def _text(text: str) -> str:
     return _UNWRITABLE.sub("\ufffd", escape(text)).replace("\r", "&#13;")
 
 
-def _sheet(grid: dict[int, dict[int, str]], hidden: frozenset[int]) -> str:
-    rows: dict[int, list[str]] = {row: [] for row in sorted(set().union(*grid.values()))}
-    for column in sorted(grid):
-        for row, cell in grid[column].items():
-            rows[row].append(cell)
+def _sheet(grid: Grid, hidden: frozenset[int]) -> str:
+    """The cells of all columns, and the tags around each row, are put in order by one sort."""
+    rows = np.concatenate([np.zeros(0, np.int64), *(own for _, own, _ in grid)])
+    columns = np.repeat([column for column, _, _ in grid], [len(own) for _, own, _ in grid])
+    used = np.unique(rows)
     unseen = ' hidden="1"'
-    body = [
-        f'<row r="{r}"{unseen if r - 1 in hidden else ""}>{"".join(cells)}</row>' for r, cells in rows.items()
-    ]
-    return f"<worksheet {_MAIN}><sheetData>{''.join(body)}</sheetData></worksheet>"
+    openings = [f'</row><row r="{row}"{unseen if row - 1 in hidden else ""}>' for row in used.tolist()]
+    parts = np.fromiter(chain(openings, *(cells for _, _, cells in grid)), object)
+    order = np.lexsort((np.concatenate([np.full(len(used), -1), columns]), np.concatenate([used, rows])))
+    body = "".join(parts[order].tolist()).removeprefix("</row>") + "</row>" * bool(openings)
+    return f"<worksheet {_MAIN}><sheetData>{body}</sheetData></worksheet>"
 
 
 def _packed(titles: Sequence[str], sheets: Sequence[str], names: str) -> bytes:

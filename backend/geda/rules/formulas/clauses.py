@@ -38,6 +38,7 @@ class Clause:
     amount: Mention
     direction: int = 0
     link: str = ""  # "to" or "by"
+    strained: bool = False  # the two stand in different parts of the sentence
 
 
 def meanings(finder: Finder, label: Mention, role: Role) -> list[Cells]:
@@ -124,7 +125,11 @@ def pairings(found: list[Mention]) -> Iterator[list[Clause]]:
             }
             link = found[at - 1].cue if at and found[at - 1].cue in ("to", "by") else ""
             clause = Clause(
-                found[n], found[at], 2 if len(ways) > 1 else ("up" in ways) - ("down" in ways), link
+                found[n],
+                found[at],
+                2 if len(ways) > 1 else ("up" in ways) - ("down" in ways),
+                link,
+                _partings(found, at, n) > 0,
             )
             # In "raise the price by 5% and wages by 3%" one verb serves both.
             if clauses and not ways and link == "by" and not found[at].signed:

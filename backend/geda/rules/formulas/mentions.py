@@ -14,7 +14,7 @@ _FILE = read_vocabulary(Path(__file__).with_name("vocabulary.toml"))
 _WORDS = _FILE["words"]
 _TOKEN = re.compile(
     r"(?:'[^']+'|[\w.]+)!\$?[A-Za-z]{1,3}\$?[0-9]+|\b[A-Z]{1,2}[0-9]{1,6}\b"
-    rf"|(?<![\w.])\.[0-9]+|{WORD.pattern}|[+=,;:?()]|(?<!\w)[-−]|(?<=[0-9])[-–](?=[0-9])"
+    rf"|(?<![\w.])\.[0-9]+|{WORD.pattern}|[+=,;:?()]|\.(?= )|(?<!\w)[-−]|(?<=[0-9])[-–](?=[0-9])"
 )
 _LONGEST = 7  # words in a label
 
@@ -103,7 +103,7 @@ def _with_texts(found: list[Mention], finder: Finder) -> list[Mention]:
 
 def _labels(words: tuple[str, ...], stems: Phrase, finder: Finder) -> list[Match]:
     """A word with a role of its own, such as "increase", is a label's only if the label spells it out."""
-    if _is_grammar(words[0]) or {*words} & {",", ";", ":", "?"}:
+    if _is_grammar(words[0]) or {*words} & {",", ";", ":", "?", "."}:
         return []
     roles = {
         own
@@ -159,7 +159,7 @@ def _amount(words: list[str], at: int) -> tuple[int, Mention] | None:
     sign = words[end] if words[end] in ("-", "−", "+") and not (at and words[at - 1][0].isdigit()) else ""
     end += bool(sign)
     end += end < len(words) and words[end] in _MONEY
-    if end >= len(words) or not re.fullmatch(r"[0-9.][0-9,.]*", words[end]):
+    if end >= len(words) or not re.fullmatch(r"\.?[0-9][0-9,.]*", words[end]):
         return None
     mention = Mention(
         "amount",

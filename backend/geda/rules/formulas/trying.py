@@ -5,7 +5,7 @@ a what-if, and a figure for one that is fed by it is a goal.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from geda.catalog.words import phrase
 from geda.formulas.finding import RESPELLED
@@ -14,6 +14,8 @@ from geda.rules.formulas.clauses import Cells, Clause, changes, meanings, pairin
 from geda.rules.formulas.mentions import PROFITS, Mention, is_literal
 from geda.rules.formulas.sentence import READINGS, Reading, Sentence
 from geda_functions.engine import wording
+
+_SUPPOSING = ("if", "suppose", "supposing", "assume", "assuming")
 
 
 def trials(said: Sentence) -> Iterator[Reading]:
@@ -28,6 +30,12 @@ def trials(said: Sentence) -> Iterator[Reading]:
         clauses = _shared(said, clauses)
         free = [own for own in said.labels if all(own is not clause.label for clause in clauses)]
         seeks = list(islice(_goal_seeks(said, clauses, free), READINGS))
+        # An input in an "if" is given, not sought.
+        supposed = any(
+            a.text.casefold() in _SUPPOSING and b in free
+            for a, b in pairwise(o for o in said.found if o.cue != "asking")
+        )
+        said.sure &= not (any(clause.strained for clause in clauses) or (bool(seeks) and supposed))
         if readings := seeks or [
             *_as_growth(said, clauses, free),
             *islice(_what_ifs(said, clauses, free), READINGS),
@@ -37,7 +45,7 @@ def trials(said: Sentence) -> Iterator[Reading]:
         if said.sure and len(clauses) == len(free) == 1:
             yield from _unrelated(said, clauses[0], free[0])
             return
-        said.sure = said.sure and len(amounts) == 1
+        said.sure = False  # the most natural pairing gave nothing
 
 
 def _as_growth(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
