@@ -176,6 +176,9 @@ class Book:
     def hide_rows(self, address, sheet=None):
         self._do("hide_rows", sheet, address=address)
 
+    def filter(self, address, column, values, sheet=None):
+        self._do("filter", sheet, address=address, column=column, values=values)
+
     def add_sheet(self, name):
         self._do("add_sheet", None, name=name)
 
@@ -232,9 +235,13 @@ class Book:
         """busy, invocations, cells_read, pane_is_shown and is_editing."""
         return self._see("status")
 
-    def contents(self, address="A1:T60"):
-        """All that an edit could change in this part of each sheet, for comparing before and after."""
-        return {name: (self._see("read", name, address=address), self.tables(name)) for name in self.sheets()}
+    def state(self, sheet=None, address="A1:L16"):
+        """All that an edit could change on a sheet, with the cells and looks of this part."""
+        return self._see("state", sheet, address=address)
+
+    def contents(self, address="A1:L16"):
+        """The state of each sheet, for comparing before and after."""
+        return {name: self.state(name, address) for name in self.sheets()}
 
     def wait_until_calculated(self):
         self.wait_for(lambda: not self.status()["busy"])

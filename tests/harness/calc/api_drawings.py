@@ -1,55 +1,34 @@
 """Pictures and charts. They are checked and recorded, not drawn."""
 
 import base64
-import itertools
+import re
+from dataclasses import dataclass
 
-from .api_range import Object
-from .syntax import ExcelError
+from .objects import Collection, Member, Object, Settable, join
+from .syntax import Box, ExcelError, qualified
 
 _SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
-_numbers = itertools.count(1)
+_TYPES = re.compile(
+    r"(Column|Bar)(Clustered|Stacked(100)?)|(Line(Markers)?|Area)(Stacked(100)?)?|Pie|Doughnut|Radar(Markers)?"
+    r"|XYScatter((Lines|Smooth)(NoMarkers)?)?"
+)
 
 
-class Collection(Object):
-    def __init__(self, items):
-        self.items = items
+@dataclass
+class Source:
+    """Cells that a chart or pivot table reads. It follows them."""
 
-    def GetItem(self, key):
-        for item in self.items:
-            if key in (item.Name, item.identity().get("Id")):
-                return item
-        raise ExcelError("ItemNotFound")
+    sheet: object = None
+    box: Box | None = None
 
-    def GetItemAt(self, index):
-        return self.items[index]
+    text = property(lambda self: qualified(self.sheet.name, self.box) if self.box else "")
+    values = property(lambda self: self.box and [v for row in self.sheet.read(self.box)[0] for v in row])
 
 
-class Settable(Object):
-    """Only the properties that it starts with can be set."""
-
-    def __init__(self, **properties):
-        vars(self).update(properties, Id=str(next(_numbers)))
-
-    def identity(self):
-        return {"Id": self.Id}
-
-    def described(self):
-        def plain(value):
-            if isinstance(value, Collection):
-                return [item.described() for item in value.items]
-            return value.described() if isinstance(value, Settable) else value
-
-        return {
-            name[0].lower() + name[1:]: plain(value)
-            for name, value in vars(self).items()
-            if name[0].isupper()
-        }
-
-
-class Shape(Settable):
-    def Delete(self):
-        self.sheet.check_unprotected()
-        self.sheet.shapes.remove(self)
+class Shape(Member):
+    def GetAsImage(self, kind):
+        assert kind == "PNG", kind
+        return self.image
 
 
 class Shapes(Collection):
@@ -62,33 +41,104 @@ class Shapes(Collection):
         image = base64.b64decode(text, validate=True)
         if not image.startswith(_SIGNATURES):
             raise ExcelError("InvalidArgument")
-        layout = {"Left": 0, "Top": 0, "Width": 0, "LockAspectRatio": False}
-        self.items.append(
-            Shape(sheet=self.sheet, Name="Picture", AltTextDescription="", Bytes=len(image), **layout)
-        )
-        return self.items[-1]
+        layout = {"Left": 0, "Top": 0, "Width": 100, "Height": 100, "LockAspectRatio": False}
+        about = {"Name": "Picture", "Type": "Image", "AltTextDescription": "", "Bytes": len(image)}
+        return join(self.items, Shape(**about, **layout, image=text))
 
 
-class Series(Settable):
-    def __init__(self, name, values=None):
-        super().__init__(Name=name, Values=values, X=None, ChartType=None, AxisGroup="Primary")
+class Fill(Settable):
+    def SetSolidColor(self, color):
+        self.Color = color
+
+    def Clear(self):
+        self.Color = "none"
+
+
+class Trends(Collection):
+    def Add(self, kind):
+        return join(self.items, Member(Type=kind))
+
+    def GetItem(self, index):
+        return self.GetItemAt(index) if isinstance(index, int) else super().GetItem(index)
+
+
+class Series(Member):
+    def __init__(self, chart, name):
+        look = Settable(Fill=Fill(Color=None), Line=Settable(Color=None, LineStyle=None))
+        super().__init__(Name=name, AxisGroup="Primary", Format=look, Trendlines=Trends([]), Smooth=False)
+        self.HasDataLabels, self.chart, self.own_type, self.y, self.x = None, chart, None, Source(), Source()
+
+    ChartType = property(
+        lambda self: self.own_type or self.chart.ChartType, lambda s, to: setattr(s, "own_type", to)
+    )
+
+    def identity(self):
+        return {}  # it is found by its place
 
     def SetValues(self, cells):
-        self.Values = [row[0] for row in cells.Values]
+        self.y = Source(cells.sheet, cells.box)
 
     def SetXAxisValues(self, cells):
-        self.X = [row[0] for row in cells.Values]
+        self.x = Source(cells.sheet, cells.box)
+
+    def GetDimensionDataSourceString(self, dimension):
+        return (self.y if dimension in ("Values", "YValues") else self.x).text
+
+    def described(self):
+        cells = {"values": self.y.values, "x": self.x.values, "cells": self.y.text}
+        return super().described() | cells | {"chartType": self.ChartType}
 
 
-class SeriesCollection(Collection):
+class AllSeries(Collection):
     def Add(self, name, _index=None):
-        self.items.append(Series(name))
-        return self.items[-1]
+        return join(self.items, Series(self.chart, name))
 
 
-class Chart(Settable):
+def _end(name, automatic):
+    """An end that is automatic reads as a number too."""
+    return property(
+        lambda self: automatic if getattr(self, name) == "" else getattr(self, name),
+        lambda self, value: setattr(self, name, value),
+    )
+
+
+class Axis(Settable):
+    def __init__(self):
+        super().__init__(Title=Settable(Text="", Visible=False), NumberFormat="General", Low="", High="")
+
+    Minimum, Maximum = _end("Low", 0), _end("High", 1200)
+
+
+class Axes(Object):
+    def __init__(self, chart):
+        if chart.ChartType in ("Pie", "Doughnut"):
+            raise ExcelError("InvalidOperation")
+        self.chart, self.CategoryAxis, self.ValueAxis = chart, chart.X, chart.Y
+
+    def GetItem(self, kind, group):
+        assert (kind, group) == ("Value", "Secondary")
+        if all(series.AxisGroup == "Primary" for series in self.chart.Series.items):
+            raise ExcelError("InvalidArgument")
+        return self.chart.Y2
+
+
+class Legend(Settable):
+    LegendEntries = property(lambda self: Collection(self.entries))
+
+
+class Chart(Member):
+    Axes = property(Axes)
+
     def SetPosition(self, first, last):
-        self.Position = first.box.joined(last.box).address
+        cells = first.GetBoundingRect(last)
+        self.Left, self.Top, self.Width, self.Height = cells.Left, cells.Top, cells.Width, cells.Height
+
+    def described(self):
+        """Without what does not show."""
+        found = super().described()
+        for part in (found["title"], found["legend"], *(found[axis]["title"] for axis in ("x", "y", "y2"))):
+            part.update({key: None for key in part if not part["visible"] and key != "visible"})
+        return found | {key: round(found[key]) for key in ("left", "top", "width", "height")}
 
 
 class Charts(Collection):
@@ -97,12 +147,16 @@ class Charts(Collection):
         self.sheet = sheet
 
     def Add(self, kind, source, series_by):
-        assert series_by == "Columns", series_by
         self.sheet.check_unprotected()
-        series = SeriesCollection(
-            [Series(name, values) for name, *values in zip(*source.Values, strict=True)]
+        if not _TYPES.fullmatch(kind) or series_by not in ("Rows", "Columns"):
+            raise ExcelError("InvalidArgument")
+        chart = Chart(
+            **{"Name": f"Chart {len(self.items) + 1}", "ChartType": kind, "Series": AllSeries([])},
+            **{"Left": 100, "Top": 50, "Width": 360, "Height": 216, "X": Axis(), "Y": Axis(), "Y2": Axis()},
+            Title=Settable(Text="Chart Title", Visible=True),
+            Legend=Legend(Visible=True, Position="Right", entries=[Settable(Visible=True) for _ in range(9)]),
+            DataLabels=Settable(ShowValue=False, ShowPercentage=False, NumberFormat="General"),
         )
-        axes = Settable(**{axis: Settable(Title=Settable(Text="")) for axis in ("CategoryAxis", "ValueAxis")})
-        parts = {"Title": Settable(Text=""), "Legend": Settable(Visible=True), "Axes": axes}
-        self.items.append(Chart(Name=f"Chart {len(self.items) + 1}", ChartType=kind, Series=series, **parts))
-        return self.items[-1]
+        chart.Series.chart = chart
+        chart.Series.Add("Series1").SetValues(source)
+        return join(self.items, chart)

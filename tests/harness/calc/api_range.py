@@ -1,39 +1,51 @@
-"""Range and what hangs on it. Names are those on the wire: office.js's, with a capital."""
+"""Range and RangeAreas."""
 
 from functools import cached_property
 
+from . import moving
+from .api_format import POINTS, Format, cell_looks, reset_look
+from .api_rules import Rules, Validation
+from .objects import Object, Plain
 from .sheet import Error
-from .syntax import COLUMNS, Box, ExcelError, qualified
+from .syntax import COLUMNS, Box, ExcelError, from_relative, qualified, to_relative
 
 _MOST_CELLS = 5_000_000
 _MOST_MERGED_AREAS = 512
-_POINTS = 72 / 2540  # in a hundredth of a millimetre
-_INDENT = 265  # hundredths of a millimetre for each level, at the least
 
 
-class Object:
-    def identity(self):
-        return {}
+class Areas(Object):
+    def __init__(self, sheet, boxes):
+        self.sheet, self.boxes = sheet, boxes
+
+    Address = property(lambda self: ",".join(qualified(self.sheet.name, box) for box in self.boxes))
+    Format = property(lambda self: Format(*(Range(self.sheet, box) for box in self.boxes)))
+    ConditionalFormats = property(lambda self: Rules(self.sheet, self.boxes))
+
+    def Select(self):
+        self.sheet.document.check_focus()
+        self.sheet.document.select(self.sheet, *self.boxes)
 
 
-class Range(Object):
+class Range(Areas):
     def __init__(self, sheet, box):
         if min(box) < 0 or box.height < 1 or box.width < 1:
             raise ExcelError("InvalidArgument")
-        self.sheet, self.box = sheet, box
+        super().__init__(sheet, [box])
+        self.box = box
 
-    Address = property(lambda self: qualified(self.sheet.name, self.box))
     RowIndex = property(lambda self: self.box.top)
     RowCount = property(lambda self: self.box.height)
     CellCount = property(lambda self: self.box.height * self.box.width)
-    Left = property(lambda self: self.sheet.at(self.box).Position.X * _POINTS)
-    Top = property(lambda self: self.sheet.at(self.box).Position.Y * _POINTS)
-    Width = property(lambda self: self.sheet.at(self.box).Size.Width * _POINTS)
-    Format = property(lambda self: Format(self))
+    Left = property(lambda self: self.sheet.at(self.box).Position.X * POINTS)
+    Top = property(lambda self: self.sheet.at(self.box).Position.Y * POINTS)
+    Width = property(lambda self: self.sheet.at(self.box).Size.Width * POINTS)
+    Height = property(lambda self: self.sheet.at(self.box).Size.Height * POINTS)
+    DataValidation = property(lambda self: Validation(self))
+    Sort = property(lambda self: Plain(Apply=lambda *how: moving.sort(self.sheet, self.box, *how)))
 
     @property
     def Worksheet(self):
-        from .api_workbook import Worksheet
+        from .api_sheet import Worksheet
 
         return Worksheet(self.sheet)
 
@@ -49,10 +61,7 @@ class Range(Object):
     @property
     def ValueTypes(self):
         kinds = {Error: "Error", str: "String", bool: "Boolean", float: "Double"}
-        return [
-            ["Empty" if value == "" else kinds[type(value)] for value in row]
-            for row in self.sheet.read(self.box)[0]
-        ]
+        return [["Empty" if value == "" else kinds[type(value)] for value in row] for row in self._read[0]]
 
     @property
     def Formulas(self):
@@ -61,16 +70,60 @@ class Range(Object):
     @Formulas.setter
     def Formulas(self, entries):
         self._ValidateArraySize(len(entries), len(entries[0]))
-        self.sheet.enter(self.box, entries)
+        for box in self.reached():  # each run of rows that shows gets the array from its start
+            self.sheet.enter(box, entries[: box.height])
+            self.sheet.tables_grow_over(box)
+
+    @property
+    def FormulasR1C1(self):
+        return self._respelled(self.Formulas, to_relative)
+
+    @FormulasR1C1.setter
+    def FormulasR1C1(self, entries):
+        self.Formulas = self._respelled(entries, from_relative)
+
+    def _respelled(self, entries, respell):
+        return [
+            [
+                respell(one, row, at) if str(one)[:1] == "=" else one
+                for at, one in enumerate(line, self.box.left)
+            ]
+            for row, line in enumerate(entries, self.box.top)
+        ]
 
     @property
     def NumberFormat(self):
         return self.sheet.formats(self.box)
 
     @NumberFormat.setter
-    def NumberFormat(self, code):
-        self.restyled()
-        self.sheet.set_format(self.box, code)
+    def NumberFormat(self, codes):
+        for box in self.restyled():
+            if isinstance(codes, str):
+                self.sheet.set_format(box, codes)
+                continue
+            self._ValidateArraySize(len(codes), len(codes[0]))
+            now = self.sheet.formats(box)
+            for row, column in box.positions():
+                if (code := codes[row - box.top][column - box.left]) not in (
+                    None,
+                    now[row - box.top][column - box.left],
+                ):
+                    self.sheet.set_format(Box(row, column, row, column), code)
+
+    def _set_style(self, name):
+        assert name == "Normal", name
+        for box in self.restyled():
+            reset_look(self.sheet, box)
+
+    def _set_link(self, link):
+        """It brings its own text and look."""
+        for at in self.box.positions():
+            self.sheet.links[at] = {key: own for key, own in link.items() if key != "textToDisplay"}
+        text = link.get("textToDisplay") or link.get("address") or link["documentReference"]
+        self.sheet.enter(self.box, [[f"'{text}"] * self.box.width] * self.box.height)
+        self.Format.Font.Underline, self.Format.Font.Color = "Single", "#0563C1"
+
+    Style, Hyperlink = property(fset=_set_style), property(fset=_set_link)
 
     @property
     def HasSpill(self):
@@ -82,9 +135,37 @@ class Range(Object):
         hidden = len(self.sheet.hidden_rows(self.box))
         return None if 0 < hidden < self.box.height else bool(hidden)
 
+    @RowHidden.setter
+    def RowHidden(self, hidden):
+        self.sheet.check_unprotected()
+        self.sheet.hide(self.box, hidden)
+
+    @property
+    def ColumnHidden(self):
+        found = {line["hidden"] for line in self.Format.sizes("columns")}
+        return found.pop() if len(found) == 1 else None
+
+    @ColumnHidden.setter
+    def ColumnHidden(self, hidden):
+        self.sheet.check_unprotected()
+        self.sheet.resized(self.box)
+        self.sheet.at(self.box).Columns.IsVisible = not hidden
+
+    def reached(self):
+        """While a filter is on, a change to a range that is partly hidden reaches only the rows that show."""
+        if not self.sheet.is_filtered() or self.RowHidden is not None:
+            return [self.box]
+        hidden = sorted(self.sheet.hidden_rows(self.box))
+        ends = zip([self.box.top - 1, *hidden], [*hidden, self.box.bottom + 1], strict=True)
+        return [
+            self.box._replace(top=above + 1, bottom=below - 1) for above, below in ends if below - above > 1
+        ]
+
     def restyled(self):
         self.sheet.check_unprotected()
+        self.sheet.note_format(self.box)
         self.sheet.document.tell("FormatChanged", self.sheet, self.box)
+        return self.reached()
 
     def _ValidateArraySize(self, height, width):
         if (height, width) != (self.box.height, self.box.width):
@@ -107,101 +188,77 @@ class Range(Object):
         return Range(self.sheet, call.spill) if call and call.spill else None
 
     def GetMergedAreasOrNullObject(self):
-        areas = self.sheet.merged(self.box)
+        areas = [area.shared(self.box) for area in self.sheet.merged(self.box)]
         if len(areas) > _MOST_MERGED_AREAS:
             raise ExcelError("InvalidOperation")
-        return Plain(Address=",".join(qualified(self.sheet.name, area) for area in areas)) if areas else None
+        return Areas(self.sheet, areas) if areas else None
+
+    def GetSpecialCellsOrNullObject(self, kind, _values=None):
+        assert kind == "DataValidations", kind
+        areas = [box for own in self.sheet.validations for box in own.boxes]
+        return Areas(self.sheet, areas) if areas else None
 
     def GetRowProperties(self, wanted):
-        assert wanted == {"rowHidden": True}, wanted
-        hidden = self.sheet.hidden_rows(self.box)
-        return [{"rowHidden": row in hidden} for row in range(self.box.top, self.box.bottom + 1)]
+        if wanted == {"rowHidden": True}:
+            hidden = self.sheet.hidden_rows(self.box)
+            return [{"rowHidden": row in hidden} for row in range(self.box.top, self.box.bottom + 1)]
+        return self._sizes("rows", wanted, "rowHidden", "rowHeight", "useStandardHeight")
+
+    def GetColumnProperties(self, wanted):
+        return self._sizes("columns", wanted, "columnHidden", "columnWidth", "useStandardWidth")
+
+    def _sizes(self, axis, wanted, hidden, points, standard):
+        assert wanted.keys() <= {hidden, "format"} and wanted.get("format", {}).keys() <= {points, standard}
+        return [
+            {hidden: line["hidden"], "format": {points: line["points"], standard: line["standard"]}}
+            for line in self.Format.sizes(axis)
+        ]
 
     def GetCellProperties(self, wanted):
-        assert wanted == {"format": {"indentLevel": True}}, wanted
-        levels = {}
-        for part in self.sheet.at(self.box).getCellFormatRanges():
-            if part.ParaIndent:
-                levels |= dict.fromkeys(
-                    Box.of(part.RangeAddress).positions(), round(part.ParaIndent / _INDENT)
-                )
+        ((name, details),) = wanted.items()
+        cells = {
+            "format": lambda: cell_looks(self.sheet, self.box, details),
+            "hyperlink": lambda: self.sheet.links,
+        }
+        found, columns = cells[name](), range(self.box.left, self.box.right + 1)
         return [
-            [
-                {"format": {"indentLevel": levels.get((row, column), 0)}}
-                for column in range(self.box.left, self.box.right + 1)
-            ]
+            [{name: found.get((row, at))} for at in columns]
             for row in range(self.box.top, self.box.bottom + 1)
         ]
 
-    def CopyFrom(self, source, kind, *_options):
-        assert kind == "Formats", kind
+    def Clear(self, what):
+        if what == "Hyperlinks":
+            self.sheet.links = {at: link for at, link in self.sheet.links.items() if not self.box.holds(*at)}
+        else:
+            assert what == "Contents", what
+            self.Formulas = [[""] * self.box.width] * self.box.height
+
+    def Merge(self, _across=None):
+        """Every cell gets the look of the first."""
         self.restyled()
-        self.sheet.copy_look(source.box, self.box)
+        if any(table.box.shared(self.box) for table in self.sheet.document.tables(self.sheet)):
+            raise ExcelError("InvalidOperation")
+        self.sheet.spread_look(self.box)
+        self.sheet.at(self.box).merge(True)
+
+    def Unmerge(self):
+        self.restyled()
+        for area in self.sheet.merged(self.box):
+            self.sheet.at(area).merge(False)
+
+    def Insert(self, shift):
+        moving.insert(self.sheet, self.box, {"Down": "rows", "Right": "columns"}[shift])
+        return self
+
+    def Delete(self, shift):
+        for box in reversed(self.reached() if shift == "Up" else [self.box]):
+            moving.delete(self.sheet, box, {"Up": "rows", "Left": "columns"}[shift])
+
+    def MoveTo(self, target):
+        moving.move(self.sheet, self.box, target.sheet, target.box)
 
     def Calculate(self):
         self.sheet.document.functions.recalculate(self.sheet, self.box, is_shallow=True)
 
     def SetDirty(self):
         self.sheet.document.functions.recalculate(self.sheet, self.box)
-
-    def Select(self):
-        self.sheet.document.check_focus()
-        self.sheet.document.select(self.sheet, self.box)
-
-
-class Plain(Object):
-    """An object with these properties and no others."""
-
-    def __init__(self, **properties):
-        vars(self).update(properties)
-
-
-def _colour(value, automatic):
-    return None if value is None else automatic if value == -1 else f"#{value:06X}"
-
-
-class _OfRange(Object):
-    def __init__(self, cells):
-        self.cells = cells
-
-    def uniform(self, name):
-        return self.cells.sheet.uniform(self.cells.box, name)
-
-    @property
-    def native(self):
-        return self.cells.sheet.at(self.cells.box)
-
-
-class Format(_OfRange):
-    Fill = property(lambda self: Plain(Color=_colour(self.uniform("CellBackColor"), "#FFFFFF")))
-    Font = property(lambda self: Font(self.cells))
-    HorizontalAlignment = property(lambda self: self.uniform("HoriJustify"))
-
-    @property
-    def ColumnWidth(self):
-        return self.native.Columns.Width * _POINTS
-
-    @ColumnWidth.setter
-    def ColumnWidth(self, points):
-        self.cells.restyled()
-        self.native.Columns.Width = round(points / _POINTS)
-
-    def AutofitColumns(self):
-        self.cells.restyled()
-        self.native.Columns.OptimalWidth = True
-
-
-class Font(_OfRange):
-    Color = property(lambda self: _colour(self.uniform("CharColor"), "#000000"))
-    Name = property(lambda self: self.uniform("CharFontName"))
-    Size = property(lambda self: self.uniform("CharHeight"))
-    Italic = property(lambda self: (posture := self.uniform("CharPosture")) and posture != "NONE")
-
-    @property
-    def Bold(self):
-        return (weight := self.uniform("CharWeight")) and weight > 100
-
-    @Bold.setter
-    def Bold(self, bold):
-        self.cells.restyled()
-        self.native.CharWeight = 150 if bold else 100

@@ -1,12 +1,13 @@
-"""Workbook, its sheets and Tables, and the services of the shared runtime."""
+"""Workbook, its collections, and the services of the shared runtime."""
 
 import re
 from datetime import date
 
-from .api_drawings import Charts, Collection, Shapes
-from .api_range import Object, Plain, Range
+from .api_range import Range
+from .api_sheet import Names, Worksheet
 from .document import EVENTS
-from .syntax import Box, ExcelError, to_excel
+from .objects import Collection, Object, Plain
+from .syntax import ExcelError
 
 
 class Listening(Object):
@@ -19,15 +20,6 @@ class Listening(Object):
         return lambda: self.instance.listens.add(EVENTS[self.prefix + match[1]])
 
 
-def _names(native):
-    return Collection(
-        [
-            Plain(Name=name.Name, Formula="=" + to_excel(name.Content), Visible=True)
-            for name in native.NamedRanges
-        ]
-    )
-
-
 class Workbook(Object):
     def __init__(self, instance):
         self.instance, self.document = instance, instance.document
@@ -35,7 +27,7 @@ class Workbook(Object):
     Name = property(lambda self: self.document.name)
     Worksheets = property(lambda self: Worksheets(self.instance))
     Tables = property(lambda self: AllTables(self.instance))
-    Names = property(lambda self: _names(self.document.native))
+    Names = property(lambda self: Names(self.document))
     Protection = property(lambda self: Plain(Protected=self.document.native.isProtected()))
     Settings = property(lambda self: Settings(self.document.settings))
     Functions = property(lambda self: Functions(self.document))
@@ -118,102 +110,15 @@ class Worksheets(Listening):
     def GetItem(self, key):
         return Worksheet(self.document.sheet(key))
 
+    def GetFirst(self, _visible_only=None):
+        return self.items[0]
+
     def GetActiveWorksheet(self):
         return Worksheet(self.document.active)
 
     def Add(self, name):
         self.document.check_focus()
         return Worksheet(self.document.add_sheet(name))
-
-
-class Worksheet(Object):
-    def __init__(self, sheet):
-        self.sheet, self.document = sheet, sheet.document
-
-    Id = property(lambda self: self.sheet.id)
-    Name = property(lambda self: self.sheet.name)
-    Visibility = property(lambda self: "Visible" if self.sheet.native.IsVisible else "Hidden")
-    Names = property(lambda self: _names(self.sheet.native))
-    Protection = property(lambda self: Plain(Protected=self.sheet.native.isProtected()))
-    Tables = property(
-        lambda self: Collection([Table(self.sheet, t) for t in self.document.tables(self.sheet)])
-    )
-    PivotTables = property(
-        lambda self: Collection([Pivot(self.sheet, p) for p in self.sheet.native.DataPilotTables])
-    )
-    Shapes = property(lambda self: Shapes(self.sheet))
-    Charts = property(lambda self: Charts(self.sheet))
-
-    def identity(self):
-        return {"Id": self.Id}
-
-    def GetRange(self, address):
-        return Range(self.sheet, Box.parse(address))
-
-    def GetRanges(self, address):
-        def select():
-            self.document.check_focus()
-            self.document.select(self.sheet, *map(Box.parse, address.split(",")))
-
-        return Plain(Select=select)
-
-    def GetRangeByIndexes(self, top, left, height, width):
-        return Range(self.sheet, Box(top, left, top + height - 1, left + width - 1))
-
-    def GetCell(self, row, column):
-        return self.GetRangeByIndexes(row, column, 1, 1)
-
-    def GetUsedRangeOrNullObject(self, values_only):
-        assert values_only
-        return (box := self.sheet.used()) and Range(self.sheet, box)
-
-    def GetUsedRange(self, values_only):
-        return self.GetUsedRangeOrNullObject(values_only) or self.GetRange("A1")
-
-    def Activate(self):
-        self.document.check_focus()
-        if self.document.active is not self.sheet:
-            self.document.active, self.document.selected = self.sheet, Box(0, 0, 0, 0)
-            self.document.tell("Activated", self.sheet)
-
-    def Delete(self):
-        self.document.check_focus("InvalidSelection")
-        self.document.delete_sheet(self.sheet)
-
-
-class Table(Object):
-    def __init__(self, sheet, table):
-        self.sheet, self.native = sheet, table.native
-
-    Name = property(lambda self: self.native.Name)
-    ShowHeaders = property(lambda self: self.native.ContainsHeader)
-    ShowTotals = property(lambda self: self.native.TotalsRow)
-
-    def identity(self):
-        return {"Id": self.Name}
-
-    def GetRange(self):
-        return Range(self.sheet, Box.of(self.native.DataArea))
-
-    def Resize(self, cells):
-        self.sheet.check_unprotected()
-        old, new = Box.of(self.native.DataArea), cells.box
-        if new.top != old.top or not new.shared(old):
-            raise ExcelError("InvalidArgument")
-        self.native.DataArea = self.sheet.at(new).RangeAddress
-        for column in range(old.right + 1, new.right + 1):  # Excel leaves no header empty
-            header = Box(new.top, column, new.top, column)
-            if self.sheet.read(header)[0] == [[""]]:
-                self.sheet.enter(header, [[f"Column{column - old.right}"]])
-
-
-class Pivot(Object):
-    def __init__(self, sheet, native):
-        self.Name = native.Name
-        self.Layout = Plain(GetRange=lambda: Range(sheet, Box.of(native.OutputRange)))
-
-    def identity(self):
-        return {"Id": self.Name}
 
 
 class Runtime(Object):

@@ -2,9 +2,11 @@
 
 import itertools
 import json
+import traceback
 
-from .api_range import Range
+from .api_range import Areas, Range
 from .api_workbook import Runtime, Workbook
+from .objects import Object
 from .syntax import ExcelError
 
 PAYLOAD_BYTES = 5_000_000  # a request or a reply, as in Excel on the web
@@ -40,7 +42,8 @@ def run(instance, text, unknown):
             results.append({"ActionId": action["Id"], "Value": batch.perform(action)})
         except Exception as error:
             if not isinstance(error, ExcelError):
-                unknown.append(f"{error!r} in {json.dumps(action)[:300]}")
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                unknown.append(f"{error!r} at {place.name}:{place.lineno} in {json.dumps(action)[:300]}")
             code = str(error) if isinstance(error, ExcelError) else "NotImplemented"
             # What came before the failure stays done, as in Excel.
             reply = {
@@ -66,7 +69,7 @@ class _Batch:
     def perform(self, action):
         target, kind = self._object(action["ObjectPathId"]), action["ActionType"]
         if kind == _INSTANTIATE:
-            if isinstance(target, Range):  # it has no id, so a later batch finds it by reference
+            if isinstance(target, Areas):  # it has no id, so a later batch finds it by reference
                 reference = f"range {next(_references)}"
                 self._instance.references[reference] = target
                 return {"_ReferenceId": reference}
@@ -77,7 +80,8 @@ class _Batch:
         if name == "_KeepReference":  # a range has its reference from the start
             return None
         if kind == _CALL:
-            return getattr(target, name)(*arguments)
+            result = getattr(target, name)(*arguments)
+            return None if isinstance(result, Object) else result
         if kind == _SET and (hasattr(type(target), name) or name in vars(target)):
             return setattr(target, name, *arguments)
         raise Unknown(name)
@@ -92,8 +96,15 @@ class _Batch:
             raise Unknown("load() without names")
         if isinstance(target, Range):
             target = Range(target.sheet, target.box)  # its cells as they are now
-        names = [name[0].upper() + name[1:] for name in selected]
-        return target.identity() | {name: getattr(target, name) for name in names}
+        inner = {}
+        for path in selected:
+            name, _, rest = path.partition("/")
+            inner.setdefault(name[0].upper() + name[1:], []).extend([rest] if rest else [])
+        values = {name: getattr(target, name) for name in inner}
+        return target.identity() | {
+            name: self._query(value, inner[name]) if isinstance(value, Object) else value
+            for name, value in values.items()
+        }
 
     def _arguments(self, holder):
         info = holder.get("ArgumentInfo") or {}

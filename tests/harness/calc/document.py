@@ -53,7 +53,7 @@ class Document:
         self.sheets = [Sheet(self, sheet) for sheet in self.native.Sheets]
         self.active, self.selected = self.sheets[0], Box(0, 0, 0, 0)
         self.functions = Functions(self, functions)
-        self.instances, self.settings = [], {}
+        self.instances, self.settings, self.hidden_names = [], {}, set()
         self.is_editing = self.is_manual = self.pane_is_shown = False
         self.edits_after = None  # so many more writes, and the user starts typing in a cell
         self.is_silent = False  # changes raise no event, as with Text to Columns or an advanced filter
@@ -71,15 +71,36 @@ class Document:
         raise ExcelError("ItemNotFound")
 
     def add_sheet(self, name):
-        self._check_structure()
-        if not 0 < len(name) <= 31 or set(name) & set("[]:*?/\\") or "'" in (name[0], name[-1]):
-            raise ExcelError("InvalidArgument")
-        if any(sheet.name.casefold() == name.casefold() for sheet in self.sheets):
-            raise ExcelError("ItemAlreadyExists")
+        self._check_name(name)
         self.native.Sheets.insertNewByName(name, len(self.sheets))
         self.sheets.append(Sheet(self, self.native.Sheets.getByName(name)))
         self.tell("Added", self.sheets[-1])
         return self.sheets[-1]
+
+    def rename(self, sheet, name):
+        """Before ExcelApi 1.17, this raises no event."""
+        self._check_name(name, sheet)
+        sheet.name = sheet.native.Name = name
+
+    def put_at(self, sheet, place):
+        self._check_structure()
+        self.native.Sheets.moveByName(sheet.name, place + (place > self.sheets.index(sheet)))
+        self.sheets.remove(sheet)
+        self.sheets.insert(place, sheet)
+        for own in self.sheets:  # LibreOffice's objects keep their place, not their sheet
+            own.native = self.native.Sheets.getByName(own.name)
+
+    def renamed(self):
+        """A defined name means something else."""
+        self.native.calculateAll()
+        self._changed.append(None)
+
+    def _check_name(self, name, own=None):
+        self._check_structure()
+        if not 0 < len(name) <= 31 or set(name) & set("[]:*?/\\") or "'" in (name[0], name[-1]):
+            raise ExcelError("InvalidArgument")
+        if any(sheet.name.casefold() == name.casefold() and sheet is not own for sheet in self.sheets):
+            raise ExcelError("ItemAlreadyExists")
 
     def delete_sheet(self, sheet):
         self._check_structure()
@@ -112,7 +133,9 @@ class Document:
     def format_key(self, code):
         formats = self.native.NumberFormats
         english = uno.createUnoStruct("com.sun.star.lang.Locale", Language="en", Country="US")
-        return formats.addNewConverted(code, english, english) if code != "General" else 0
+        key = formats.addNewConverted(code, english, english) if code != "General" else 0
+        self._codes.setdefault(key, code)  # as it was given, since LibreOffice respells it
+        return key
 
     def tell(self, event, sheet, box=None, **details):
         message = {"worksheetId": sheet.id, "source": "Local", "address": box and box.address, **details}
@@ -130,6 +153,8 @@ class Document:
 
     def finish(self):
         """What Excel does after each batch or user action: calculate, and say what has a new result."""
+        for pivot in (own for sheet in self.sheets for own in sheet.pivots):
+            pivot.draw()
         if self._changed:
             changed, self._changed = [change for change in self._changed if change], []
             for sheet in self.sheets:

@@ -8,8 +8,13 @@ from .syntax import COLUMNS, ROWS, Box, ExcelError, to_excel, to_excel_format, t
 _CONTENTS, _FORMULAS = 1 | 2 | 4 | 16, 16  # com.sun.star.sheet.CellFlags
 _ERROR_CODES = {503: "#NUM!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 _LOOK = [
-    *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharPosture", "CharWeight", "HoriJustify"),
-    *("NumberFormat", "TopBorder", "BottomBorder"),
+    "CellBackColor",
+    "CharColor",
+    "CharFontName",
+    "CharHeight",
+    "CharWeight",
+    "HoriJustify",
+    "NumberFormat",
 ]
 _ids = itertools.count(1)
 
@@ -20,21 +25,42 @@ class Error(str):
 
 class Sheet:
     def __init__(self, document, native):
+        from .api_rules import Filter
+        from .api_sheet import Page
+
         self.document, self.native = document, native
         self.id = f"{{00000000-0001-0000-0000-{next(_ids):012}}}"
         self.name = native.Name
         self.functions = {}  # the cells with a custom function, by position
-        self.shapes, self.charts = [], []
+        # What LibreOffice is not asked to keep.
+        self.shapes, self.charts, self.pivots, self.rules, self.validations = [], [], [], [], []
+        self.links, self.comments, self.tables = {}, {}, {}
+        self.filter, self.page = Filter(self), Page(self)
+        self.frozen, self.tab_color, self.gridlines = None, "", True
+        self.formatted = Box(0, 0, 0, 0)  # as in Excel, it never shrinks
+        for part in native.getCellFormatRanges():
+            self.note_format(Box.of(part.RangeAddress))
+        self.sizes = {}  # of rows and columns, as far as they have been asked for since one changed
+        self.sized = 0  # rows and columns well past this one have never been given a size
         self.results = self._results()
         self.left_behind = {}  # the old results of formulas that Excel has failed to calculate
 
     def at(self, box):
         return self.native.getCellRangeByPosition(box.left, box.top, box.right, box.bottom)
 
-    def used(self):
+    def used(self, values_only=True):
         boxes = self._filled(Box(0, 0, ROWS - 1, COLUMNS - 1), _CONTENTS)
         boxes += [table.box for table in self.document.tables(self)]
+        boxes += [] if values_only else [self.formatted]
         return functools.reduce(Box.joined, boxes) if boxes else None
+
+    def note_format(self, box):
+        """Cells with a format count as used, but not whole rows or columns with one."""
+        if box.bottom < ROWS - 1 and box.right < COLUMNS - 1:
+            self.formatted = self.formatted.joined(box)
+
+    def resized(self, box):
+        self.sizes, self.sized = {}, max(self.sized, box.top + 1, box.left + 1)
 
     def read(self, box):
         """Values and formulas, as Range.values and Range.formulas give them."""
@@ -97,6 +123,11 @@ class Sheet:
     def enter(self, box, entries):
         """As if typed. Nothing is written unless all of it can be."""
         self.check_unprotected()
+        if any(entry is None for line in entries for entry in line):  # which leaves a cell as it is
+            for row, column in box.positions():
+                if (entry := entries[row - box.top][column - box.left]) is not None:
+                    self.enter(Box(row, column, row, column), [[entry]])
+            return
         codes = self._native_formats(box)
         cells = [
             [typed(entry, code == "@", self.document.day_zero) for entry, code in zip(*line, strict=True)]
@@ -128,24 +159,46 @@ class Sheet:
         for part in list(self.at(box).getCellFormatRanges()):
             part.NumberFormat = self.document.format_key(code)
 
-    def copy_look(self, source, target):
-        for part in self.at(source).getCellFormatRanges():
-            area = Box.of(part.RangeAddress)
-            down, across = target.top - source.top, target.left - source.left
-            cells = self.at(Box(area.top + down, area.left + across, area.bottom + down, area.right + across))
+    def spread_look(self, box):
+        first = self.native.getCellByPosition(box.left, box.top)
+        for part in list(self.at(box).getCellFormatRanges()):
             for name in _LOOK:
-                cells.setPropertyValue(name, part.getPropertyValue(name))
+                part.setPropertyValue(name, first.getPropertyValue(name))
 
-    def uniform(self, box, name):
-        """None where the cells differ, as in Excel."""
-        found = [part.getPropertyValue(name) for part in self.at(box).getCellFormatRanges()]
-        found = {getattr(value, "value", value) for value in found}
-        return found.pop() if len(found) == 1 else None
+    def hide(self, box, hidden):
+        self.at(box).Rows.IsVisible = not hidden
+        self.resized(box)
+        self.document.tell("RowHiddenChanged", self, box, changeType="Hidden" if hidden else "Unhidden")
+
+    def is_filtered(self):
+        return any(own.criteria for own in (self.filter, *(table.filter for table in self.tables.values())))
+
+    def sources(self):
+        series = [own for chart in self.charts for own in chart.Series.items]
+        return [
+            *(source for own in series for source in (own.x, own.y)),
+            *(own.source for own in self.pivots),
+        ]
+
+    def fill_headers(self):
+        """Excel leaves no header of a Table empty."""
+        for table in self.document.tables(self):
+            header = table.box._replace(bottom=table.box.top)
+            for at, value in enumerate(self.read(header)[0][0] if table.native.ContainsHeader else ()):
+                if value == "":
+                    self.enter(Box(*(header.top, header.left + at) * 2), [[f"Column{at + 1}"]])
+
+    def tables_grow_over(self, box):
+        for native, own in self.document.tables(self):
+            is_below = box.top == own.bottom + 1 and own.left <= box.left and box.right <= own.right
+            if is_below and not native.TotalsRow and self.count(box._replace(bottom=box.top)):
+                native.DataArea = self.at(own.joined(box)).RangeAddress
+        self.fill_headers()
 
     def merged(self, box):
         areas = []
         for part in self.at(box).getCellFormatRanges():
-            if part.getIsMerged():
+            if part.getIsMerged():  # its cells may belong to several areas
                 for row, column in Box.of(part.RangeAddress).positions():
                     cursor = self.native.createCursorByRange(self.at(Box(row, column, row, column)))
                     cursor.collapseToMergedArea()

@@ -37,6 +37,8 @@ class Box(NamedTuple):
 
     @property
     def address(self):
+        if self.height == ROWS:
+            return f"{_letters(self.left)}:{_letters(self.right)}"
         if self.width == COLUMNS:
             return f"{self.top + 1}:{self.bottom + 1}"
         first, last = f"{_letters(self.left)}{self.top + 1}", f"{_letters(self.right)}{self.bottom + 1}"
@@ -54,6 +56,14 @@ class Box(NamedTuple):
     def shared(self, other):
         box = Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
         return box if box.height > 0 and box.width > 0 else None
+
+    def without(self, hole):
+        if not (gone := self.shared(hole)):
+            return [self]
+        beside = self._replace(top=gone.top, bottom=gone.bottom)
+        parts = [self._replace(bottom=gone.top - 1), self._replace(top=gone.bottom + 1)]
+        parts += [beside._replace(right=gone.left - 1), beside._replace(left=gone.right + 1)]
+        return [part for part in parts if part.shared(self)]
 
     def joined(self, other):
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
@@ -97,6 +107,27 @@ def to_libreoffice(formula):
 
 def to_excel(formula):
     return _respell(formula, [(r"\$" + _SHEET + r"\.", r"\1!"), (";", ",")])
+
+
+def to_relative(formula, row, column):
+    """From A1 to R1C1."""
+
+    def respell(match):
+        if not match[2]:
+            return match[0]
+        down, across = int(match[4]) - 1, _number(match[2])
+        rows = f"R{down + 1}" if match[3] else f"R[{down - row}]"
+        return rows + (f"C{across + 1}" if match[1] else f"C[{across - column}]")
+
+    return re.sub(r""""[^"]*"|'[^']*'|(?<![\w$])(\$?)([A-Z]{1,3})(\$?)(\d+)(?![\w(!])""", respell, formula)
+
+
+def from_relative(formula, row, column):
+    def respell(match):
+        letters = f"${_letters(int(match[4]) - 1)}" if match[4] else _letters(column + int(match[3]))
+        return letters + (f"${match[2]}" if match[2] else str(row + 1 + int(match[1])))
+
+    return re.sub(r"R(?:\[(-?\d+)\]|(\d+))C(?:\[(-?\d+)\]|(\d+))", respell, formula)
 
 
 def to_excel_format(code):

@@ -1,8 +1,16 @@
 """What the person at the keyboard does and sees. excel.py has the same names, with their meanings."""
 
+from .api_format import cell_looks
 from .api_range import Range
-from .api_workbook import Worksheet
+from .api_sheet import Names, Worksheet
 from .syntax import Box, qualified
+
+_EVERY_LOOK = dict.fromkeys(
+    ("horizontalAlignment", "verticalAlignment", "wrapText", "indentLevel", "borders"), True
+) | {
+    "font": dict.fromkeys(("bold", "italic", "underline", "strikethrough", "name", "size", "color")),
+    "fill": dict.fromkeys(("color", "pattern")),
+}
 
 
 class User:
@@ -41,20 +49,21 @@ class User:
         (target.protect if on else target.unprotect)("")
 
     def insert_rows(self, address):
-        assert not self.sheet.functions, "the harness cannot move custom functions"
-        box = Box.parse(address)
-        self.sheet.native.Rows.insertByIndex(box.top, box.height)
-        self.document.changed(self.sheet, box, "RowInserted")
+        Range(self.sheet, Box.parse(address)).Insert("Down")
 
     def hide_rows(self, address):
-        self.sheet.at(Box.parse(address)).Rows.IsVisible = False
-        self.document.tell("RowHiddenChanged", self.sheet, Box.parse(address), changeType="Hidden")
+        self.sheet.hide(Box.parse(address), True)
+
+    def filter(self, address, column, values):
+        self.sheet.filter.Apply(
+            Range(self.sheet, Box.parse(address)), column, {"filterOn": "Values", "values": values}
+        )
 
     def add_sheet(self, name):
         self.document.add_sheet(name)
 
     def rename_sheet(self, name):
-        self.sheet.name = self.sheet.native.Name = name  # before ExcelApi 1.17, this raises no event
+        self.document.rename(self.sheet, name)
 
     def recalculate(self):
         self.document.functions.recalculate(self.sheet, Box.parse("A:XFD"))
@@ -70,6 +79,60 @@ class User:
 
     def charts(self):
         return [chart.described() for chart in self.sheet.charts]
+
+    def state(self, address):
+        sheet, box, own = self.sheet, Box.parse(address), Worksheet(self.sheet)
+        cells, size = Range(sheet, box), Range(sheet, box).Format.sizes
+        looks = cell_looks(sheet, box, _EVERY_LOOK)
+        rows = zip(*sheet.read(box), sheet.formats(box), strict=True)
+        each = zip(box.positions(), (cell for row in rows for cell in zip(*row, strict=True)), strict=True)
+
+        def placed(records):
+            return [one.described() | {"range": ",".join(b.address for b in one.boxes)} for one in records]
+
+        def by_cell(found):
+            return {Box(*at, *at).address: value for at, value in found}
+
+        return {
+            "cells": by_cell((at, cell) for at, cell in each if cell != ("", "", "General")),
+            "looks": by_cell(looks.items()),
+            "sizes": {
+                axis: [(round(line["points"]), line["hidden"]) for line in size(axis)]
+                for axis in ("rows", "columns")
+            },
+            "merged": [area.address for area in sheet.merged(cells.box)],
+            "names": {
+                name.Name: name.Formula
+                for scope in (None, sheet)
+                for name in Names(self.document, scope).items
+            },
+            "tables": {
+                t.Name: [t.box.address, t.ShowTotals, t.Style, t.AutoFilter.described()]
+                for t in own.Tables.items
+            },
+            "filter": sheet.filter.described(),
+            "rules": placed(sheet.rules),
+            "validations": by_cell(
+                (at, v.described())
+                for v in sheet.validations
+                for b in v.boxes
+                for at in box.positions()
+                if b.holds(*at)
+            ),
+            "pivots": placed(sheet.pivots),
+            "charts": self.charts(),
+            "shapes": self.shapes(),
+            "comments": by_cell((at, one.described()) for at, one in sheet.comments.items()),
+            "links": by_cell(sheet.links.items()),
+            "page": sheet.page.described() | sheet.page.printing,
+            "tab": [
+                own.Position,
+                own.Visibility,
+                sheet.tab_color,
+                sheet.gridlines,
+                sheet.frozen and sheet.frozen.address,
+            ],
+        }
 
     def set(self, **switches):
         for name, value in switches.items():
