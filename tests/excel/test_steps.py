@@ -258,17 +258,6 @@ def test_every_kind_of_step_has_a_case():
     assert {type(step) for own in CASES for step in own.values[0]} == set(get_args(get_args(s.Step)[0]))
 
 
-@pytest.mark.parametrize(("steps", "expected"), CASES)
-def test_a_step_is_made_and_taken_back(jobs, steps, expected):
-    before, jobs.before = jobs.before or jobs.book.contents(), None
-    jobs.run(*steps)
-    after = {name: jobs.book.state(name) for name in {path.split("__")[0] for path in expected}}
-    jobs.undo()
-    jobs.before = jobs.book.contents()
-    assert {path: part(after, path) for path in expected} == expected
-    assert differences(before, jobs.before) == []
-
-
 def test_features_and_looks_are_told_as_the_steps_that_made_them(jobs):
     rule, scale, validation, _, _, chart, picture, pivot = furnishings()
     sales, stock = jobs.features(), jobs.features("Stock")
@@ -280,3 +269,14 @@ def test_features_and_looks_are_told_as_the_steps_that_made_them(jobs):
     looks = jobs.host.looks(jobs.id, "Sales", Box.parse("A1:B3"))
     assert looks[0, 0] == Look(bold=True, borders=(Border(edge="bottom", line="medium"),))
     assert (looks[2, 0], looks[2, 1]) == (Look(italic=True, fill="#FFFF00"), Look(number_format="0"))
+
+
+@pytest.mark.parametrize(("steps", "expected"), CASES)
+def test_a_step_is_made_and_taken_back(jobs, steps, expected):
+    before, jobs.before = jobs.before or jobs.book.contents(), None
+    jobs.run(*steps)
+    after = {name: jobs.book.state(name) for name in {path.split("__")[0] for path in expected}}
+    jobs.undo()
+    jobs.before = jobs.book.contents()
+    assert {path: part(after, path) for path in expected} == expected
+    assert differences(before, jobs.before) == []

@@ -208,7 +208,8 @@ class Worksheet(Object):
     Position = property(
         lambda s: s.document.sheets.index(s.sheet), lambda s, at: s.document.put_at(s.sheet, at)
     )
-    TabColor, ShowGridlines = _of_sheet("tab_color"), _of_sheet("gridlines")
+    TabColor = _of_sheet("tab_color")
+    Gridlines = ShowGridlines = _of_sheet("gridlines")
     AutoFilter, PageLayout = property(lambda self: self.sheet.filter), property(lambda self: self.sheet.page)
     StandardWidth = 8.43  # characters
     Names = property(lambda self: Names(self.document, self.sheet))
