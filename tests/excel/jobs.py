@@ -43,6 +43,11 @@ def differences(one, other, path=""):
     if isinstance(one, dict) and isinstance(other, dict):
         keys = dict.fromkeys([*one, *other])
         return [line for key in keys for line in differences(one.get(key), other.get(key), f"{path}/{key}")]
-    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other) and dict in map(type, one):
+    if (
+        isinstance(one, list)
+        and isinstance(other, list)
+        and len(one) == len(other)
+        and dict in map(type, one)
+    ):
         return differences(dict(enumerate(one)), dict(enumerate(other)), path)
     return [] if one == other else [f"{path}: {one} → {other}"[:400]]

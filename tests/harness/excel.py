@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 
+from tests.harness.furnishings import furnishings
 from tests.needs import ROOT
 
 OFFICE_JS = ROOT / "node_modules" / "@microsoft" / "office-js" / "dist"
@@ -44,6 +45,8 @@ class Excel:
             "open", book=book.key, path=path and str(path), name=name, url=book.url, functions=self.functions
         )
         self._books.append(book)
+        for sheet, parts in furnishings(path).items() if path else ():
+            book._see("furnish", sheet, **parts)
         book.page = book.second_instance(dark)
         return book
 

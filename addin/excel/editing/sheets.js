@@ -72,6 +72,7 @@ export async function addSheet(first, step, keep) {
   const sheet = first.context.workbook.worksheets.add(step.sheet);
   await sheet.context.sync();
   await keep(() => [{ step: "delete_sheet" }]);
+  if (step.standardWidth) sheet.standardWidth = step.standardWidth;
   if (step.output) sheet.names.add(OUTPUT_MARK, "=TRUE").visible = false;
   await setSheet(sheet, { step: "", position: step.position }, async () => {});
 }
@@ -81,7 +82,7 @@ export async function deleteSheet(sheet, _, keep) {
   /** @type {Action[]} */
   const way = [];
   await keep(async () => {
-    const used = await usedBox(sheet);
+    const used = await usedBox(sheet.load("standardWidth"));
     const names = sheet.names.load("items/name,items/formula,items/visible");
     const settings = await settingsBack(sheet, ["position", "hidden", "tab_color", "gridlines", "frozen"]);
     const local = names.items.filter(({ name }) => !/^(_xl|_FilterDatabase|Print_)/.test(name));
@@ -97,7 +98,7 @@ export async function deleteSheet(sheet, _, keep) {
   });
   sheet.delete();
   await sheet.context.sync();
-  await keep(() => [{ step: "add_sheet" }, ...way]);
+  await keep(() => [{ step: "add_sheet", standardWidth: sheet.standardWidth }, ...way]);
 }
 
 /** @type {Handler} */

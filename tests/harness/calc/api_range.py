@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from . import moving
-from .api_format import POINTS, Format, cell_looks, reset_look
+from .api_format import Format, cell_looks, reset_look
 from .api_rules import Rules, Validation
 from .objects import Object, Plain
 from .sheet import Error
@@ -36,10 +36,10 @@ class Range(Areas):
     RowIndex = property(lambda self: self.box.top)
     RowCount = property(lambda self: self.box.height)
     CellCount = property(lambda self: self.box.height * self.box.width)
-    Left = property(lambda self: self.sheet.at(self.box).Position.X * POINTS)
-    Top = property(lambda self: self.sheet.at(self.box).Position.Y * POINTS)
-    Width = property(lambda self: self.sheet.at(self.box).Size.Width * POINTS)
-    Height = property(lambda self: self.sheet.at(self.box).Size.Height * POINTS)
+    Left = property(lambda self: self._offset("columns", self.box.left))
+    Top = property(lambda self: self._offset("rows", self.box.top))
+    Width = property(lambda self: self.GetCell(0, self.box.width).Left - self.Left)
+    Height = property(lambda self: self.GetCell(self.box.height, 0).Top - self.Top)
     DataValidation = property(lambda self: Validation(self))
     Sort = property(lambda self: Plain(Apply=lambda *how: moving.sort(self.sheet, self.box, *how)))
 
@@ -48,6 +48,11 @@ class Range(Areas):
         from .api_sheet import Worksheet
 
         return Worksheet(self.sheet)
+
+    def _offset(self, axis, line):
+        near = min(line, 200)  # those beyond are taken to be like the last
+        *sizes, last = (own["points"] for own in Range(self.sheet, Box(0, 0, near, near)).Format.sizes(axis))
+        return sum(sizes) + (line - near) * last
 
     @cached_property
     def _read(self):

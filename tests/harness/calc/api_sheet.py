@@ -211,13 +211,22 @@ class Worksheet(Object):
     TabColor = _of_sheet("tab_color")
     Gridlines = ShowGridlines = _of_sheet("gridlines")
     AutoFilter, PageLayout = property(lambda self: self.sheet.filter), property(lambda self: self.sheet.page)
-    StandardWidth = 8.43  # characters
     Names = property(lambda self: Names(self.document, self.sheet))
     Protection = property(lambda self: Plain(Protected=self.sheet.native.isProtected()))
     Tables, PivotTables, Shapes, Charts, Comments, FreezePanes = (
         property(lambda self, kind=kind: kind(self.sheet))
         for kind in (Tables, Pivots, Shapes, Charts, Comments, Panes)
     )
+
+    @property
+    def StandardWidth(self):
+        return self.sheet.native.Columns.getByIndex(COLUMNS - 1).Width / self.document.character - 5 / 7
+
+    @StandardWidth.setter
+    def StandardWidth(self, characters):
+        assert not self.sheet.used(), "the harness would set every column"
+        self.sheet.native.Columns.Width = round((characters + 5 / 7) * self.document.character)
+        self.sheet.sizes = {}
 
     @property
     def Visibility(self):

@@ -9,7 +9,7 @@ import uno
 
 from .functions import Functions
 from .sheet import Sheet
-from .syntax import Box, ExcelError
+from .syntax import COLUMNS, Box, ExcelError
 
 EVENT_CATEGORY = 65536
 EVENTS = {  # by the name in office.js's _Register…Event calls
@@ -52,6 +52,9 @@ class Document:
         self.day_zero = date(zero.Year, zero.Month, zero.Day)
         self.sheets = [Sheet(self, sheet) for sheet in self.native.Sheets]
         self.active, self.selected = self.sheets[0], Box(0, 0, 0, 0)
+        self.character = self.active.native.Columns.getByIndex(COLUMNS - 1).Width / (
+            8.43 + 5 / 7
+        )  # its width
         self.functions = Functions(self, functions)
         self.instances, self.settings, self.hidden_names = [], {}, set()
         self.is_editing = self.is_manual = self.pane_is_shown = False

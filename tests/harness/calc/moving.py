@@ -1,8 +1,12 @@
 """Inserting, deleting, moving and sorting. LibreOffice moves the cells, and what is only recorded follows."""
 
+import re
+
 import uno
 
 from .syntax import COLUMNS, ROWS, Box, ExcelError
+
+_OWN_CELL = r'"[^"]*"|(?<![\w!$])(\$?)([A-Z]{1,3})(\$?)\d+(?![\w(!])'
 
 
 def _check(sheet, box=None):
@@ -14,6 +18,13 @@ def _check(sheet, box=None):
 def _follow(sheet, moved):
     """`moved` gives a box's new place on the sheet, or None."""
     sheet.sizes = {}
+
+    def respelled(match):
+        if not match[2]:
+            return match[0]
+        box = moved(Box.parse(match[0]))
+        return re.sub(r"(\D+)(\d+)", rf"{match[1]}\1{match[3]}\2", box.address) if box else "#REF!"
+
     for cells in (sheet.links, sheet.comments):
         places = {moved(Box(*at, *at)): own for at, own in cells.items()}
         cells.clear()
@@ -21,6 +32,8 @@ def _follow(sheet, moved):
     for records in (sheet.rules, sheet.validations, sheet.pivots):
         for record in list(records):
             record.boxes = [box for box in map(moved, record.boxes) if box]
+            if custom := getattr(record, "Custom", None):
+                custom.Rule.Formula = re.sub(_OWN_CELL, respelled, custom.Rule.Formula)
             if not record.boxes:
                 records.remove(record)
     if sheet.filter.box:

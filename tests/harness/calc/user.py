@@ -18,6 +18,29 @@ class User:
         self.document = document
         self.sheet = document.sheet(sheet) if sheet else document.active
 
+    def furnish(self, charts, rules, lists):
+        own = Worksheet(self.sheet)
+
+        def cells(reference):
+            name, _, address = reference.rpartition("!")
+            return Range(self.document.sheet(name.strip("'").replace("''", "'")), Box.parse(address))
+
+        for kind, (top, left), series in charts:
+            chart = own.Charts.Add(kind, cells(series[0][0]), "Columns")
+            chart.SetPosition(own.GetCell(top, left), own.GetCell(top + 14, left + 7))
+            chart.Series.items.clear()
+            chart.Title.Visible = False
+            for number, (values, labels) in enumerate(series, 1):
+                added = chart.Series.Add(f"Series{number}")
+                added.SetValues(cells(values))
+                added.SetXAxisValues(cells(labels)) if labels else None
+        for address, formula in rules:
+            own.GetRanges(address.replace(" ", ",")).ConditionalFormats.Add(
+                "Custom"
+            ).Custom.Rule.Formula = formula
+        for address, source in ((area, source) for areas, source in lists for area in areas.split()):
+            own.GetRange(address).DataValidation.Rule = {"list": {"inCellDropDown": True, "source": source}}
+
     def type(self, address, rows):
         top, left = Box.parse(address)[:2]
         self.sheet.enter(Box(top, left, top + len(rows) - 1, left + len(rows[0]) - 1), rows)
