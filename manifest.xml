@@ -5,7 +5,7 @@
            xmlns:bt="http://schemas.microsoft.com/office/officeappbasictypes/1.0"
            xsi:type="TaskPaneApp">
   <Id>ae6be778-3aab-4539-9ceb-7d41158ce10f</Id>
-  <Version>1.0.0.0</Version>
+  <Version>1.1.0.0</Version>
   <ProviderName>GEDA</ProviderName>
   <DefaultLocale>en-US</DefaultLocale>
   <DisplayName DefaultValue="GEDA"/>
@@ -120,6 +120,16 @@
                   </Icon>
                   <Action xsi:type="ExecuteFunction"><FunctionName>openData</FunctionName></Action>
                 </Control>
+                <Control xsi:type="Button" id="GEDA.saved">
+                  <Label resid="saved.Label"/>
+                  <Supertip><Title resid="saved.Label"/><Description resid="saved.Tip"/></Supertip>
+                  <Icon>
+                    <bt:Image size="16" resid="saved.16"/>
+                    <bt:Image size="32" resid="saved.32"/>
+                    <bt:Image size="80" resid="saved.80"/>
+                  </Icon>
+                  <Action xsi:type="ExecuteFunction"><FunctionName>saved</FunctionName></Action>
+                </Control>
               </Group>
               <Group id="GEDA.FormulasGroup">
                 <Label resid="FormulasGroup.Label"/>
@@ -213,6 +223,9 @@
         <bt:Image id="openData.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-16.png"/>
         <bt:Image id="openData.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-32.png"/>
         <bt:Image id="openData.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/openData-80.png"/>
+        <bt:Image id="saved.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/saved-16.png"/>
+        <bt:Image id="saved.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/saved-32.png"/>
+        <bt:Image id="saved.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/saved-80.png"/>
         <bt:Image id="refresh.16" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-16.png"/>
         <bt:Image id="refresh.32" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-32.png"/>
         <bt:Image id="refresh.80" DefaultValue="https://localhost:7860/addin/ribbon/icons/refresh-80.png"/>
@@ -244,6 +257,7 @@
         <bt:String id="chart.Label" DefaultValue="Chart"/>
         <bt:String id="checkData.Label" DefaultValue="Check data"/>
         <bt:String id="openData.Label" DefaultValue="Open data"/>
+        <bt:String id="saved.Label" DefaultValue="Recipes"/>
         <bt:String id="FormulasGroup.Label" DefaultValue="Formulas"/>
         <bt:String id="refresh.Label" DefaultValue="Refresh"/>
         <bt:String id="freeze.Label" DefaultValue="Freeze to values"/>
@@ -259,6 +273,7 @@
         <bt:String id="chart.Tip" DefaultValue="Chart the selected cells."/>
         <bt:String id="checkData.Tip" DefaultValue="Look for duplicates, gaps, errors and other faults."/>
         <bt:String id="openData.Tip" DefaultValue="Find public statistics and bring them in as a sheet."/>
+        <bt:String id="saved.Tip" DefaultValue="Run a saved recipe on this month's files."/>
         <bt:String id="refresh.Tip" DefaultValue="Recalculate every GEDA formula in this workbook."/>
         <bt:String id="freeze.Tip" DefaultValue="Replace GEDA formulas with their results."/>
         <bt:String id="undo.Tip" DefaultValue="Take back GEDA's last edit, keeping what you typed since."/>

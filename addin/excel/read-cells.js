@@ -97,7 +97,7 @@ async function readMerged(place) {
       await context.sync();
       return areas.isNullObject ? [] : [areas.address];
     });
-  return within((context) => rangeAt(context, place).getEntireRow()).catch(() =>
+  return within((context) => rangeAt(context, place).worksheet.getUsedRange(false).getEntireRow()).catch(() =>
     within((context) => rangeAt(context, { ...place, address: `1:${HEADER_ROWS}` })),
   );
 }

@@ -19,6 +19,7 @@ const COMMANDS = {
   chart: (pane) => pane.chat.composer.submit("Chart the selection"),
   checkData: (pane) => pane.chat.composer.submit("Check the data"),
   openData: (pane) => pane.show("Open data"),
+  saved: (pane) => pane.show("Saved"),
   refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
   freeze,
   undo: undoLastEdit,

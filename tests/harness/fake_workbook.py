@@ -1,6 +1,7 @@
 """A workbook in memory that answers the add-in's operations. Tests set the results of formulas."""
 
 import copy
+import json
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import count, groupby
@@ -23,7 +24,6 @@ class FakeSheet:
     spills: list = field(default_factory=list)
     merged: list = field(default_factory=list)
     hidden: set = field(default_factory=set)
-    drawings: list = field(default_factory=list)
     protected: bool = False
     visibility: str = "Visible"
     id: str = field(default_factory=lambda: f"sheet-{next(_ids)}")
@@ -45,6 +45,7 @@ class FakeWorkbook:
         self.names, self.url = {}, ""
         self.protected = self.is_editing = False
         self.listeners = []
+        self.jobs, self.touched = {}, {}  # by job: the sheets before it, and its way back
         self.calls = []  # (operation, its address if any)
         for sheet, rows in zip(self.sheets, sheets.values(), strict=True):
             self._enter(sheet, (0, 0), rows)
@@ -125,50 +126,39 @@ class FakeWorkbook:
         merged = [qualified(sheet.name, area) for area in sheet.merged]
         return {"merged": merged, "hidden": [row - box.top for row in sheet.hidden], "indents": []}
 
-    def _look(self, sheet, box):
-        looks = {sheet.looks.get(at, "plain") for at in box.positions()}
-        return {"width": sheet.widths.get(box.left, 48), "style": [looks.pop() if len(looks) == 1 else None]}
+    def _features(self, sheet):
+        parts = ("widths", "filters", "rules", "validations", "charts", "pictures", "pivots", "comments")
+        return {name: [] for name in parts}
 
-    def _drawings(self, sheet):
-        return sheet.drawings
+    def _looks(self, sheet, box):
+        return []
 
-    def _write(self, batches, rollback):
+    def _carryOut(self, job, steps, show):
+        """Only cells, number formats and new sheets. It raises no events, like an Excel whose events are late."""
+        before = self.jobs[job] = self.snapshot()
+        self.touched[job] = [{"step": "restore", "sheet": step["sheet"], "job": job} for step in steps]
         try:
-            for write in (write for batch in batches for write in batch):
-                self.carry_out(**write)
+            for step in steps:
+                self._take(**step)
         except ExcelError:
-            for write in (write for batch in rollback for write in batch):
-                self.carry_out(**write)
+            self.sheets = before
             raise
 
-    def carry_out(self, action, sheet, address="A1", **details):
-        """It raises no events, like an Excel whose events are late."""
-        if action == "addSheet":
-            return self.sheets.append(FakeSheet(sheet))
-        home, box = self.sheet(sheet), Box.parse(address)
-        if action == "deleteSheet":
-            self.sheets.remove(home)
-        elif home.protected:
-            raise ExcelError("AccessDenied")
-        elif action == "deleteDrawing":
-            home.drawings.remove(details["name"])
-        elif action == "enter":
-            self._enter(home, box[:2], details["entries"])
-        elif action == "resizeTable":
-            home.tables[details["table"]] = box
-        elif action in ("width", "autofit"):
-            _set(home.widths, box.left, details.get("width", 77), 48)
-        else:
-            source = Box.parse(details.get("source", address))
-            for at, like in zip(box.positions(), source.positions(), strict=True):
-                look = {
-                    "bold": "bold",
-                    "copyLook": home.looks.get(like, "plain"),
-                    "format": home.looks.get(at, "plain"),
-                }
-                _set(home.looks, at, look[action], "plain")
-                _set(home.formats, at, details.get("format", home.formats.get(like, "General")), "General")
-        return None
+    def _take(self, step, sheet, blocks=(), dates=(), range=None, look=None, output=False, **_):
+        if step == "add_sheet":
+            self.sheets.append(FakeSheet(sheet))
+            self.names |= {f"{sheet}!_GEDA_output": "=TRUE"} if output else {}
+        for block in blocks:
+            self._enter(self.sheet(sheet), Box(**block["box"])[:2], block["entries"])
+        self.sheet(sheet).formats |= {(row, column): code for row, column, code in dates}
+        if step == "set_look" and "number_format" in look:
+            self.sheet(sheet).formats |= dict.fromkeys(Box.parse(range).positions(), look["number_format"])
+
+    def _wayBack(self, job, start):
+        return {"text": json.dumps(self.touched[job]), "next": None} if job in self.jobs else None
+
+    def _takeBack(self, actions):
+        self.sheets = self.jobs[actions[0]["job"]]
 
     def _enter(self, sheet, corner, rows):
         day_zero = date(1904, 1, 1) if self.from_1904 else date(1899, 12, 30)

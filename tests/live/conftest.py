@@ -1,12 +1,17 @@
 import time
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 
 import pytest
 
+from geda.edits.desk import Desk
+from geda.edits.history import History
 from geda.hosts.live import LiveHost
 from geda.server import workbook_edits, workbook_socket
 from geda.server.running import serving
 from geda.server.site import create_site
+from geda.settings import Settings
+from geda.store import Store
 from tests.harness.fake_pane import FakePane
 from tests.harness.fake_workbook import FakeWorkbook
 
@@ -25,6 +30,14 @@ class Site:
     def __init__(self, host, url):
         self.host, self.url = host, url
         self.panes = ExitStack()
+
+    @cached_property
+    def desk(self):
+        home = Settings().home
+        return Desk([self.host], History(Store(home), home / "undo"))
+
+    def apply(self, *edits):
+        return self.desk.apply(self.desk.preview(edits).id, overwrite=True)
 
     def open(self, rows=SALES, name="Sales.xlsx", **options):
         sheets = rows if isinstance(rows, dict) else {"Sheet1": rows}

@@ -8,6 +8,7 @@ import xlwings as xw
 
 from geda.hosts.live.excel import engine
 from geda.sheets import Box
+from tests.harness.fake_workbook import FakeSheet
 
 
 def _one(values):
@@ -16,12 +17,46 @@ def _one(values):
     return values.pop() if len(values) == 1 else None
 
 
+def _look(name, plain):
+    def get(self):
+        cells = getattr(self, "cells", self)
+        return _one(cells.home.looks.get((at, name), plain) for at in cells._positions())
+
+    def put(self, value):
+        cells = getattr(self, "cells", self)
+        for at in cells._reached():
+            cells.home.looks[at, name] = value
+            if value == plain:
+                del cells.home.looks[at, name]
+
+    return property(get, put)
+
+
+class Font:
+    def __init__(self, cells):
+        self.cells = cells
+
+    bold, italic, color = _look("bold", False), _look("italic", False), _look("ink", (0, 0, 0))
+    name, size = _look("font", "Calibri"), _look("size", 11)
+
+
 class Range(engine.Range):
     home = property(lambda self: self.sheet.book.fake.sheet(self.sheet.name))
-    color = font = SimpleNamespace(bold=False, name="Calibri", size=11)
-    column_width = property(
-        lambda self: self.home.widths.get(self.box.left, 48), engine.Range.column_width.fset
-    )
+    font, color, wrap_text = property(Font), _look("fill", None), _look("wrap", False)
+    row_height = property(lambda self: self.api.RowHeight)
+
+    @property
+    def column_width(self):
+        return self.home.widths.get(self.box.left, 8.43)
+
+    @column_width.setter
+    def column_width(self, width):
+        self.home.widths = {at: own for at, own in (self.home.widths | {self.box.left: width}).items() if own != 8.43}
+
+    def _reached(self):
+        """As under a filter: of a range that is partly hidden, only the cells that show."""
+        shown = [at for at in self._positions() if at[0] not in self.home.hidden]
+        return shown or self._positions()
 
     def _positions(self):
         return [
@@ -38,7 +73,7 @@ class Range(engine.Range):
         merged = (any(area.holds(*at) for area in self.home.merged) for at in self._positions())
         heights = (0 if row in self.home.hidden else 15 for row, _ in self._positions())
         return SimpleNamespace(
-            MergeCells=_one(merged), RowHeight=_one(heights), IndentLevel=0, write=self.write
+            MergeCells=_one(merged), RowHeight=_one(heights), IndentLevel=0
         )
 
     @property
@@ -63,23 +98,23 @@ class Range(engine.Range):
         rows = self.sheet.book.fake.entries(self.box.address, self.sheet.name)
         return str(rows[0][0]) if len(self) == 1 else tuple(tuple(map(str, row)) for row in rows)
 
-    formula = formula.setter(engine.Range.formula.fset)
-    number_format = property(
-        lambda self: _one(self.home.formats.get(at, "General") for at in self._positions()),
-        engine.Range.number_format.fset,
-    )
+    @formula.setter
+    def formula2(self, entries):
+        for row in {row for row, _ in self._reached()}:  # over hidden rows, each takes the array's first row
+            line = entries[row - self.box.top if self.row_height is not None else 0]
+            self.sheet.book.fake.type(Box(row, self.box.left, row, self.box.left).address, [line], self.sheet.name)
 
-    def copy(self, _destination):
-        self.sheet.book.clipboard = self.box.address
+    @property
+    def number_format(self):
+        return _one(self.home.formats.get(at, "General") for at in self._positions())
 
-    def paste(self, paste, **_options):
-        assert paste == "formats"
-        self.write("copyLook", source=self.sheet.book.clipboard)
+    @number_format.setter
+    def number_format(self, code):
+        formats = self.home.formats | dict.fromkeys(self._reached(), code)
+        self.home.formats = {at: own for at, own in formats.items() if own != "General"}
 
 
 class Sheet(engine.Sheet):
-    shapes = ()
-
     @property
     def api(self):
         return SimpleNamespace(Visible=-1, ProtectContents=self.outline["protected"])
@@ -90,8 +125,18 @@ class Sheet(engine.Sheet):
     def at(self, address):
         return Range(self, super().at(address).box)
 
-    def write(self, action, **details):
-        self.book.fake.carry_out(action, self.name, **details)
+    def delete(self):
+        fake = self.book.fake
+        fake.sheets.remove(fake.sheet(self.name))
+        fake.names = {name: own for name, own in fake.names.items() if not name.startswith(f"{self.name}!")}
+
+    @property
+    def names(self):
+        def add(name, formula):
+            self.book.fake.names[f"{self.name}!{name}"] = formula
+            return SimpleNamespace(api=SimpleNamespace())
+
+        return SimpleNamespace(add=add)
 
 
 class Sheets(engine.Sheets):
@@ -99,7 +144,7 @@ class Sheets(engine.Sheets):
         return (Sheet(self._book, outline) for outline in self._book.outline["sheets"])
 
     def add(self, before, after, name):
-        self._book.fake.carry_out("addSheet", name)
+        self._book.fake.sheets.append(FakeSheet(name))
         return self(name)
 
 

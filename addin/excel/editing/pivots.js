@@ -14,7 +14,7 @@ const SUMMARIES = { sum: "Sum", count: "Count", average: "Average", min: "Min", 
 /** @type {Handler} */
 export async function addPivot(sheet, step, keep) {
   const box = boxOf(step.range);
-  await keep(async () => [{ step: "delete_pivot", name: step.name }, ...(await looksBack(sheet, box))]);
+  await keep(async () => [{ step: "delete_pivot", name: step.name }, ...(await looksBack(sheet, box)), ...(await cellsBack(sheet, [box]))]);
   const source = sheetCalled(sheet, step.source_sheet).getRange(step.source);
   const pivot = sheet.pivotTables.add(step.name, source, sheet.getCell(box.top, box.left));
   pivot.layout.autoFormat = false; // or it would change the columns' widths

@@ -138,11 +138,19 @@ const KINDS = { list: "list", whole: "wholeNumber", decimal: "decimal", date: "d
 
 /**
  * @param {Excel.Worksheet} sheet @param {Box[]} boxes
- * @returns {Promise<{box: Box, value: any}[]>} the parts that have a validation
+ * @returns {Promise<Box[]>} the areas with a validation that touch them
+ */
+async function validated(sheet, boxes) {
+  const cells = await loaded(sheet.getRange().getSpecialCellsOrNullObject("DataValidations").load("address"));
+  return cells.isNullObject ? [] : boxesOf(cells.address).filter((area) => boxes.some((box) => overlap(box, area)));
+}
+
+/**
+ * @param {Excel.Worksheet} sheet @param {Box[]} boxes
+ * @returns {Promise<{box: Box, value: any}[]>} whole, so that one which is put back stays in one piece
  */
 export async function readValidations(sheet, boxes) {
-  const cells = await loaded(sheet.getRange().getSpecialCellsOrNullObject("DataValidations").load("address"));
-  const areas = cells.isNullObject ? [] : boxesOf(cells.address).flatMap((area) => within(boxes, area));
+  const areas = await validated(sheet, boxes);
   const isMixed = (/** @type {string} */ type) => ["Inconsistent", "MixedCriteria"].includes(type);
   const parts = await uniformParts(sheet, areas, (range) => {
     const own = range.dataValidation.load("type,rule,errorAlert,prompt,ignoreBlanks");
@@ -156,13 +164,14 @@ export async function readValidations(sheet, boxes) {
 
 /** @param {Excel.Worksheet} sheet @param {Box[]} boxes @returns {Promise<Action[]>} */
 export async function validationsBack(sheet, boxes) {
-  return [{ step: "restore_validations", boxes, parts: await readValidations(sheet, boxes) }];
+  const parts = await readValidations(sheet, boxes);
+  return [{ step: "restore_validations", boxes: [...boxes, ...parts.map(({ box }) => box)], parts }];
 }
 
 /** @type {Handler} */
 export async function restoreValidations(sheet, step) {
   const cut = await cutter(sheet);
-  const present = (await readValidations(sheet, step.boxes)).map(({ box }) => box);
+  const present = (await validated(sheet, step.boxes)).flatMap((area) => within(step.boxes, area));
   await forEach(sheet, present.flatMap(cut), (box) => rangeAt(sheet, box).dataValidation.clear());
   for (const { box, value } of step.parts) {
     // A formula is written for the first cell of its range, so that range stays whole.

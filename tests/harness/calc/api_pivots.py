@@ -88,7 +88,7 @@ class Pivot(Member):
             rows.sort(key=lambda row: figure(values[0], row) or 0, reverse=down[0].Order[0] == "Descending")
         labels = [field.Name for field in down] or [""] * bool(across)
         titles = [
-            " ".join(map(str, key)) or "Grand Total" if across else v.Name for key in columns for v in values
+            (key[-1] if key else "Grand Total") if across else v.Name for key in columns for v in values
         ]
         table = [[values[0].Name, *[""] * (len(labels) - 1), *(f.Name for f in across)]] if across else []
         table.append([*labels, *titles])

@@ -93,6 +93,11 @@ class Document:
         for own in self.sheets:  # LibreOffice's objects keep their place, not their sheet
             own.native = self.native.Sheets.getByName(own.name)
 
+    def respell(self, old, new):
+        """Formulas follow a Table's column when it is renamed."""
+        for sheet in self.sheets if old != new else ():
+            sheet.respell(old, new)
+
     def renamed(self):
         """A defined name means something else."""
         self.native.calculateAll()

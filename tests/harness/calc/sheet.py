@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 
 from .syntax import COLUMNS, ROWS, Box, ExcelError, to_excel, to_excel_format, to_libreoffice, typed
 
@@ -16,6 +17,7 @@ _LOOK = [
     "HoriJustify",
     "NumberFormat",
 ]
+_OVER_ARRAYS = re.compile(r"\bIF\([^;()]*:")
 _ids = itertools.count(1)
 
 
@@ -70,7 +72,7 @@ class Sheet:
             texts, codes = self.at(area).getFormulaArray(), self._native_formats(area)
             for row, column in area.positions():
                 r, c = row - box.top, column - box.left
-                formula = to_excel(texts[row - area.top][column - area.left])
+                formula = to_excel(texts[row - area.top][column - area.left].strip("{}"))
                 is_constant = formula in ("=TRUE()", "=FALSE()") or formula.startswith("=#")
                 if values[r][c] is None:
                     code = self.native.getCellByPosition(column, row).getError()
@@ -136,12 +138,15 @@ class Sheet:
         calls = self.document.functions.take_calls(box, cells)
         formulas = [[cell.formula and to_libreoffice(cell.formula) for cell in line] for line in cells]
         self.document.functions.make_way(self, box)
+        headers = self._headers(box)
         for row, column in box.positions():
             cell, code = cells[row - box.top][column - box.left], codes[row - box.top][column - box.left]
             if code == "BOOLEAN" or (cell.format and code == "General"):
                 self.set_format(Box(row, column, row, column), cell.format or "General")
         self.at(box).setDataArray([[cell.value for cell in line] for line in cells])
         self._set_formulas(box, formulas)
+        for (table, at), header in self._headers(box).items() if headers else ():
+            self.document.respell(f"{table}[{headers[table, at]}]", f"{table}[{header}]")
         self.document.functions.start(self, calls)
         self.document.changed(self, box)
 
@@ -229,6 +234,20 @@ class Sheet:
             changed = [cells[0].joined(cells[-1]) for cells in (list(group) for _, group in columns)]
         return changed
 
+    def _headers(self, box):
+        """Of the Tables' columns whose header is in the box."""
+        found = {}
+        for native, own in self.document.tables(self):
+            if cells := own._replace(bottom=own.top).shared(box):
+                found |= {(native.Name, at): text for at, text in enumerate(self.at(cells).getDataArray()[0])}
+        return found
+
+    def respell(self, old, new):
+        for area in self._filled(Box(0, 0, ROWS - 1, COLUMNS - 1), _FORMULAS):
+            if old in str(texts := self.at(area).getFormulaArray()):
+                self.at(area).setFormulaArray([[text.replace(old, new) for text in line] for line in texts])
+                self.document.tell("Calculated", self, area)
+
     def _results(self):
         results = {}
         for area in self._filled(Box(0, 0, ROWS - 1, COLUMNS - 1), _FORMULAS):
@@ -248,6 +267,9 @@ class Sheet:
                     self.at(Box(rows[0], column, rows[-1], column)).setFormulaArray(
                         [[text] for text in texts]
                     )
+                    for row, text in zip(rows, texts, strict=True):
+                        if _OVER_ARRAYS.search(text):  # today's Excel needs no Ctrl+Shift+Enter
+                            self.at(Box(row, column, row, column)).setArrayFormula(text)
 
     def _native_formats(self, box, respell=str):
         codes = [["General"] * box.width for _ in range(box.height)]
