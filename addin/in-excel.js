@@ -1,5 +1,6 @@
 /** Starts GEDA inside Excel. */
 
+import { request } from "./backend.js";
 import * as excel from "./excel/index.js";
 import { checkConnection } from "./pane/connection.js";
 import { tell } from "./pane/controls.js";
@@ -30,7 +31,10 @@ function startInExcel() {
   excel.connect((state, reason) => {
     checkConnection();
     if (reason) tell(reason, "failure");
-    if (state === "connected") pane.dataChanged();
+    if (state !== "connected") return;
+    pane.dataChanged();
+    // If this fails, the first question reads the cells and says why.
+    request("POST", "/api/workbook/read-ahead", { workbook_id: excel.workbookId() }).catch(() => {});
   });
   return pane;
 }

@@ -1,6 +1,9 @@
 /** Reading one block of cells for the backend, which chooses blocks that fit Excel's size limits. */
 
-const ROWS_AT_ONCE = 20_000;
+import { boxOf } from "../address.js";
+import { readLooks } from "./editing/looks.js";
+import { hiddenSpans } from "./editing/ranges.js";
+
 const HEADER_ROWS = 50;
 
 /** @typedef {{sheet: string, address: string}} Place */
@@ -65,22 +68,18 @@ function runs(formats) {
 export async function readLayout(args) {
   const merged = await readMerged(args);
   return Excel.run(async (context) => {
-    const range = rangeAt(context, args).load("rowHidden,rowIndex,rowCount");
+    const font = rangeAt(context, args).format.font.load("strikethrough");
     const labels = args.labels && rangeAt(context, { sheet: args.sheet, address: args.labels });
     const properties = labels ? labels.getCellProperties({ format: { indentLevel: true } }) : null;
     await context.sync();
 
-    const hidden = [];
-    for (let top = 0; range.rowHidden !== false && top < range.rowCount; top += ROWS_AT_ONCE) {
-      const height = Math.min(ROWS_AT_ONCE, range.rowCount - top);
-      const rows = range.worksheet.getRangeByIndexes(range.rowIndex + top, 0, height, 1);
-      const states = rows.getRowProperties({ rowHidden: true });
-      await context.sync();
-      hidden.push(...states.value.flatMap(({ rowHidden }, row) => (rowHidden ? [top + row] : [])));
-    }
+    const [sheet, box] = [context.workbook.worksheets.getItem(args.sheet), boxOf(args.address)];
+    const hidden = await hiddenSpans(sheet, box, "rows");
+    const lines = font.strikethrough === false ? [] : await readLooks(sheet, [box], ["font/strikethrough"]);
+    const struck = lines.flatMap(({ look, boxes }) => (look["font/strikethrough"] ? boxes : []));
     const levels = properties?.value.map((line) => line.map((cell) => cell.format?.indentLevel)) ?? [];
     const indents = find(levels, (level) => level).map(([row, column]) => [row, column, levels[row][column]]);
-    return { merged, hidden, indents };
+    return { merged, hidden, indents, struck };
   });
 }
 

@@ -42,15 +42,6 @@
  */
 
 /**
- * @typedef {object} Preview
- * @property {string} id
- * @property {string} summary
- * @property {number} overwrites how many cells that hold something would be replaced
- * @property {string[]} notes
- * @property {(Source & {new_sheet: boolean, rows: string[][], replaced: string[]})[]} areas
- */
-
-/**
  * Where the cells are: Excel, or the sheet viewer in a browser.
  * @typedef {object} Place
  * @property {boolean} inExcel

@@ -21,14 +21,14 @@ const COMMANDS = {
   openData: (pane) => pane.show("Open data"),
   saved: (pane) => pane.show("Saved"),
   refresh: async () => tell(`Refreshed ${plural(await excel.refresh(), "GEDA formula")}.`),
-  freeze,
+  freeze: previewFreezing,
   undo: undoLastEdit,
   redo: redoLastEdit,
   settings: (pane) => pane.show("Settings"),
 };
 
 /** @param {Pane} pane */
-async function freeze(pane) {
+async function previewFreezing(pane) {
   await excel.settled();
   const preview = await request("POST", "/api/workbook/freeze", { workbook_id: excel.workbookId() });
   pane.chat.add("Freeze to values", editCard(pane, preview));

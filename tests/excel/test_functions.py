@@ -130,16 +130,17 @@ def test_many_cells_go_in_few_batches_with_one_read_of_the_data(excel, tmp_path)
     assert book.status()["cells_read"] < 2 * 2 * len(rows)
 
 
-def test_freezing_keeps_the_values_and_is_undone(book):
+def test_freezing_keeps_the_values_and_is_undone(book, backend):
     book.calculate("F1", [['=GEDA("revenue by region")', "", '=GEDA("the colour of the sky")']])
     spilled = book.values("F1:G4")
-    preview = book.addin("previewFreeze")
-    assert preview["overwrites"] == 1
-    assert "stay formulas" in book.addin("apply", preview, {"overwrite": True})[-1]
+    book.addin("settled")
+    preview = backend.state.desk.preview(backend.state.live.frozen(book.id))
+    assert preview.summary == "Turns 1 GEDA formula on Sheet1 into values, and leaves 1 without a result."
+    backend.state.desk.apply(preview.id, overwrite=True)
     assert book.formulas("F1:G4") == spilled
     assert book.formula("H1").startswith("=GEDA(")
 
-    book.addin("undo")
+    backend.state.desk.undo(book.id)
     book.wait_for(lambda: book.values("F1:G4") == spilled)
     assert book.formulas("F1:G1") == [['=GEDA("revenue by region")', ""]]
 

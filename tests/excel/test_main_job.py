@@ -34,7 +34,8 @@ def test_ask_change_add_a_column_insert_a_chart_use_a_formula_and_the_ribbon(exc
 
     pane.ask("Plot the evolution of sales for every month in Switzerland for 2023.")
     pane.insert("As a chart image")
-    (picture,) = book.wait_for(book.shapes)
+    pane.apply()
+    (picture,) = book.shapes()
     assert picture["bytes"] > 5_000
 
     assert book.calculate("H2", f'=GEDA("{QUESTION}")') == pytest.approx(gold())

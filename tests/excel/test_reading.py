@@ -3,9 +3,12 @@ from datetime import date, datetime, time, timedelta
 import pytest
 import xlsxwriter
 
+from geda.answers.steps import AddSheet
 from geda.hosts.files.reading import read_workbook
+from tests.excel.jobs import Jobs, write
 from tests.excel.workbooks import CASES, orders
 from tests.harness.excel import AddinError
+from tests.pane.driving import Pane
 
 
 def live(book, place=0):
@@ -27,7 +30,7 @@ def every_feature(path):
             sheet.write_number(row, 2, row / 10, style({"num_format": "0.0%"}))
         sheet.write_formula("D4", "=C4/0", None, "#DIV/0!")
         sheet.write_formula("D5", "=SUM(Other!B2:B3,1)", None, 4)
-        sheet.write_boolean("D6", True)
+        sheet.write_boolean("D6", True, style({"font_strikeout": True}))
         sheet.set_row(4, options={"hidden": True})
         other = workbook.add_worksheet("Other")
         columns = [{"header": "Key", "total_string": "Total"}, {"header": "Value"}]
@@ -47,7 +50,7 @@ def test_an_open_workbook_gives_the_same_sheets_as_its_file(excel, tmp_path):
             assert (sheet.name, sheet.rows) == (from_file.name, from_file.rows)
             assert (sheet.formulas, sheet.indents) == (dict(from_file.formulas), dict(from_file.indents))
             assert (list(sheet.merged), list(sheet.regions)) == (from_file.merged, from_file.regions)
-            assert sheet.hidden_rows == from_file.hidden_rows
+            assert (sheet.hidden_rows, sheet.struck_rows) == (from_file.hidden_rows, from_file.struck_rows)
 
 
 def test_every_kind_of_change_is_seen_and_costs_only_its_cells(excel, tmp_path):
@@ -71,6 +74,16 @@ def test_every_kind_of_change_is_seen_and_costs_only_its_cells(excel, tmp_path):
     assert (live(book).name, live(book, 1).formulas) == ("Orders", {(0, 0): "=SUM(Orders!D4:D11)"})
 
 
+def test_the_cells_are_read_when_the_pane_opens_and_not_at_the_first_question(excel, backend, tmp_path):
+    book = excel.open(orders(tmp_path))
+    Pane(book.page).ask("Total revenue")  # with a conversation, the pane asks for no suggestions
+    read = book.status()["cells_read"]
+    book.reload()
+    book.wait_for(lambda: book.addin("workbookId") and book.status()["cells_read"] == read + 20)
+    assert backend.ask("Total revenue")["value"] == 400
+    assert book.status()["cells_read"] == read + 20
+
+
 def test_a_sheet_past_the_size_of_one_reply_is_read_whole(excel, tmp_path):
     rows = [["Number", "Text"], *([number, f"{number} " + "x" * 20_000] for number in range(300))]
     assert live(excel.open(orders(tmp_path, rows=rows))).rows == rows
@@ -87,7 +100,7 @@ def test_no_stale_figure_after_a_reload_or_a_backend_restart(excel, backend, tmp
     backend.stop()
     book.type("D2", 2)
     with pytest.raises(AddinError, match="geda serve"):
-        book.addin("undo")
+        book.addin("refresh")
     backend.start()
     book.wait_until_connected()
     assert (live(book).cell(1, 3), book.id) == (2, identity)
@@ -103,8 +116,7 @@ def test_two_workbooks_with_one_name_stay_apart(excel, backend, tmp_path):
     assert [workbook.name for workbook in backend.state.live.workbooks()] == ["Orders.xlsx"] * 2 + [
         "Book1"
     ] * 2
-    books[1].select("F1")
-    books[1].addin("apply", books[1].addin("previewFormula", "=SUM(D2:D5)"))
+    Jobs(books[1]).run(write("Sheet1", F1="=SUM(D2:D5)"))
     assert [book.value("F1") for book in books[:2]] == ["", 400]
 
     books[0].addin(
@@ -130,12 +142,12 @@ def test_two_instances_in_one_workbook_count_and_write_once(excel, backend):
     book.type("A1", [["Item", "Units"], ["Bolt", 4]])
     second = book.second_instance()
     assert len(backend.state.live.workbooks()) == 1
-    edit = {"kind": "sheet", "workbook": "Book1", "sheet": "Result", "columns": ["a"], "rows": [[1]]}
-    book.addin("apply", book.addin("previewEdits", [edit]), page=second)
+    jobs = Jobs(book)
+    jobs.run(AddSheet(sheet="Result"))
     assert book.sheets() == ["Sheet1", "Result"]
 
     book.close_pane(second)
     book.type("B2", 5, "Sheet1")
     assert live(book).cell(1, 1) == 5
-    book.addin("undo")
+    jobs.undo()
     assert book.sheets() == ["Sheet1"]

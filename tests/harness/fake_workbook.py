@@ -124,7 +124,7 @@ class FakeWorkbook:
 
     def _layout(self, sheet, box, labels):
         merged = [qualified(sheet.name, area) for area in sheet.merged]
-        return {"merged": merged, "hidden": [row - box.top for row in sheet.hidden], "indents": []}
+        return {"merged": merged, "hidden": [[row, row] for row in sheet.hidden], "indents": [], "struck": []}
 
     def _features(self, sheet):
         parts = ("widths", "filters", "rules", "validations", "charts", "pictures", "pivots", "comments")

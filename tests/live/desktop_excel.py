@@ -51,7 +51,9 @@ class Range(engine.Range):
 
     @column_width.setter
     def column_width(self, width):
-        self.home.widths = {at: own for at, own in (self.home.widths | {self.box.left: width}).items() if own != 8.43}
+        self.home.widths = {
+            at: own for at, own in (self.home.widths | {self.box.left: width}).items() if own != 8.43
+        }
 
     def _reached(self):
         """As under a filter: of a range that is partly hidden, only the cells that show."""
@@ -72,9 +74,7 @@ class Range(engine.Range):
     def api(self):
         merged = (any(area.holds(*at) for area in self.home.merged) for at in self._positions())
         heights = (0 if row in self.home.hidden else 15 for row, _ in self._positions())
-        return SimpleNamespace(
-            MergeCells=_one(merged), RowHeight=_one(heights), IndentLevel=0
-        )
+        return SimpleNamespace(MergeCells=_one(merged), RowHeight=_one(heights), IndentLevel=0)
 
     @property
     def merge_area(self):
@@ -102,7 +102,9 @@ class Range(engine.Range):
     def formula2(self, entries):
         for row in {row for row, _ in self._reached()}:  # over hidden rows, each takes the array's first row
             line = entries[row - self.box.top if self.row_height is not None else 0]
-            self.sheet.book.fake.type(Box(row, self.box.left, row, self.box.left).address, [line], self.sheet.name)
+            self.sheet.book.fake.type(
+                Box(row, self.box.left, row, self.box.left).address, [line], self.sheet.name
+            )
 
     @property
     def number_format(self):

@@ -69,7 +69,9 @@ def test_a_workbook_without_a_pane_is_edited_rolled_back_and_undone(site, fake):
 def test_what_xlwings_cannot_take_back_is_refused_before_the_preview(site, fake):
     site.host.paneless = Paneless(site.host, lambda: [desktop_book(fake)])
     place = {"workbook": fake.name, "workbook_id": site.host.workbooks()[0].id, "sheet": "Sheet1"}
-    deleting = OperationEdit(**place, description="", steps=[Delete(sheet="Sheet1", axis="rows", spans=[(1, 1)])])
+    deleting = OperationEdit(
+        **place, description="", steps=[Delete(sheet="Sheet1", axis="rows", spans=[(1, 1)])]
+    )
     with pytest.raises(GedaError, match=r"needs the GEDA pane in Desktop\.xlsx"):
         site.desk.preview([deleting])
 
@@ -87,7 +89,8 @@ def test_a_workbook_in_the_cloud_counts_once_and_keeps_no_other_out(site, fake, 
     shared = FakeWorkbook("Sales 2024.xlsx", {"Sheet1": SALES})
     shared.url = f"{folder}/{shared.name}".replace(" ", "%20")
     site.connect(shared)
-    site.host.paneless = Paneless(site.host, lambda: [desktop_book(one, f"{folder}/{one.name}") for one in (shared, fake)]
+    site.host.paneless = Paneless(
+        site.host, lambda: [desktop_book(one, f"{folder}/{one.name}") for one in (shared, fake)]
     )
     read = [(workbook.name, len(workbook.sheets)) for workbook in site.host.workbooks()]
     assert read == [("Sales 2024.xlsx", 1), ("Desktop.xlsx", 1)]

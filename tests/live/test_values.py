@@ -1,10 +1,10 @@
 from datetime import date, datetime, time, timedelta
 
 import pytest
-from geda.hosts.live.editing.writing import rectangles
 from hypothesis import given
 from hypothesis import strategies as st
 
+from geda.hosts.live.editing.actions import rectangles
 from geda.hosts.live.excel.driver import parse_areas
 from geda.hosts.live.reading.outputs import calls_geda, reads_the_data
 from geda.hosts.live.values import from_serial, moment_of, to_serial

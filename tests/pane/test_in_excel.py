@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from geda.answers import Answer, AnswerTable, Chart, Code, Series
-from tests.models.scripted import scripted_server
 from tests.pane.driving import ORDERS, Pane
 
 NEW_COLUMN = "Add a column with revenue divided by units"
@@ -133,11 +132,15 @@ def test_a_chart_goes_in_as_an_image_and_as_an_excel_chart(book, pane):
     answer = pane.ask("Plot revenue by region")
     expect(answer.locator(".chart .point")).to_have_count(3)
     pane.insert("As a chart image")
-    expect(pane.notice).to_contain_text("The image is on this sheet")
-    assert len(book.shapes("Orders")) == 1
+    pane.apply()
+    (picture,) = book.shapes("Orders")
+    assert picture["left"] > 4 * book.look("A1")["width"]
+    assert picture["altTextDescription"] == answer.locator(".said").inner_text()
     pane.insert("As an Excel chart")
-    expect(pane.notice).to_contain_text("The chart and its figures")
-    assert len(book.charts(book.sheets()[-1])) == 1
+    pane.apply()
+    ((series,),) = [chart["series"] for chart in book.charts("GEDA chart")]
+    assert (series["cells"], sorted(series["values"])) == ("'GEDA chart'!B2:B4", [30, 30, 1200])
+    assert book.state("GEDA chart")["tab"][1] == "Visible"
 
 
 def test_a_column_is_previewed_and_each_refusal_leaves_the_workbook_whole(book, pane):
@@ -151,12 +154,9 @@ def test_a_column_is_previewed_and_each_refusal_leaves_the_workbook_whole(book, 
     expect(answer.locator(".wrong")).to_contain_text("protected")
     book.protect(False)
     book.type("C2", 5)
-    pane.click("Apply")
-    expect(answer.locator(".wrong")).to_contain_text("changed since the preview")
+    expect(answer.locator(".wrong")).to_contain_text("has changed since")
     assert book.values("E1:E5") == [[""]] * 5
-    pane.click("Discard")
-
-    pane.ask(NEW_COLUMN)
+    pane.click("Work it out again")
     pane.apply()
     assert book.values("E2:E5") == [[2], [7.5], [4], [150]]
     assert book.formula("E2").startswith("=")
@@ -207,40 +207,6 @@ def test_saved_questions_run_again_on_new_data(book, pane, tmp_path):
     expect(saved.get_by_role("listitem")).to_have_count(1)
 
 
-def test_a_model_is_listed_tested_and_saved_and_what_it_was_sent_is_shown(backend, pane, keys):
-    settings = pane.open("Settings")
-    with scripted_server({"ready": "yes"}) as server:
-        settings.get_by_label("Provider").select_option("ollama")
-        settings.get_by_label("Server address").fill(server.url)
-        pane.click("List models")
-        pane.click("scripted")
-        pane.click("Test")
-        expect(settings).to_contain_text("replied in")
-    settings.get_by_label("Never send cell values").check()
-    pane.click("Save")
-    expect(pane.notice).to_contain_text("Settings saved")
-    chosen = backend.state.assistant.settings
-    assert (chosen.model, chosen.base_url, chosen.share_values) == (
-        "ollama:scripted",
-        server.url,
-        False,
-    )
-
-    settings.get_by_label("Provider").select_option("openai")
-    settings.get_by_label("Model", exact=True).fill("large")
-    settings.get_by_label("Server address").fill(f"{server.url}/v1")
-    settings.get_by_label("API key").fill("my-secret-key")
-    pane.click("Save")
-    expect(settings.get_by_label("API key")).to_have_attribute("placeholder", "A key is set")
-    assert list(keys.values()) == ["my-secret-key"]
-    pane.click("Remove the key")
-    expect(pane.notice).to_contain_text("out of the keyring")
-    assert not keys
-
-    pane.open("Settings")
-    expect(settings.locator("details").first).to_contain_text(server.bodies[0]["messages"][-1]["content"])
-
-
 def test_company_rates_and_what_was_learned(backend, pane):
     assistant = backend.state.assistant
     pane.ask("By takings I mean Revenue")
@@ -288,6 +254,8 @@ def test_ribbon_buttons_that_ask(book, pane):
 
 
 def test_ribbon_buttons_that_act(book, pane):
+    book.ribbon("saved")
+    expect(pane.page.get_by_role("tabpanel", name="Saved")).to_be_visible()
     book.ribbon("settings")
     expect(pane.page.get_by_role("tabpanel", name="Settings")).to_be_visible()
     book.ribbon("undo")

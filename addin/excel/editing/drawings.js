@@ -229,7 +229,7 @@ export async function addPicture(sheet, step, keep) {
   await sheet.context.sync();
   const { left, top, width, height } = step.place ?? cells;
   const size = step.place ? { lockAspectRatio: false, width, height } : { lockAspectRatio: true, width };
-  Object.assign(picture, { altTextDescription: step.description ?? step.name, left, top, ...size });
+  Object.assign(picture, { altTextDescription: step.description || step.name, left, top, ...size });
 }
 
 /** @type {Handler} */

@@ -1,13 +1,12 @@
 /** One answer: its sentence, table and chart, how it came about, and what can be done with it. */
 
-import { request } from "../../backend.js";
-import { button, reason } from "../controls.js";
-import { fill, h, icon, plural } from "../dom.js";
+import { button } from "../controls.js";
+import { h, icon, plural } from "../dom.js";
 import { sourceLabel } from "../format.js";
 import { actionBar } from "./actions.js";
 import { chartView } from "./chart.js";
 import { choices } from "./choices.js";
-import { editCard } from "./edit.js";
+import { proposalCard } from "./edit.js";
 import { readingLine } from "./reading.js";
 import { copyable, stepsView } from "./steps.js";
 import { tableView } from "./table.js";
@@ -33,7 +32,7 @@ export function answerView(pane, prompt, shown, isNew) {
     { class: "answer stack", "data-status": status },
     h("p", { class: status === "error" ? "said wrong" : "said" }, text),
     choices(pane, shown, isNew),
-    shown.has_edits ? proposal(pane, shown, isNew) : results(shown),
+    shown.has_edits ? proposalCard(pane, shown, isNew) : results(shown),
     treeView(pane, shown.answer.tree ?? []),
     notes.length > 0 &&
       h(
@@ -75,23 +74,6 @@ function results({ answer, figure, row_count: rowCount }) {
     table,
     chart,
   );
-}
-
-/**
- * Previewed at once, because applying checks that the cells are still as they were at the preview.
- * @param {Pane} pane @param {Shown} shown @param {boolean} isNew
- */
-function proposal(pane, shown, isNew) {
-  if (!isNew) return h("p", { class: "muted" }, "This edit's preview has ended. Ask again for a new one.");
-  const slot = h("div", {}, h("p", { class: "muted" }, "Preparing a preview…"));
-  request("POST", `/api/pane/answers/${shown.id}/edits`).then(
-    (preview) => {
-      fill(slot, editCard(pane, preview));
-      slot.scrollIntoView({ block: "nearest" });
-    },
-    (error) => fill(slot, h("p", { class: "wrong", role: "alert" }, reason(error))),
-  );
-  return slot;
 }
 
 /** @param {Pane} pane @param {import("../types.js").Source[]} sources */

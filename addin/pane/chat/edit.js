@@ -31,7 +31,7 @@ export function editCard(pane, preview) {
 }
 
 /**
- * The card of an answer's edits. It is kept with the conversation, so it is still there after a reload.
+ * The card of an answer's edits, previewed at once. It is kept with the conversation, so it is still there after a reload.
  * @param {Pane} pane @param {import("../types.js").Shown & {preview?: Preview}} shown @param {boolean} isNew
  */
 export function proposalCard(pane, shown, isNew) {

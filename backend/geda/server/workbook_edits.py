@@ -9,6 +9,7 @@ from geda.answers import Answer, Source
 from geda.answers import steps as s
 from geda.answers.edits import OperationEdit
 from geda.answers.looks import Look
+from geda.assistant import Context
 from geda.edits import cells
 from geda.edits.host import features_of
 from geda.edits.kinds import free_sheet_name, table_steps, unused_name
@@ -45,6 +46,11 @@ def router(host: LiveHost) -> APIRouter:
     @routes.post("/freeze")
     def freeze(request: InWorkbook, backend: TheBackend) -> Preview:
         return backend.desk.preview(host.frozen(request.workbook_id))
+
+    @routes.post("/read-ahead")
+    def read_ahead(request: InWorkbook, backend: TheBackend) -> None:
+        """While the user is still typing the first question."""
+        backend.assistant.tables(Context(request.workbook_id))
 
     @routes.post("/select")
     def select(source: Source) -> None:
@@ -85,7 +91,11 @@ def _inserting(request: Insertion, answer: Answer, book: Workbook) -> OperationE
             used = next((cells.used(own) for own in book.sheets if own.name == sheet), box)
             box = chart_box(top, used.right + 2)
             name = unused_name("GEDA picture", (own.name for own in features_of(book, sheet).pictures))
-            steps = [s.AddPicture(sheet=sheet, range=box.address, name=name, png=request.png)]
+            steps = [
+                s.AddPicture(
+                    sheet=sheet, range=box.address, name=name, png=request.png, description=answer.text
+                )
+            ]
             what = "a picture of the chart"
         case _:
             assert_never(request.how)

@@ -75,6 +75,8 @@ class Range(Areas):
     @Formulas.setter
     def Formulas(self, entries):
         self._ValidateArraySize(len(entries), len(entries[0]))
+        if self.sheet.document.misplaces_once:
+            entries, self.sheet.document.misplaces_once = entries[:1] * len(entries), False
         for box in self.reached():  # each run of rows that shows gets the array from its start
             self.sheet.enter(box, entries[: box.height])
             self.sheet.tables_grow_over(box)

@@ -61,6 +61,7 @@ class Document:
         self.edits_after = None  # so many more writes, and the user starts typing in a cell
         self.is_silent = False  # changes raise no event, as with Text to Columns or an advanced filter
         self.blank_is_zero = False  # in a custom function's arguments, as on the desktop before 2024
+        self.misplaces_once = False  # the next array's first row lands in every row
         self.has_focus = True
         self.also_selected = []
         self.cells_read = 0

@@ -61,7 +61,8 @@ class AddinDriver:
         reply = cells.api.ask("layout", labels=labels.address if box.height <= INDENTED_ROWS else None)
         return Layout(
             merged=sorted(area for address in reply["merged"] for area in parse_areas(address)),
-            hidden_rows=frozenset(box.top + row for row in reply["hidden"]),
+            hidden_rows=frozenset(row for first, last in reply["hidden"] for row in range(first, last + 1)),
+            struck=[Box(**area) for area in reply["struck"]],
             indents={(box.top + row, box.left + column): level for row, column, level in reply["indents"]},
         )
 

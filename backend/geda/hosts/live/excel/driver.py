@@ -18,7 +18,7 @@ FormatRuns = Sequence[Sequence[tuple[int, str]]]  # for each column, top to bott
 
 INDENTED_ROWS = 2_000  # only a sheet this small can be a report whose indents mean something
 INDENTED_COLUMNS = 4
-CHART_SHEET = "GEDA chart"  # begins the names of chart sheets, which earlier versions did not mark
+CHART_SHEET = "GEDA chart"  # begins a chart sheet's name; the oldest ones have no mark
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Layout:
     merged: Sequence[Box] = ()
     hidden_rows: frozenset[int] = frozenset()
     indents: dict[Position, int] = field(default_factory=dict)
+    struck: Sequence[Box] = ()  # struck through
 
 
 class Tally(NamedTuple):

@@ -43,6 +43,7 @@ class SheetCopy:
     sheet: Sheet
     spills: Mapping[Position, Box]  # by the cell that holds the formula
     outputs: frozenset[Position]  # the cells with =GEDA()
+    layout: Layout
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,13 @@ def update(source: Source, old: SheetCopy | None, stale: Stale) -> SheetCopy:
     draft.read(source, grown)
 
     if base and not stale.layout and base.outline.tally.hidden == outline.tally.hidden:
-        layout = Layout(base.sheet.merged, base.sheet.hidden_rows, dict(base.sheet.indents))
+        layout = base.layout
     else:
         layout = source.driver.layout(range_at(source.sheet, outline.used))
     sheet = draft.finish(outline, layout, source.from_1904)
     if old and _is_same(sheet, old.sheet):
         sheet = old.sheet
-    return SheetCopy(outline, sheet, draft.spills, frozenset(draft.outputs))
+    return SheetCopy(outline, sheet, draft.spills, frozenset(draft.outputs), layout)
 
 
 def _changed_unheard(old: SheetCopy, outline: Outline, stale: Stale) -> bool:
@@ -159,7 +160,12 @@ class _Draft:
             if box.overlaps(self.extent):
                 width = min(box.right, self.extent.right) - box.left + 1
                 self._put(box, [[""] * width] * (min(box.bottom, self.extent.bottom) - box.top + 1))
-        chart_data = [self.extent] if outline.name.startswith(CHART_SHEET) else []
+        struck = (
+            row
+            for box in layout.struck
+            for row, line in enumerate(self.rows[box.top : box.bottom + 1], box.top)
+            if any(cell != "" for cell in line[box.left : box.right + 1])
+        )
         is_empty = len(self.rows) == 1 and list(self.rows[0]) == [""] and not self.formulas
         return Sheet(
             name=outline.name,
@@ -167,13 +173,14 @@ class _Draft:
             formulas=self.formulas,
             merged=layout.merged,
             regions=outline.regions,
-            ignored=(*outputs, *outline.pivots, *chart_data),
+            ignored=(*outputs, *outline.pivots),
             hidden_rows=layout.hidden_rows,
             indents=layout.indents,
             formats=self.formats,
             date1904=from_1904,
             hidden=outline.hidden,
-            output=outline.output,
+            output=outline.output or outline.name.startswith(CHART_SHEET),
+            struck_rows=frozenset(struck),
             arrays=self.spills,
         )
 
