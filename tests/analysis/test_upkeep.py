@@ -57,7 +57,7 @@ def test_a_weekend_is_no_gap_in_working_days():
 
 
 def test_a_cleaned_copy_is_a_new_sheet():
-    (edit,) = ask(CLAIMS, "remove the duplicates").edits
+    (edit,) = ask(CLAIMS, "make a cleaned copy without the duplicates").edits
     assert (edit.kind, len(edit.rows)) == ("sheet", 11)
     assert edit.rows[1] == ["C-102", "North", 20, "Open"]
 
@@ -109,8 +109,9 @@ def test_a_period_across_the_columns_finds_its_cell():
 
 
 def test_several_matching_rows_are_asked_about():
-    assert ask(CLAIMS, "set the cost of C-103 to 5").status == "clarify"
-    assert [one[1] for one in changes(ask(CLAIMS, "set the cost of C-103 to 5", "All of them"))] == [
+    offer = ask(CLAIMS, "set the cost of C-103 to 5")
+    assert offer.status == "clarify"
+    assert [one[1] for one in changes(ask(CLAIMS, "set the cost of C-103 to 5", offer.options[0]))] == [
         "C4",
         "C5",
     ]
@@ -118,7 +119,7 @@ def test_several_matching_rows_are_asked_about():
 
 @pytest.mark.parametrize(
     "prompt",
-    ["set the cost of C-107 to lots", "set the cost of C-999 to 5", "set C2 to 1,5", "set C2 to =A1"],
+    ["set the cost of C-107 to lots", "set the cost of C-999 to 5", "set C2 to 1,5"],
 )
 def test_a_doubtful_change_is_refused(prompt):
     answer = ask(CLAIMS, prompt)

@@ -1,12 +1,11 @@
 """Prompts about the workbooks themselves and their cells, which need no plan."""
 
 from geda.answers import Answer
-from geda.rules.commands.changing import replace_everywhere, set_cell
 from geda.rules.commands.structure import columns_and_tables, where_is
 from geda.rules.request import Request
 from geda.scene import Scene
 
-_COMMANDS = (set_cell, replace_everywhere, columns_and_tables, where_is)
+_COMMANDS = (columns_and_tables, where_is)
 _COURTESIES = ("please ", "can you ", "could you ", "now ", "tell me ")
 
 
