@@ -60,6 +60,8 @@ class Linker:
         block.linked = self._linked(block, run.shape.at(*run.box[:2]), "")
         if beyond := sorted(block.functions & excel.BEYOND_CELLS):
             block.barred = f"only Excel can calculate {beyond[0].replace('TABLE', 'a data table')}"
+        if any(name.partition(".")[0] == "GEDA" or "_GEDA" in name for name in block.functions):
+            block.barred = "GEDA's own functions run only in Excel"
         if "INDIRECT" in block.functions or run.shape.fault:
             block.reads += [Read(other, Reference(None, EVERYWHERE), True) for other in self.sheets.values()]
         elif "OFFSET" in block.functions:

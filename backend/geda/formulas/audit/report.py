@@ -24,7 +24,7 @@ from geda_functions.engine import wording
 MOST_FINDINGS = 200
 # Trying a fix means recalculating, so it is done for the gravest findings, and fewer in a large workbook.
 _TRIED_FIXES, _TRIED_FORMULAS = 25, 20_000
-_SHOWN = 30  # as cells to click
+_SHOWN = 30  # as sources
 _KINDS = get_args(Kind)
 
 
@@ -46,7 +46,7 @@ class Report:
 
 
 def reports(scene: Scene, workbook: str | None, sheet: str | None = None) -> list[Report]:
-    """Puts their places, notes and fixes on the scene."""
+    """Puts their sources, notes and fixes on the scene."""
     books = workbooks_of(scene, workbook) if sheet else chosen_workbooks(scene, workbook)
     found: list[Report] = []
     for book in books:
@@ -68,10 +68,6 @@ def reports(scene: Scene, workbook: str | None, sheet: str | None = None) -> lis
         ]
         scene.sources += [model.source(area) for area in [f.areas[0] for f in findings[:_SHOWN]] or whole]
         scene.notes += report.notes
-        scene.tree += [
-            Branch(label=f"{model.title(f.areas[0])}: {f.kind.lower()}", source=model.source(f.areas[0]))
-            for f in findings[:_SHOWN]
-        ]
         fixes = [f"Fix {place_of(report, finding)}" for finding in findings if finding.fix]
         if len(found) > 1:
             scene.options += [f"Fix all findings in {model.book.name}"] * bool(fixes)
@@ -199,6 +195,16 @@ def reason_of(report: Report, finding: Finding) -> str:
     model, (first, *more) = report.model, finding.areas
     others = f" Also in {wording.listing(map(model.place, more), most=4)}." * bool(more)
     return f"{f'{model.name(first)}: ' * bool(model.name(first))}{finding.reason}{others}"
+
+
+def branch_of(report: Report, finding: Finding) -> Branch:
+    model, (first, *more) = report.model, finding.areas
+    lines = [Branch(label=text) for text in (finding.reason, f"{finding.effect}.", fix_of(finding)) if text]
+    lines += [Branch(label=f"Also {model.title(area)}", source=model.source(area)) for area in more[:10]]
+    lines += [Branch(label=f"and {len(more) - 10:,} more")] * (len(more) > 10)
+    return Branch(
+        label=f"{model.title(first)}: {finding.kind.lower()}", source=model.source(first), branches=lines
+    )
 
 
 def fix_of(finding: Finding) -> str | None:

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from geda.formulas.audit.report import fix_of, place_of, reason_of, reports
+from geda.formulas.audit.report import branch_of, fix_of, place_of, reason_of, reports
 from geda.scene import Scene
 from geda_functions import Result
 from geda_functions.engine import wording
@@ -24,6 +24,7 @@ def audit_workbook(scene: Scene, sheet: str | None = None, workbook: str | None 
     rows = [
         (place_of(r, f), f.kind, reason_of(r, f), f.effect, fix_of(f), r.model.book.name) for r, f in every
     ]
+    scene.tree += [branch_of(report, finding) for report, finding in every]
     table = pd.DataFrame(rows, columns=["Place", "Problem", "Why", "Effect", "Fix", "Workbook"])
     scope = (
         f"{wording.counted(sum(r.formulas for r in found), 'formula')} on "
@@ -40,4 +41,4 @@ def audit_workbook(scene: Scene, sheet: str | None = None, workbook: str | None 
         text = f"I found no fault in {scope}, but could not check everything; see the notes."
     else:
         text = f"I found no fault in {scope}. That does not prove that its inputs and logic are right."
-    return Result(text, table=table if len(found) > 1 else table.drop(columns="Workbook"))
+    return Result(text, table=table if len(found) > 1 else table.drop(columns="Workbook"), show="text")

@@ -3,7 +3,6 @@ from itertools import islice
 
 import pandas as pd
 
-from geda.answers import Branch
 from geda.formulas.graph import Area
 from geda.formulas.model import MOST_RESULTS, Model, value_of
 from geda.formulas.references import EVERYWHERE
@@ -55,7 +54,6 @@ def compare_versions(scene: Scene, old: str, new: str) -> Result:
         rows.append((place, own.kind, own.label, own.before, own.after))
         if place and len(rows) <= _SHOWN:
             scene.sources.append(model.source(own.area))
-            scene.tree.append(Branch(label=f"{own.kind}: {own.label} ({place})", source=scene.sources[-1]))
     if not scene.sources:
         scene.sources += [model.source(Area(0, EVERYWHERE)) for model in (was, now)]
     scene.notes += [note for model in (was, now) for note in model.book.notes]

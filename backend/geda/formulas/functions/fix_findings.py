@@ -45,7 +45,7 @@ def fix_findings(scene: Scene, places: Sequence[str] = (), workbook: str | None 
                 workbook_id=model.book.id,
                 sheet=sheets[first.sheet].name,
                 range=first.box.address,
-                description=f"Puts {wording.plain(entry)} in {model.title(first)} ({finding.kind.lower()}).",
+                description=f"Puts {wording.plain(entry)} in {model.title(first)}.",
                 steps=[
                     Write.of(
                         sheets[index].name,
