@@ -3,6 +3,7 @@
 Where one reading is clearly likeliest it is taken and noted; else it is asked.
 """
 
+import re
 from datetime import date
 
 import pandas as pd
@@ -21,6 +22,9 @@ from geda_functions.rows import Rows
 
 # The ends of notes on what was assumed.
 TAKEN, AVERAGED = "as the figure meant.", "is averaged where there are several rows."
+_PERSONS = {"employee", "seller", "manager", "customer", "supplier", "like tenant", "like student", "like guest"}
+_KINDS = listed("type, class, category, group, segment, tier, country, region, city")
+_FULL_NAME = re.compile(r"[A-Z][^\W\d_A-Z]+ [A-Z][^\d\s]+")
 _PER_UNIT = frozenset(listed("unit, per, each, rate, ratio, average, avg, percent, pct, %, hourly, list, rrp"))
 
 
@@ -272,3 +276,16 @@ def amounts(entry: Entry) -> list[str]:
     fields = entry.stack.fields
     prices = [n for n in number_fields(entry) if fields[n].currency and not fields[n].additive and not is_unit_price(entry, n)]
     return [*money_columns(entry.stack), *prices]
+
+
+def parties(entry: Entry) -> list[str]:
+    """The columns that could say who: by their headers, or by holding what look like people's names."""
+
+    def is_party(name: str) -> bool:
+        if meanings(entry, name) & _PERSONS or name in doers or name_words(name) == ("name",):
+            return name_words(name)[-1] not in _KINDS
+        names = entry.dataset.fields[name].load().cat.categories[:30] if name in entry.stack.columns else []
+        return len(names) > 8 and sum(bool(_FULL_NAME.fullmatch(own)) for own in names) > 0.8 * len(names)
+
+    doers, fields = person_columns(entry), entry.dataset.fields
+    return [name for name, field in fields.items() if field.kind == "text" and not field.identifier and is_party(name)]

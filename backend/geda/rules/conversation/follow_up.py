@@ -8,6 +8,7 @@ from geda.rules.request import Request
 
 Relation = Literal["new", "follows", "either"]
 _OPENERS = ("and", "but", "or", "no", "also", "plus", "ok", "okay", "so", "now", "then", ",")
+_PREPOSITIONS = ("on", "in", "for", "at", "from", "with", "by", "per", "during", "since", "excluding", "without")
 _PRONOUNS = ("that", "there", "their", "its", "this", "they", "it")
 _ASKING = ("which", "who", "when", "where", "much", "count", "yes_no")
 
@@ -27,7 +28,12 @@ def relation(reading: Reading, new: Request | None, last: Request) -> Relation:
         own = new.subjects or new.rows or any(f.of for f in new.figures) or _has_noun(reading)
         if opened:
             return "either" if own and (new.groups or new.subjects) else "follows"
-        return "new" if own or named or new.figures else "either"
+        counted_again = [f.stat for f in (*new.figures, *last.figures)] == ["count", "count"]
+        return "new" if own else "follows" if counted_again else "either"  # "how many were settled?"
+    if reading.mentions[0].word in _PREPOSITIONS and not (new.subjects or any(f.stat for f in new.figures)):
+        return "follows"  # "on tickets opened in May"
+    if new.rows and (new.filters or new.thresholds) and not (new.figures or new.has("list", "superlative", "column")):
+        return "either" if not (opened or new.has("only")) else "follows"
     if opened or new.has("only") or (not new.chart and _extends(reading, new, last)):
         return (
             "either"

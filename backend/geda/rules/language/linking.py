@@ -25,7 +25,9 @@ _MOST_SEARCHED = 500  # tokens; the search for loose values takes the square of 
 
 def link(prompt: Prompt, entry: Entry, choices: Mapping[str, str]) -> tuple[Mention, ...]:
     columns = list(find_columns(prompt.words, entry))
-    chosen = _longest_first([*prompt.names, *candidates(prompt, entry, columns)])
+    found = candidates(prompt, entry, columns)
+    values = [m for m in found if m.kind == "value" and not m.loose]
+    chosen = _longest_first([*prompt.names, *(m for m in found if not _hides_a_value(m, values))])
     if len(prompt.tokens) <= _MOST_SEARCHED:
         chosen = _with_loose_values(prompt, entry, chosen)
     chosen = _with_the_rest(prompt, chosen)
@@ -129,3 +131,9 @@ def _with_the_rest(prompt: Prompt, chosen: list[Mention]) -> list[Mention]:
 def _is_cut(mention: Mention, start: int, end: int) -> bool:
     named = mention.has("name") and mention.start < end and start < mention.end
     return named or mention.start < start < mention.end or mention.start < end < mention.end
+
+
+def _hides_a_value(mention: Mention, values: list[Mention]) -> bool:
+    """ "Family room" is a value and its column, and no other name for Room Type."""
+    longer = [m for m in values if mention.start <= m.start and m.end <= mention.end and m.text != mention.text]
+    return mention.kind == "column" and bool(longer) and mention.options[0].likeness <= 0.8

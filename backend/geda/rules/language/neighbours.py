@@ -60,6 +60,8 @@ def _cue_or_not(
         and previous.has("count")
     ):
         return replace(mention, kind="unknown", cues=frozenset())  # a driver's drops
+    if word == "min" and previous and previous.kind == "number":
+        return mention.absorbed()  # minutes
     part = word == "share" and bool(later) and later[0].word == "of"
     if mention.kind == "column" and (part or _is_a_cue(mention, previous, following)):
         return replace(mention, kind="cue", options=())
@@ -137,7 +139,8 @@ def _is_an_owner(mention: Mention, later: list[Mention], entry: Entry) -> bool:
     if following is None or following.kind != "column" or mention.plural:
         return False
     owned = entry.dataset.fields.get(following.options[0].field)
-    return bool(owned and owned.link and owned.kind == "text" and owned.link.key == mention.options[0].field)
+    keys = {option.field for option in mention.options}
+    return bool(owned and owned.link and owned.kind == "text" and owned.link.key in keys)
 
 
 def _counts_time(mention: Mention, chosen: list[Mention], entry: Entry) -> bool:

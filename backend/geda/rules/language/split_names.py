@@ -50,7 +50,8 @@ def _other_parts(
 
     def adds_a_word(other: Mention) -> bool:
         if other.kind == "column":
-            return other.loose and bool(_covered(other, field, matches) - own)
+            literal = len(mention.options) > 1 or other.options[0].likeness > 0.9
+            return other.loose and literal and bool(_covered(other, field, matches) - own)
         if other.kind == "value" or other.end - other.start != 1:
             return False
         stem = prompt.stems[other.start]

@@ -77,6 +77,8 @@ def _neighbours(turn: Turn, candidate: Candidate) -> Iterator[Candidate]:
         yield turn.meaning(candidate, meanings, strayed)
     for change, strayed in variants.other_requests(candidate, turn.guesser):
         yield turn.planner.changed(candidate, change, strayed + _FAILED * (candidate.plan is None) / 2)
+    for mention in _beside_the_question(candidate):
+        yield turn.again(candidate, candidate.reading.without([mention]), -1.15)
     if candidate.plan is None or any(doubt.kind == "shape" for doubt in candidate.doubts):
         for mention in filter(_may_obstruct, candidate.reading.mentions):
             yield turn.again(candidate, candidate.reading.without([mention]))
@@ -120,3 +122,10 @@ def _same(one: Outcome, other: Outcome) -> bool:
         and small
         and agree(one, other)
     )
+
+
+def _beside_the_question(candidate: Candidate) -> list[Mention]:
+    """The Monday of "for the Monday meeting", and a name in an aside."""
+    starts = {m.start for m in candidate.left_out}
+    named = [m for m in candidate.reading.mentions if m.kind in ("value", "period")]
+    return [m for m in named if m.has("aside") or (m.end in starts and m.kind == "period")]

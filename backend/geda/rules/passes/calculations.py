@@ -83,6 +83,7 @@ def _percent_changes(parse: Parse) -> None:
         if not sign and applied and following.word in ("discount", "off", "vat", "tax", "bonus"):
             cue, sign = following, -1 if following.word in ("discount", "off") else 1
         columns = [m for m in parse.free("column") if parse.is_column(m, "number") and m is not cue]
+        columns = columns or [m for m in parse.free("table") if parse.options(m, "number")]
         target = parse.after(number, "of", also=lambda m: m.kind == "unknown" or m.word == "on")
         if not sign and target in columns and parse.after(number) is not target:
             parse.merge(target, target, Option(f"{_expression(parse, target)} * {rate:.15g}", 1))

@@ -109,7 +109,8 @@ class Parse:
         if not options:
             raise Unanswerable(f"'{mention.text}' is not the kind of column that this needs.")
         if prefer:
-            options = [o for o in options if prefer(o) and o.score > options[0].score - 0.2] or options
+            alike = [o for o in options if o.score > options[0].score - 0.2 and o.likeness >= options[0].likeness]
+            options = list(filter(prefer, alike)) or options
         tied = [option for option in options if option.score > options[0].score - _TIE]
         tied = [option for option in tied if option.field in self.entry.stack.fields] or tied
         if len(tied) > 1:

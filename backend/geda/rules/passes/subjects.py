@@ -64,7 +64,8 @@ def _names_its_code(parse: Parse, mention: Mention) -> bool:
     """ "Which SKUs" asks for that column, though another one names the rows."""
     best = mention.options[0] if mention.options else None
     exact = best is not None and best.score == 1 and best.field != parse.dataset.label
-    return exact and parse.before(mention).word == "which" and parse.is_unique(mention.options[0].field)
+    lead = parse.before(mention, also=lambda m: m.kind == "number")
+    return exact and (lead.word == "which" or (lead.has("high", "low") and mention.plural)) and parse.is_unique(mention.options[0].field)
 
 
 def _is_in_a_single(parse: Parse, mention: Mention) -> bool:

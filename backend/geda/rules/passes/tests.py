@@ -76,6 +76,8 @@ def _matches_no_text(cue: Mention, text: Mention) -> bool:
     """As in "including returns" and "the table contains …"."""
     if cue.word.startswith("includ") and text.kind != "text":
         return True
+    if text.kind == "period" and not text.text.isdigit():
+        return True  # "ending in March"
     literal = text.kind in ("text", "unknown", "value") or (text.text.istitle() and text.kind != "cue")
     return cue.has("contains") and not literal
 

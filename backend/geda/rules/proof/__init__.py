@@ -4,6 +4,7 @@ A plan with no doubt is proven, and runs unasked. Any other is at most an offer.
 """
 
 from geda.rules.proof.claim import Claim, Doubt
+from geda.rules.proof.formulas import changed_formulas
 from geda.rules.proof.links import unsure_links
 from geda.rules.proof.sentence import other_sentences
 from geda.rules.proof.shape import wrong_shapes
@@ -11,7 +12,7 @@ from geda.rules.proof.sums import senseless_sums
 from geda.rules.proof.warrants import unwarranted
 from geda.rules.proof.words import words_without_role
 
-_CHECKS = (other_sentences, words_without_role, unsure_links, unwarranted, wrong_shapes, senseless_sums)
+_CHECKS = (other_sentences, words_without_role, unsure_links, unwarranted, wrong_shapes, changed_formulas, senseless_sums)
 
 
 def doubts(claim: Claim) -> list[Doubt]:

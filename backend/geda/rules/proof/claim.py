@@ -1,15 +1,17 @@
 """A prompt's mentions beside what a plan does."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from geda.plans.check import parts_of, validated
 from geda.plans.library import Library
 from geda.plans.plan import Plan
+from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option, Reading
+from geda.rules.language.reading import lists_people
 from geda_functions import Filter, Group, Measure
 from geda_functions.dataset import Field
 from geda_functions.engine import expressions
@@ -48,9 +50,20 @@ class Claim:
     def parts(self, kind: type[_Part]) -> list[_Part]:
         return [part for part in self._parts if isinstance(part, kind)]
 
-    def argument(self, name: str) -> object:
-        """Of the first call that gives it."""
-        return next(filter(None, (getattr(arguments, name, None) for arguments in self._calls)), None)
+    def argument(self, *names: str) -> object:
+        """The first of them that some call gives."""
+        return next(filter(None, (getattr(own, name, None) for own in self._calls for name in names)), None)
+
+    def listed(self, name: str) -> list[Any]:
+        given = self.argument(name)
+        return list(given) if isinstance(given, list | tuple) else []
+
+    def is_a(self, *functions: str) -> bool:
+        return not set(functions).isdisjoint(self.functions)
+
+    @property
+    def edits(self) -> bool:
+        return self.is_a("add_column", "add_sheet", "clean_copy")
 
     def names_in(self, text: str | None) -> list[str]:
         if not text or text in self.fields or "[" not in text:
@@ -60,8 +73,7 @@ class Claim:
     @cached_property
     def shown(self) -> list[str]:
         """The columns that a look-up gives."""
-        columns = self.argument("columns") if "look_up" in self.functions else None
-        return list(columns) if isinstance(columns, Sequence) else []
+        return self.listed("columns") if self.is_a("look_up") else []
 
     @cached_property
     def columns(self) -> set[str]:
@@ -120,6 +132,21 @@ class Claim:
     def after(self, mention: Mention, *skip: str) -> Mention:
         later = (m for m in self.mentions if m.start > mention.start)
         return next((m for m in later if m.word not in (*_ARTICLES, *skip)), _NOWHERE)
+
+    def is_a_verb(self, mention: Mention) -> bool:
+        """By its ending, or by following "we" or the subject of "did"."""
+        subject = self.before(mention)
+        asking = any(m.word in ("do", "does", "did") for m in self.mentions if m.start < subject.start)
+        named = asking and subject.kind in ("value", "column", "table")
+        return mention.word.endswith("ed") or named or subject.word in ("we", "they", "i", "he", "she")
+
+    @cached_property
+    def is_of_people(self) -> bool:
+        """Each row is one person."""
+        label = self.entry.dataset.label or ""
+        if label and not self.is_unique(label):
+            return False
+        return lists_people(self.entry) or (label in defaults.parties(self.entry))
 
     def is_unique(self, name: str) -> bool:
         return name in self.entry.stack.fields and self.entry.stack.is_unique(name)

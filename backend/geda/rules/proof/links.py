@@ -25,7 +25,7 @@ _SYNONYM = 0.8
 
 def unsure_links(claim: Claim) -> Iterator[Doubt]:
     for mention in claim.mentions:
-        option = claim.used(mention) if mention.kind in ("column", "value", "cue") else None
+        option = claim.used(mention) if mention.kind in ("column", "value", "cue", "table") else None
         if option and not mention.has("chosen") and not _is_sure(claim, mention, option):
             meaning = option.value or option.label or option.field
             yield Doubt("link", f"'{mention.text}' may not mean {meaning}.", mention, option.field)
@@ -39,8 +39,11 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
             and mention.text.islower()
             and len((option.value or "").split()) > len(mention.text.split()) + 1
         )
-        return not (mention.has("unclear") or common or (part and option.score <= 0.53))
+        derived = mention.loose and 0.7 < option.score < 0.8 and mention.plural  # trustees are no Trust
+        return not (mention.has("unclear") or common or derived or (part and option.score <= 0.53))
     field = claim.field(option)
+    if mention.kind == "table":  # it names the rows, or a figure that has its very word
+        return field is None or field.kind != "number" or field.identifier or (option.likeness > _SYNONYM and not field.link) or _is_named_elsewhere(claim, mention, option) or is_the_only_figure(claim, field)
     if field is None and option.label and " * " in option.field:  # revenue, as a quantity times a price
         names = claim.names_in(option.field)
         return all(claim.fields[name].additive or defaults.is_unit_price(claim.entry, name) for name in names)
@@ -54,7 +57,7 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         return False
     if mention.kind == "cue":
         return True  # "cheapest", with one column of prices
-    if option.likeness in (HINT, _SYNONYM) and field.currency and is_money_elsewhere(claim):
+    if option.likeness in (HINT, _SYNONYM) and field.kind == "number" and (field.link or (field.currency and is_money_elsewhere(claim))):
         return False
     things = mention.plural and option.headless and field.currency and not field.additive  # no Ticket Price
     return not things and _is_close(claim, field, option)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from geda.catalog.words import listed, name_words, phrase
+from geda.catalog import concepts
+from geda.catalog.words import WORD, listed, name_words, phrase, stem
 from geda.rules import defaults
 from geda.rules.proof.claim import Claim, Doubt
 from geda_functions import Measure, Unanswerable
@@ -35,6 +36,8 @@ def senseless_sums(claim: Claim) -> Iterator[Doubt]:
             yield Doubt(
                 "sum", f"The average of {field.name} may not be the overall figure.", column=field.name
             )
+        elif measure.stat == "sum" and not claim.says("sum", "count", "much") and not _surely_adds_up(claim, field):
+            yield Doubt("sum", f"{field.name} may be meant as a total or as an average.", column=field.name)
         elif measure.stat == "sum" and (lines := _mixed_lines(claim, measure)):
             yield Doubt("sum", f"That would add income to costs; {lines} has both.", column=lines)
 
@@ -86,3 +89,14 @@ def _mixed_lines(claim: Claim, measure: Measure) -> str | None:
         if (incoming.nunique() if sides is None else sides.max()) > 1:
             return name
     return None
+
+
+def _surely_adds_up(claim: Claim, field: Field) -> bool:
+    """Money, a plural such as Tickets, or a quantity. Of a Yield or a Delay, the average may be meant."""
+    header = concepts.without_unit(field.name)
+    plural = any(word != stem(word) for word in WORD.findall(header.casefold()))
+    known = defaults.meanings(claim.entry, field.name) & {"quantity", "stock", "weight", "distance", "hours", *concepts.MONEY}
+    inherited = claim.earlier is not None and field.name in claim.earlier.columns
+    counted = not {"count", "number", "total", "no"}.isdisjoint(name_words(header))
+    ranked = claim.says("high", "low") and not claim.says("most", "least")
+    return bool(field.currency or plural or known or counted or inherited or not ranked or defaults.is_unpivoted(claim.entry))

@@ -7,7 +7,6 @@ from geda.catalog.amounts import money_columns
 from geda.catalog.words import listed, name_words, phrase, root
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.language.reading import lists_people
 from geda.rules.proof.claim import Claim, Doubt
 from geda_functions.dataset import Field
 
@@ -21,7 +20,6 @@ _ON_THE_WHOLE_TABLE = (
     "find_unmatched",
 )
 _EXTRAS = frozenset(listed("tax, vat, gst, discount, tip, postage, shipping, freight, processing, commission, surcharge"))
-_PERSONS = {"employee", "seller", "manager", "customer", "supplier"}
 _PLACES = {"like destination", "location", "store", "region", "country"}
 
 
@@ -75,7 +73,7 @@ def _goes_without_saying(claim: Claim, field: Field) -> bool:
         return _is_the_date_meant(claim, field)
     if field.exclusive or field.name in claim.entry.stack.facts:
         return True
-    if claim.says("who", "where") and not (field.name == dataset.label and _is_roster(claim)):
+    if claim.says("who", "where") and claim.mentions[0].kind != "table" and not (field.name == dataset.label and claim.is_of_people):
         return _is_the_only_party(claim, field)
     if claim.says("count") and claim.says("people"):
         return _is_the_only_party(claim, field)
@@ -131,36 +129,19 @@ def _is_the_date_meant(claim: Claim, field: Field) -> bool:
     return field.name == dataset.time and not pointed
 
 
-def _is_roster(claim: Claim) -> bool:
-    """Each row is one person."""
-    entry, label = claim.entry, claim.entry.dataset.label or ""
-    named = claim.is_unique(label) and not claim.fields[label].identifier
-    personal = (
-        "name" in name_words(label)
-        or defaults.meanings(entry, label) & _PERSONS
-        or label in defaults.person_columns(entry)
-    )
-    return (lists_people(entry) and (not label or claim.is_unique(label))) or bool(named and personal)
 
 
 def _is_the_only_party(claim: Claim, field: Field) -> bool:
-    entry, wanted = claim.entry, _PLACES if claim.says("where") and not claim.says("who") else _PERSONS
-    if any(
-        root(word) in map(root, name_words(field.name))
-        for m in claim.mentions
-        for word in phrase(m.text)
-        if m.word.endswith("ed")
-    ):
-        return True  # who approved it: the Approver
+    """That can say who, or else where; or the one that the verb names, as "approved" does the Approver."""
+    entry = claim.entry
+    verbs = {root(word) for m in claim.mentions if m.word.endswith("ed") for word in phrase(m.text)}
+    if verbs & set(map(root, name_words(field.name))):
+        return True
+    places = [name for name, own in claim.fields.items() if own.kind == "text" and defaults.meanings(entry, name) & _PLACES]
+    names = places if claim.says("where") and not claim.says("who") else defaults.parties(entry)
     fixed = {item.column for item in claim.filters if item.op == "=" and len(item.values) == 1}
-    parties = {name for name in entry.stack.columns if defaults.meanings(entry, name) & wanted}
-    parties |= set(defaults.person_columns(entry) if wanted is _PERSONS else ())
-    texts = {n for n in parties - fixed if claim.fields[n].kind == "text" and not claim.fields[n].identifier}
-    kinds = {"type", "class", "category", "group", "segment", "tier", "country", "region", "city"}
-    texts = {name for name in texts if wanted is _PLACES or name_words(name)[-1] not in kinds}
-    return texts == {field.name} or (
-        not texts and not field.identifier and (field.link is not None or field.name == entry.dataset.label)
-    )
+    names = [name for name in names if name not in fixed]
+    return ([name for name in names if name in entry.stack.fields] or names) == [field.name]
 
 
 def _asks_for_a_count_of_rows(claim: Claim) -> bool:
@@ -170,7 +151,7 @@ def _asks_for_a_count_of_rows(claim: Claim) -> bool:
         return False  # its rows are cells
     if (
         claim.says("common", "rare", "by_count", "distribution")
-        or (claim.says("headcount") and _is_roster(claim))
+        or (claim.says("headcount") and claim.is_of_people)
         or not sums
     ):
         return not claim.says("much")
@@ -184,7 +165,7 @@ def _asks_for_a_count_of_rows(claim: Claim) -> bool:
             for m in claim.mentions
         )
         goods = (thing.kind == "value" or hinted) and not nouns and bool(units)
-        crowd = thing.has("people") and thing.kind == "cue" and not _is_roster(claim)
+        crowd = thing.has("people") and thing.kind == "cue" and not claim.is_of_people
         return not (
             goods or crowd or thing.word in ("items", "units", "things") and bool(units) and not nouns
         )
@@ -207,7 +188,7 @@ def _names_rows(claim: Claim, mention: Mention) -> bool:
     if mention.kind == "column":
         field = claim.field(mention.options[0])
         return field is not None and claim.is_unique(field.name) and field.kind == "text"
-    return mention.kind == "table" or mention.has("rows") or (mention.has("people") and _is_roster(claim))
+    return mention.kind == "table" or mention.has("rows") or (mention.has("people") and claim.is_of_people)
 
 
 def _is_a_quantity(claim: Claim, name: str) -> bool:
