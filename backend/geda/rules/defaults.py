@@ -22,10 +22,21 @@ from geda_functions.rows import Rows
 
 # The ends of notes on what was assumed.
 TAKEN, AVERAGED = "as the figure meant.", "is averaged where there are several rows."
-_PERSONS = {"employee", "seller", "manager", "customer", "supplier", "like tenant", "like student", "like guest"}
+_PERSONS = {
+    "employee",
+    "seller",
+    "manager",
+    "customer",
+    "supplier",
+    "like tenant",
+    "like student",
+    "like guest",
+}
 _KINDS = listed("type, class, category, group, segment, tier, country, region, city")
 _FULL_NAME = re.compile(r"[A-Z][^\W\d_A-Z]+ [A-Z][^\d\s]+")
-_PER_UNIT = frozenset(listed("unit, per, each, rate, ratio, average, avg, percent, pct, %, hourly, list, rrp"))
+_PER_UNIT = frozenset(
+    listed("unit, per, each, rate, ratio, average, avg, percent, pct, %, hourly, list, rrp")
+)
 
 
 class NoFigure(Ambiguous):
@@ -265,7 +276,12 @@ def _period_of(day: pd.Timestamp, grain: str) -> str:
 def is_unit_price(entry: Entry, name: str) -> bool:
     """By its header, by standing in a price list, or by having few values. Else it may be a whole row's price."""
     field = entry.dataset.fields[name]
-    if field.link or "/" in name or not _PER_UNIT.isdisjoint(name_words(name)) or name not in entry.stack.columns:
+    if (
+        field.link
+        or "/" in name
+        or not _PER_UNIT.isdisjoint(name_words(name))
+        or name not in entry.stack.columns
+    ):
         return True
     prices = entry.stack.sample(name).dropna()
     return len(prices) < 20 or prices.nunique() <= len(prices) / 3
@@ -274,7 +290,11 @@ def is_unit_price(entry: Entry, name: str) -> bool:
 def amounts(entry: Entry) -> list[str]:
     """The columns of money that may say what a row is worth."""
     fields = entry.stack.fields
-    prices = [n for n in number_fields(entry) if fields[n].currency and not fields[n].additive and not is_unit_price(entry, n)]
+    prices = [
+        n
+        for n in number_fields(entry)
+        if fields[n].currency and not fields[n].additive and not is_unit_price(entry, n)
+    ]
     return [*money_columns(entry.stack), *prices]
 
 
@@ -288,4 +308,8 @@ def parties(entry: Entry) -> list[str]:
         return len(names) > 8 and sum(bool(_FULL_NAME.fullmatch(own)) for own in names) > 0.8 * len(names)
 
     doers, fields = person_columns(entry), entry.dataset.fields
-    return [name for name, field in fields.items() if field.kind == "text" and not field.identifier and is_party(name)]
+    return [
+        name
+        for name, field in fields.items()
+        if field.kind == "text" and not field.identifier and is_party(name)
+    ]

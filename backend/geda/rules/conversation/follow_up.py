@@ -8,7 +8,20 @@ from geda.rules.request import Request
 
 Relation = Literal["new", "follows", "either"]
 _OPENERS = ("and", "but", "or", "no", "also", "plus", "ok", "okay", "so", "now", "then", ",")
-_PREPOSITIONS = ("on", "in", "for", "at", "from", "with", "by", "per", "during", "since", "excluding", "without")
+_PREPOSITIONS = (
+    "on",
+    "in",
+    "for",
+    "at",
+    "from",
+    "with",
+    "by",
+    "per",
+    "during",
+    "since",
+    "excluding",
+    "without",
+)
 _PRONOUNS = ("that", "there", "their", "its", "this", "they", "it")
 _ASKING = ("which", "who", "when", "where", "much", "count", "yes_no")
 
@@ -32,7 +45,11 @@ def relation(reading: Reading, new: Request | None, last: Request) -> Relation:
         return "new" if own else "follows" if counted_again else "either"  # "how many were settled?"
     if reading.mentions[0].word in _PREPOSITIONS and not (new.subjects or any(f.stat for f in new.figures)):
         return "follows"  # "on tickets opened in May"
-    if new.rows and (new.filters or new.thresholds) and not (new.figures or new.has("list", "superlative", "column")):
+    if (
+        new.rows
+        and (new.filters or new.thresholds)
+        and not (new.figures or new.has("list", "superlative", "column"))
+    ):
         return "either" if not (opened or new.has("only")) else "follows"
     if opened or new.has("only") or (not new.chart and _extends(reading, new, last)):
         return (
@@ -40,7 +57,13 @@ def relation(reading: Reading, new: Request | None, last: Request) -> Relation:
             if reading.mentions[0].word in ("now", "ok", "okay", "so") and named and new.groups
             else "follows"
         )
-    return "new" if named else "follows"
+    return (
+        "follows"
+        if not named
+        else "either"
+        if new.has("splitting") and not new.has("column", "sheet")
+        else "new"
+    )
 
 
 def is_whole(reading: Reading) -> bool:

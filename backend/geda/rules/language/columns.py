@@ -228,7 +228,12 @@ def _scored(
         quality = min(quality, HINT)  # pounds are not Price/lb
     everyday = all(words.everyday[at] or words.plain[at] for at in used)
     optional = quality <= HINT or (not exact and everyday and not (whole and len(used) > 1 and quality > 0.9))
-    optional = optional and not (min(found.values()) == 1 and quality > HINT and typed[0].endswith("ed"))
+    optional = optional and not (
+        min(found.values()) == 1
+        and quality > HINT
+        and typed[0].endswith("ed")
+        and typed[0] == spelling.words[0]
+    )
     score = round(quality * _coverage(content, missing, found) - penalty, 3)
     likeness = min(quality, *found.values()) if quality <= HINT else min(found.values())
     option = Option(name, score, likeness=likeness, unsaid=tuple(missing), headless=content[-1] not in found)

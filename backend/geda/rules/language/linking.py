@@ -135,5 +135,7 @@ def _is_cut(mention: Mention, start: int, end: int) -> bool:
 
 def _hides_a_value(mention: Mention, values: list[Mention]) -> bool:
     """ "Family room" is a value and its column, and no other name for Room Type."""
-    longer = [m for m in values if mention.start <= m.start and m.end <= mention.end and m.text != mention.text]
+    longer = [
+        m for m in values if mention.start <= m.start and m.end <= mention.end and m.text != mention.text
+    ]
     return mention.kind == "column" and bool(longer) and mention.options[0].likeness <= 0.8

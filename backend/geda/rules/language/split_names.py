@@ -14,14 +14,17 @@ def joined_up(prompt: Prompt, entry: Entry, chosen: list[Mention], matches: list
     """Of the columns that tie for a mention, keep those with most of their name elsewhere in the prompt."""
     for mention in [m for m in chosen if m.kind == "column"]:
         tied = [option for option in mention.options if option.score >= mention.options[0].score - 0.16]
-        if mention not in chosen or not (mention.loose or len(tied) > 1):
+        figure = getattr(entry.dataset.fields.get(tied[0].field), "kind", "") == "number"
+        if mention not in chosen or not ((mention.loose and figure) or len(tied) > 1):
             continue
         parts: dict[str, list[Mention]] = defaultdict(list)
         for option in tied:
             parts[option.field] += _other_parts(prompt, entry, mention, option.field, chosen, matches)
         most = max(map(len, parts.values()))
         best = [option for option in tied if most and len(parts[option.field]) == most]
-        if best and (len(best) < len(tied) or any(m.kind == "column" or m.has("sheet") for m in parts[best[0].field])):
+        if best and (
+            len(best) < len(tied) or any(m.kind == "column" or m.has("sheet") for m in parts[best[0].field])
+        ):
             absorbed = {m for option in best for m in parts[option.field]}
             if len(absorbed) > most:
                 changes = _shared_out(mention, best, parts, absorbed)

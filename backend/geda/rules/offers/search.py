@@ -36,7 +36,9 @@ def cost(candidate: Candidate) -> float:
     ]
     named = {m.start for m in candidate.reading.mentions if m.kind == "column" and not m.loose}
     modifiers = sum(m.end in named and not m.has("weighty") for m in candidate.left_out)  # "aircraft type"
-    return candidate.strayed - 0.25 * modifiers + sum(map(_weight, doubts)) + _FAILED * (candidate.plan is None)
+    return (
+        candidate.strayed - 0.25 * modifiers + sum(map(_weight, doubts)) + _FAILED * (candidate.plan is None)
+    )
 
 
 def _weight(doubt: Doubt) -> float:

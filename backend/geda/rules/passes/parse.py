@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
+from geda.rules.language.likeness import HINT
 from geda.rules.language.meanings import option_name
 from geda.rules.language.mentions import Mention, Option, Reading
 from geda.rules.request import Request
@@ -109,8 +110,13 @@ class Parse:
         if not options:
             raise Unanswerable(f"'{mention.text}' is not the kind of column that this needs.")
         if prefer:
-            alike = [o for o in options if o.score > options[0].score - 0.2 and o.likeness >= options[0].likeness]
-            options = list(filter(prefer, alike)) or options
+            named = (
+                options[0].likeness > HINT and not options[0].unsaid
+            )  # "spent" is Spend before it is Revenue
+            near = [
+                o for o in options if o.score > options[0].score - 0.2 and (o.likeness > HINT or not named)
+            ]
+            options = list(filter(prefer, near)) or options
         tied = [option for option in options if option.score > options[0].score - _TIE]
         tied = [option for option in tied if option.field in self.entry.stack.fields] or tied
         if len(tied) > 1:

@@ -65,7 +65,11 @@ def _names_its_code(parse: Parse, mention: Mention) -> bool:
     best = mention.options[0] if mention.options else None
     exact = best is not None and best.score == 1 and best.field != parse.dataset.label
     lead = parse.before(mention, also=lambda m: m.kind == "number")
-    return exact and (lead.word == "which" or (lead.has("high", "low") and mention.plural)) and parse.is_unique(mention.options[0].field)
+    return (
+        exact
+        and (lead.word == "which" or (lead.has("high", "low") and mention.plural))
+        and parse.is_unique(mention.options[0].field)
+    )
 
 
 def _is_in_a_single(parse: Parse, mention: Mention) -> bool:

@@ -12,7 +12,15 @@ from geda.rules.proof.sums import senseless_sums
 from geda.rules.proof.warrants import unwarranted
 from geda.rules.proof.words import words_without_role
 
-_CHECKS = (other_sentences, words_without_role, unsure_links, unwarranted, wrong_shapes, changed_formulas, senseless_sums)
+_CHECKS = (
+    other_sentences,
+    words_without_role,
+    unsure_links,
+    unwarranted,
+    wrong_shapes,
+    changed_formulas,
+    senseless_sums,
+)
 
 
 def doubts(claim: Claim) -> list[Doubt]:

@@ -91,7 +91,11 @@ class Claim:
 
     @cached_property
     def formulas(self) -> list[str]:
-        ratios = [f"{expressions.bracketed(m.of or '')} / {expressions.bracketed(m.per)}" for m in self.measures if m.per]
+        ratios = [
+            f"{expressions.bracketed(m.of or '')} / {expressions.bracketed(m.per)}"
+            for m in self.measures
+            if m.per
+        ]
         return [text for text in self.parts(str) if "[" in text] + ratios
 
     @cached_property

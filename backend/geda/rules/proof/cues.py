@@ -9,6 +9,7 @@ from geda.rules.proof.claim import Claim
 
 _Role = Callable[[Claim, Mention], object]
 _PAUSES = ("", ",", ".", "!", "?", ":", "-")
+_LIGHT = ("need", "put", "bring", "make")
 _LEADING = ("i", "we", "you", "to", "please", "and", "then", "now", "also", "just", "me", "us")
 
 
@@ -30,7 +31,9 @@ def _is_in_a_name(claim: Claim, mention: Mention) -> bool:
 
 
 def _averages(claim: Claim, mention: Mention) -> object:
-    ratios = any(m.per or m.stat in ("mean", "median") or m.show_as == "moving average" for m in claim.measures)
+    ratios = any(
+        m.per or m.stat in ("mean", "median") or m.show_as == "moving average" for m in claim.measures
+    )
     return ratios or claim.formulas or _is_in_a_name(claim, mention) or claim.argument("kind") == "scatter"
 
 
@@ -51,27 +54,51 @@ def _lists(claim: Claim, mention: Mention) -> bool:
 
 def _adds(claim: Claim, mention: Mention) -> object:
     drawn = claim.is_a("plot") and mention.word not in ("new", "extra", "additional", "own")
-    return claim.edits or drawn or (_opens_an_order(claim, mention) and mention.word != "new") or mention.word == "need"
+    return (
+        claim.edits
+        or drawn
+        or (_opens_an_order(claim, mention) and mention.word != "new")
+        or mention.word in _LIGHT
+    )
 
 
 def _is_courtesy(claim: Claim, mention: Mention) -> bool:
-    return claim.before(mention).word in (*_PAUSES, "you", "please") or claim.after(mention).word in _PAUSES[1:]
+    return (
+        claim.before(mention).word in (*_PAUSES, "you", "please") or claim.after(mention).word in _PAUSES[1:]
+    )
 
 
 def _has_people(claim: Claim, mention: Mention) -> object:
     named = set(phrase(mention.text)) <= claim.entry.index.name_words
-    counted = any(measure.stat == "distinct" or measure.of for measure in claim.measures) and claim.says("count")
+    counted = any(measure.stat == "distinct" or measure.of for measure in claim.measures) and claim.says(
+        "count"
+    )
     grouped = claim.shown or claim.groups
     return named or counted or grouped or claim.is_of_people or claim.says("count", "share", "percent")
 
 
 def _goes_by_time(claim: Claim, mention: Mention) -> object:
-    timed = any(group.step or claim.fields[group.column].kind != "text" for group in claim.groups if group.column in claim.fields)
+    timed = any(
+        group.step or claim.fields[group.column].kind != "text"
+        for group in claim.groups
+        if group.column in claim.fields
+    )
     own = claim.formulas or _is_in_a_name(claim, mention) or claim.of_one_row
-    stated = any(item.op in ("during", "<", ">", "<=", ">=") for item in claim.filters) and not claim.before(mention).has("by")
-    shown = any(claim.fields[name].kind not in ("text", "number") for name in claim.shown if name in claim.fields)
+    stated = any(item.op in ("during", "<", ">", "<=", ">=") for item in claim.filters) and not claim.before(
+        mention
+    ).has("by")
+    shown = any(
+        claim.fields[name].kind not in ("text", "number") for name in claim.shown if name in claim.fields
+    )
     yearly = mention.has("year", "whole_year") and (_is_one_year(claim) or defaults.is_roster(claim.entry))
-    return timed or own or stated or shown or yearly or mention.word in claim.entry.index.title_words | claim.entry.index.name_words
+    return (
+        timed
+        or own
+        or stated
+        or shown
+        or yearly
+        or mention.word in claim.entry.index.title_words | claim.entry.index.name_words
+    )
 
 
 def _is_one_year(claim: Claim) -> bool:
@@ -106,7 +133,9 @@ _ROLES: dict[str, _Role] = {
     **dict.fromkeys(("thanks", "greeting", "help", "goodbye"), _is_courtesy),
     **dict.fromkeys(("day", "year", "whole_year", "fiscal_year"), _goes_by_time),
     **dict.fromkeys(("compare", "versus"), _compares),
-    **dict.fromkeys(("chart", "bar", "line", "pie", "horizontal", "bins"), lambda claim, _: claim.is_a("plot")),
+    **dict.fromkeys(
+        ("chart", "bar", "line", "pie", "horizontal", "bins"), lambda claim, _: claim.is_a("plot")
+    ),
     "mean": _averages,
     "list": _lists,
     "add": _adds,
@@ -114,7 +143,11 @@ _ROLES: dict[str, _Role] = {
     "only": _narrows,
     "flag": lambda claim, m: claim.edits or claim.after(m, "as").kind == "value",
     "filled": lambda claim, _: any(item.op == "blank" for item in claim.filters),
-    "used_up": lambda claim, m: m.word.startswith("use") or claim.is_a("compare") or claim.after(m).kind == "number",
-    "amount": lambda claim, m: claim.figures or claim.formulas or m.word in ("values", "numbers", "figure", "figures"),
+    "used_up": lambda claim, m: (
+        m.word.startswith("use") or claim.is_a("compare") or claim.after(m).kind == "number"
+    ),
+    "amount": lambda claim, m: (
+        claim.figures or claim.formulas or m.word in ("values", "numbers", "figure", "figures")
+    ),
     "running": lambda claim, m: m.word != "running" or not claim.is_a_verb(m),
 }

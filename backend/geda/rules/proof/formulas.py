@@ -40,5 +40,7 @@ def _signs_in_words(claim: Claim) -> Counter[str]:
 def _signs_after_equals(claim: Claim) -> Counter[str]:
     """From the text itself, in case a name was read across one."""
     names = [m.text for m in claim.mentions if m.kind in ("value", "text", "period")]
-    names += [m.options[0].field for m in claim.mentions if m.kind == "column" and "[" not in m.options[0].field]
+    names += [
+        m.options[0].field for m in claim.mentions if m.kind == "column" and "[" not in m.options[0].field
+    ]
     return Counter(_TYPED_SIGN.findall(claim.reading.prompt.partition("=")[2])) - Counter("".join(names))

@@ -43,7 +43,14 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         return not (mention.has("unclear") or common or derived or (part and option.score <= 0.53))
     field = claim.field(option)
     if mention.kind == "table":  # it names the rows, or a figure that has its very word
-        return field is None or field.kind != "number" or field.identifier or (option.likeness > _SYNONYM and not field.link) or _is_named_elsewhere(claim, mention, option) or is_the_only_figure(claim, field)
+        return (
+            field is None
+            or field.kind != "number"
+            or field.identifier
+            or (option.likeness > _SYNONYM and not field.link)
+            or _is_named_elsewhere(claim, mention, option)
+            or is_the_only_figure(claim, field)
+        )
     if field is None and option.label and " * " in option.field:  # revenue, as a quantity times a price
         names = claim.names_in(option.field)
         return all(claim.fields[name].additive or defaults.is_unit_price(claim.entry, name) for name in names)
@@ -55,9 +62,20 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         return True
     if any(_rivals(claim, field, option, other) for other in mention.options if other is not option):
         return False
+    money = money_columns(claim.entry.stack)
+    if (
+        claim.says("much")
+        and option.field not in money
+        and any(other.field in money for other in mention.options)
+    ):
+        return False
     if mention.kind == "cue":
         return True  # "cheapest", with one column of prices
-    if option.likeness in (HINT, _SYNONYM) and field.kind == "number" and (field.link or (field.currency and is_money_elsewhere(claim))):
+    if (
+        option.likeness in (HINT, _SYNONYM)
+        and field.kind == "number"
+        and (field.link or (field.currency and is_money_elsewhere(claim)))
+    ):
         return False
     things = mention.plural and option.headless and field.currency and not field.additive  # no Ticket Price
     return not things and _is_close(claim, field, option)

@@ -47,7 +47,12 @@ def _figures(claim: Claim) -> Iterator[str]:
     joined = claim.has_word("and", ",", "with", "&", ":") or claim.says("versus", "also")
     if claim.is_a("aggregate") and not (joined or claim.argument("limit")):
         yield "The question may ask for one figure."
-    elif claim.says("mean") and {"mean", "sum"} <= set(stats) and not claim.says("sum") and not claim.is_a("plot"):
+    elif (
+        claim.says("mean")
+        and {"mean", "sum"} <= set(stats)
+        and not claim.says("sum")
+        and not claim.is_a("plot")
+    ):
         yield "It is unclear which figures are averaged."
 
 
@@ -56,7 +61,9 @@ def _changes(claim: Claim) -> Iterator[str]:
     if claim.formulas or claim.is_a("plot"):
         return
     stepped = shown & {"growth", "change"}
-    over_time = (claim.says("over_time") or any(group.step for group in claim.groups)) and "share" not in shown
+    over_time = (
+        claim.says("over_time") or any(group.step for group in claim.groups)
+    ) and "share" not in shown
     if claim.says(*_CHANGES) and not (outcome in ("growth", "difference") or stepped or over_time):
         yield "The question asks for a change."
     relative = outcome in ("growth", "ratio") or shown & {"growth", "share"}
@@ -79,7 +86,9 @@ def _shares(claim: Claim) -> Iterator[str]:
     end = next((m.start for m in claim.mentions if m.start > cue.start and m.word in _VERBS), 10**6)
     opening = claim.mentions[0].word in ("of", "for", "in", "among", "out of")
     named = claim.after(cue).word == "of"
-    whole = {name for m, name in values.items() if (opening if m.start < cue.start else named and m.start < end)}
+    whole = {
+        name for m, name in values.items() if (opening if m.start < cue.start else named and m.start < end)
+    }
     several = len(set(values.values())) > 1 or len(share.where) > 1
     if several and (not whole or whole & {item.column for item in share.where}):
         yield "It is unclear which conditions make the part and which the whole."
@@ -87,18 +96,28 @@ def _shares(claim: Claim) -> Iterator[str]:
 
 def _names(claim: Claim) -> Iterator[str]:
     """Which, who and when are not answered by an amount, and what is asked for by name is shown."""
-    given = [name for name in (*claim.shown, *(group.column for group in claim.groups)) if name in claim.fields]
+    given = [
+        name for name in (*claim.shown, *(group.column for group in claim.groups)) if name in claim.fields
+    ]
     kinds = {claim.fields[name].kind for name in given}
     for noun in filter(lambda m: _is_asked_for(claim, m), claim.mentions):
         if given and noun.options[0].field not in given and claim.functions[-1] != "verify":
             yield f"That would not show the {noun.text}."
     asking = next((m for m in claim.mentions[:3] if m.word in ("which", "who", "when", "whose")), None)
-    if asking is None or claim.functions[-1] not in ("aggregate", "look_up") or claim.before(asking).kind == "table":
+    if (
+        asking is None
+        or claim.functions[-1] not in ("aggregate", "look_up")
+        or claim.before(asking).kind == "table"
+    ):
         return
     noun = claim.after(asking)
     if asking.word == "when":
-        named = any(m.kind == "column" and not m.loose and m.options[0].field in given for m in claim.mentions)
-        answered = named or kinds - {"text", "number"} or {m.of for m in claim.measures} - {None, *claim.figures}
+        named = any(
+            m.kind == "column" and not m.loose and m.options[0].field in given for m in claim.mentions
+        )
+        answered = (
+            named or kinds - {"text", "number"} or {m.of for m in claim.measures} - {None, *claim.figures}
+        )
     elif asking.word == "which":
         whole_rows = noun.kind == "table" and claim.functions == ["look_up"]
         own = noun.word in ("is", "was", "of", "number of") or any(o.field in given for o in noun.options)
@@ -115,7 +134,11 @@ def _is_asked_for(claim: Claim, noun: Mention) -> bool:
     if field is None or field.kind != "text" or noun.options[0].score < 1:
         return False
     lead = claim.before(noun)
-    ranked = lead.has(*_EXTREMES) and not lead.has("most", "least") and (noun.plural or lead.start > 0 and claim.before(lead).kind == "number")
+    ranked = (
+        lead.has(*_EXTREMES)
+        and not lead.has("most", "least")
+        and (noun.plural or lead.start > 0 and claim.before(lead).kind == "number")
+    )
     return lead.word == "which" or ranked or (lead.kind == "number" and claim.before(lead).has(*_EXTREMES))
 
 
@@ -125,7 +148,11 @@ def _rankings(claim: Claim) -> Iterator[str]:
     if claim.functions == ["aggregate"]:
         if claim.says("common", "rare") and not claim.argument("limit", "sort"):
             yield "The question asks which occurs most."
-        if limit and claim.has_word("in one", "single") and len(claim.groups) > claim.says("which", "who", "by"):
+        if (
+            limit
+            and claim.has_word("in one", "single")
+            and len(claim.groups) > claim.says("which", "who", "by")
+        ):
             yield "I could not tell what is ranked."
     if claim.functions != ["look_up"] or not limit:
         return
@@ -134,7 +161,11 @@ def _rankings(claim: Claim) -> Iterator[str]:
     things = claim.after(number, "highest", "lowest", "largest", "smallest", "biggest") if number else None
     if claim.shown == [by] and things and things.plural and (things.loose or things.kind != "column"):
         yield f"I could not tell which column names the {things.text}."
-    if claim.says("earliest", "latest") and claim.mentions[0].word == "what" and claim.after(claim.mentions[0]).word == "did":
+    if (
+        claim.says("earliest", "latest")
+        and claim.mentions[0].word == "what"
+        and claim.after(claim.mentions[0]).word == "did"
+    ):
         yield "That may ask for a total on that date."
 
 
@@ -143,17 +174,30 @@ def _breakdowns(claim: Claim) -> Iterator[str]:
     own = [group for group in groups if not (claim.earlier and group in claim.earlier.groups)]
     if claim.is_a("plot"):
         pointing = any(claim.before(cue).word in ("on", "in", "this", "from") for cue in claim.cued("chart"))
-        yield from ["That may not ask for a chart."] * (pointing and claim.mentions[0].has("which", "who", "count"))
+        yield from ["That may not ask for a chart."] * (
+            pointing and claim.mentions[0].has("which", "who", "count")
+        )
         return
-    listed_ = bool(own) and any(item.column == own[0].column and len(item.values) > 1 for item in claim.filters)
+    listed_ = bool(own) and any(
+        item.column == own[0].column and len(item.values) > 1 for item in claim.filters
+    )
     sifted = claim.argument("having", "keep") or len(claim.functions) > 1
     one_figure = claim.mentions[0].has("count", "much") and claim.mentions[0].word.startswith("how")
-    asked = claim.says("by", "breakdown", *_STEPS, "high", "low") if one_figure else claim.says(*_SPLITTING, *_STEPS, *_TABULAR, *_CHANGES)
+    asked = (
+        claim.says("by", "breakdown", *_STEPS, "high", "low")
+        if one_figure
+        else claim.says(*_SPLITTING, *_STEPS, *_TABULAR, *_CHANGES)
+    )
     if groups and claim.has_word(*_TOGETHER) and not (claim.says(*_SPLITTING) or sifted):
         yield "The question asks for one figure."
     elif own and not (asked or sifted or listed_ or claim.earlier):
         yield f"The question may not ask for a breakdown by {own[0].column}."
-    elif own and one_figure and any(m.show_as in ("growth", "change") for m in claim.measures) and not claim.says("by"):
+    elif (
+        own
+        and one_figure
+        and any(m.show_as in ("growth", "change") for m in claim.measures)
+        and not claim.says("by")
+    ):
         yield "The question asks for one figure."
 
 

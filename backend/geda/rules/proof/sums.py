@@ -28,15 +28,23 @@ def senseless_sums(claim: Claim) -> Iterator[Doubt]:
         if claim.earlier and any(
             (m.of, m.stat) == (measure.of, measure.stat) for m in claim.earlier.measures
         ):
-            if not field.additive:
+            if not field.additive or measure.stat != "sum":
                 continue
-        if measure.stat == "sum" and (not field.additive or (field.currency and "/" in field.name)) and not _is_a_charge(claim, field):
+        if (
+            measure.stat == "sum"
+            and (not field.additive or (field.currency and "/" in field.name))
+            and not _is_a_charge(claim, field)
+        ):
             yield Doubt("sum", f"A sum of {field.name} may mean nothing.", column=field.name)
         elif measure.stat == "mean" and not claim.says("mean") and _has_no_plain_mean(claim, field):
             yield Doubt(
                 "sum", f"The average of {field.name} may not be the overall figure.", column=field.name
             )
-        elif measure.stat == "sum" and not claim.says("sum", "count", "much") and not _surely_adds_up(claim, field):
+        elif (
+            measure.stat == "sum"
+            and not claim.says("sum", "count", "much")
+            and not _surely_adds_up(claim, field)
+        ):
             yield Doubt("sum", f"{field.name} may be meant as a total or as an average.", column=field.name)
         elif measure.stat == "sum" and (lines := _mixed_lines(claim, measure)):
             yield Doubt("sum", f"That would add income to costs; {lines} has both.", column=lines)
@@ -44,8 +52,15 @@ def senseless_sums(claim: Claim) -> Iterator[Doubt]:
 
 def _is_a_charge(claim: Claim, field: Field) -> bool:
     """A price that each row paid once, whose total is asked for."""
-    units = any(defaults.meanings(claim.entry, name) & {"quantity", "stock"} for name in defaults.number_fields(claim.entry))
-    named = field.percent or not {"unit", "per", "rate", "ratio", "average", "%"}.isdisjoint(name_words(field.name)) or "/" in field.name
+    units = any(
+        defaults.meanings(claim.entry, name) & {"quantity", "stock"}
+        for name in defaults.number_fields(claim.entry)
+    )
+    named = (
+        field.percent
+        or not {"unit", "per", "rate", "ratio", "average", "%"}.isdisjoint(name_words(field.name))
+        or "/" in field.name
+    )
     return claim.says("sum") and not named and not (units and defaults.is_unit_price(claim.entry, field.name))
 
 
@@ -53,7 +68,9 @@ def _has_no_plain_mean(claim: Claim, field: Field) -> bool:
     rate = field.percent or not {"rate", "ratio", "margin", "%"}.isdisjoint(name_words(field.name))
     charge = field.currency and not defaults.is_unit_price(claim.entry, field.name)
     parts = claim.argument("stacked") or claim.argument("kind") == "pie"
-    return bool(claim.says("sum", "much", "count") or parts or ((rate or charge) and not _has_one_row_each(claim)))
+    return bool(
+        claim.says("sum", "much", "count") or parts or ((rate or charge) and not _has_one_row_each(claim))
+    )
 
 
 def _has_one_row_each(claim: Claim) -> bool:
@@ -95,8 +112,23 @@ def _surely_adds_up(claim: Claim, field: Field) -> bool:
     """Money, a plural such as Tickets, or a quantity. Of a Yield or a Delay, the average may be meant."""
     header = concepts.without_unit(field.name)
     plural = any(word != stem(word) for word in WORD.findall(header.casefold()))
-    known = defaults.meanings(claim.entry, field.name) & {"quantity", "stock", "weight", "distance", "hours", *concepts.MONEY}
+    known = defaults.meanings(claim.entry, field.name) & {
+        "quantity",
+        "stock",
+        "weight",
+        "distance",
+        "hours",
+        *concepts.MONEY,
+    }
     inherited = claim.earlier is not None and field.name in claim.earlier.columns
     counted = not {"count", "number", "total", "no"}.isdisjoint(name_words(header))
     ranked = claim.says("high", "low") and not claim.says("most", "least")
-    return bool(field.currency or plural or known or counted or inherited or not ranked or defaults.is_unpivoted(claim.entry))
+    return bool(
+        field.currency
+        or plural
+        or known
+        or counted
+        or inherited
+        or not ranked
+        or defaults.is_unpivoted(claim.entry)
+    )

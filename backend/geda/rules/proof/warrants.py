@@ -19,7 +19,9 @@ _ON_THE_WHOLE_TABLE = (
     "clean_copy",
     "find_unmatched",
 )
-_EXTRAS = frozenset(listed("tax, vat, gst, discount, tip, postage, shipping, freight, processing, commission, surcharge"))
+_EXTRAS = frozenset(
+    listed("tax, vat, gst, discount, tip, postage, shipping, freight, processing, commission, surcharge")
+)
 _PLACES = {"like destination", "location", "store", "region", "country"}
 
 
@@ -73,7 +75,11 @@ def _goes_without_saying(claim: Claim, field: Field) -> bool:
         return _is_the_date_meant(claim, field)
     if field.exclusive or field.name in claim.entry.stack.facts:
         return True
-    if claim.says("who", "where") and claim.mentions[0].kind != "table" and not (field.name == dataset.label and claim.is_of_people):
+    if (
+        claim.says("who", "where")
+        and claim.mentions[0].kind != "table"
+        and not (field.name == dataset.label and claim.is_of_people)
+    ):
         return _is_the_only_party(claim, field)
     if claim.says("count") and claim.says("people"):
         return _is_the_only_party(claim, field)
@@ -97,7 +103,9 @@ def _is_the_figure_meant(claim: Claim, field: Field) -> bool:
     if sized and sized[0].percent and field.percent:
         return True
     if claim.says("count") and not field.currency and any(m.kind == "value" for m in claim.mentions):
-        if [field.name] == [name for name in defaults.number_fields(claim.entry) if _is_a_quantity(claim, name)]:
+        if [field.name] == [
+            name for name in defaults.number_fields(claim.entry) if _is_a_quantity(claim, name)
+        ]:
             return True  # "how many chairs"
     sure = is_the_only_figure(claim, field) and not is_money_elsewhere(claim) and not _may_count(claim)
     return sure or _has_the_unit(claim, field)
@@ -129,15 +137,17 @@ def _is_the_date_meant(claim: Claim, field: Field) -> bool:
     return field.name == dataset.time and not pointed
 
 
-
-
 def _is_the_only_party(claim: Claim, field: Field) -> bool:
     """That can say who, or else where; or the one that the verb names, as "approved" does the Approver."""
     entry = claim.entry
     verbs = {root(word) for m in claim.mentions if m.word.endswith("ed") for word in phrase(m.text)}
     if verbs & set(map(root, name_words(field.name))):
         return True
-    places = [name for name, own in claim.fields.items() if own.kind == "text" and defaults.meanings(entry, name) & _PLACES]
+    places = [
+        name
+        for name, own in claim.fields.items()
+        if own.kind == "text" and defaults.meanings(entry, name) & _PLACES
+    ]
     names = places if claim.says("where") and not claim.says("who") else defaults.parties(entry)
     fixed = {item.column for item in claim.filters if item.op == "=" and len(item.values) == 1}
     names = [name for name in names if name not in fixed]
@@ -209,8 +219,22 @@ def is_money_elsewhere(claim: Claim) -> bool:
 
 def _may_count(claim: Claim) -> bool:
     """ "Signups by month" names things, and nothing says that their amounts are meant."""
-    sized = claim.says("much", "sum", "amount", "mean", "median", "std", "high", "low", "percentile", "histogram")
-    sized = sized or any(m.kind in ("number", "currency") for m in claim.mentions) or defaults.is_unpivoted(claim.entry)
+    sized = claim.says(
+        "much", "sum", "amount", "mean", "median", "std", "high", "low", "percentile", "histogram"
+    )
+    sized = (
+        sized
+        or any(m.kind in ("number", "currency") for m in claim.mentions)
+        or defaults.is_unpivoted(claim.entry)
+    )
     things = [m for m in claim.mentions if m.plural and m.kind in ("table", "column") and not claim.used(m)]
-    things += [m for m in claim.mentions if m.plural and m.loose and (o := claim.used(m)) and o.field in claim.fields and claim.fields[o.field].kind == "date"]
+    things += [
+        m
+        for m in claim.mentions
+        if m.plural
+        and m.loose
+        and (o := claim.used(m))
+        and o.field in claim.fields
+        and claim.fields[o.field].kind == "date"
+    ]
     return not sized and any(concepts.HEADER_WORDS["money_rows"].isdisjoint(phrase(m.text)) for m in things)

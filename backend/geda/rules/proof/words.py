@@ -66,7 +66,9 @@ def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
         stocks = any(defaults.meanings(claim.entry, name) & concepts.SNAPSHOTS for name in claim.figures)
         return stocks or bool(claim.filters or claim.formulas or claim.argument("keep", "other_key"))
     if mention.word in ("other", "others", "another"):
-        return any(item.negate for item in claim.filters) or claim.is_a("add_column", "reconcile", "add_sheet")
+        return any(item.negate for item in claim.filters) or claim.is_a(
+            "add_column", "reconcile", "add_sheet"
+        )
     return True
 
 
@@ -104,7 +106,9 @@ def _retells(claim: Claim, mention: Mention) -> bool:
 
 def _joins_a_look_up(claim: Claim, mention: Mention) -> bool:
     """In "what flag does the Petrel sail under", row and column are named, and the verb only joins them."""
-    named = any(m.kind == "column" and not m.loose and m.options[0].field in claim.shown for m in claim.mentions)
+    named = any(
+        m.kind == "column" and not m.loose and m.options[0].field in claim.shown for m in claim.mentions
+    )
     return named and claim.of_one_row and claim.before(mention).kind == "value" and claim.is_a_verb(mention)
 
 
@@ -116,16 +120,23 @@ def _column_has_role(claim: Claim, mention: Mention) -> bool:
         return False
     if mention.cues - {"opposite"} and (mention.loose or mention.has("sum", "day", "week", "month", "year")):
         return cue_has_role(claim, mention)
-    if field is None or (field.kind == "number" and not field.identifier and best.likeness >= _LITERAL):
+    counts = (
+        mention.loose and claim.is_a_verb(mention) and claim.says("distinct")
+    )  # "different products sold"
+    if not counts and (
+        field is None or (field.kind == "number" and not field.identifier and best.likeness >= _LITERAL)
+    ):
         return claim.after(mention).word in ("data", "file", "sheet", "table", "workbook", "tab")
-    if mention.loose and _retells(claim, mention):
+    if field is None or counts or (mention.loose and _retells(claim, mention)):
         return True
     dates = [own for option in mention.options if (own := claim.field(option)) and own.kind == "date"]
     if dates and claim.is_a_verb(mention) and (field.kind == "date" or mention.optional):
         return not dates[0].link and not dates[0].load().iloc[:5000].hasnans  # all were "ordered" on some day
     if claim.before(mention).word in ("all", "any") and field.kind == "text" and not claim.says("count"):
         return True  # "all stores"
-    return not claim.entry.index.name_words.isdisjoint(phrase(mention.text)) or _names_whose_rows(claim, mention)
+    return not claim.entry.index.name_words.isdisjoint(phrase(mention.text)) or _names_whose_rows(
+        claim, mention
+    )
 
 
 def _names_whose_rows(claim: Claim, mention: Mention) -> bool:
@@ -152,7 +163,11 @@ def _may_be_a_value(claim: Claim, mention: Mention) -> bool:
     ]
     if option is None and claim.is_a_verb(mention) and (mention.rank or mention.optional):
         stem = root(words[0])
-        found += [hits for one, hits in values.items() if len(one) == 1 and one[0][0] == stem[0] and root(one[0]) == stem]
+        found += [
+            hits
+            for one, hits in values.items()
+            if len(one) == 1 and one[0][0] == stem[0] and root(one[0]) == stem
+        ]
     return any(name not in claim.columns and not _is_a_total(value) for hits in found for name, value in hits)
 
 
