@@ -23,7 +23,7 @@ Role = Literal["input", "result", "any"]
 
 EXACT, RESPELLED, SHORTENED, SYNONYM, LOOSE = 5, 4, 3, 2, 1  # how well a phrase fits a label
 
-_GRAMMAR = frozenset(phrase("the a an of for in on our my to and at s"))
+_GRAMMAR = frozenset(phrase("the a an of for in on our my to and at s per"))
 # A label means the same with or without these.
 _IDLE = frozenset(phrase("rate amount value level assumption figure input assumed % percent percentage"))
 _AFTERWORDS = frozenset(phrase("paid due payable charged received required needed earned sold"))
@@ -270,7 +270,7 @@ class Finder:
         """What to call these cells in a plan: their label if that leads back to them, else their address."""
         model, key = self.model, item.cells[spots[0]] if len(spots) == 1 < len(item.cells) else ""
         text = (
-            f"{item.label} {key}".strip()
+            f"total {item.label}"
             if key.casefold() == "total"
             else f"{item.label} in {key}"
             if key

@@ -87,7 +87,7 @@ def joined(label: str, key: str) -> str:
     if not (label and key):
         return label or key
     if key.casefold() == "total":
-        return f"{label}, total"
+        return f"{label} in all" if "total" in label.casefold() else f"Total {label}"
     return f"{label} {'in' if _is_period(key) else 'of'} {key}"
 
 

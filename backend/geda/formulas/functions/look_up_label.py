@@ -34,8 +34,12 @@ def look_up_label(scene: Scene, label: str, period: str | None = None, workbook:
             f"{target.name} has no stored value and could not be calculated; open it in Excel."
         )
     if period:
-        # One input serves every period, unless a formula has a number of its own there.
-        used = stand_in(targets.finder, spot, period) if len(target.spots) == 1 else None
+        # One rate serves every period, unless a formula has a number of its own there.
+        used = (
+            stand_in(targets.finder, spot, period)
+            if len(target.spots) == 1 and model.heading(spot).percent
+            else None
+        )
         if used is None:
             raise Unanswerable(f"{target.name} has no figure for {period}.")
         where, number = used

@@ -20,7 +20,11 @@ _MOST_ROWS = 5_000
 
 
 def what_if(
-    scene: Scene, changes: Sequence[str], outputs: Sequence[str] = (), workbook: str | None = None
+    scene: Scene,
+    changes: Sequence[str],
+    outputs: Sequence[str] = (),
+    difference: bool = False,
+    workbook: str | None = None,
 ) -> Result:
     """Recalculate a model's formulas with other inputs, on a copy: its results before and after.
 
@@ -28,6 +32,7 @@ def what_if(
         changes: Each a label or address with its change: "Price = 55", "Price +5%", "Inputs!B7 -1000", "Tax
             rate +2 points".
         outputs: Labels or addresses, like "Net income in 2027". None gives the main results.
+        difference: Answer with how much the result moves, not with its new value.
         workbook: Its name, if several have these labels.
 
     Examples:
@@ -69,10 +74,11 @@ def what_if(
     told = [main] if main else [rows[0], rows[-1]] if len(asked) == 1 else rows[:3]
     headings = {model.heading(row.spot) for row in rows}
     heading = headings.pop() if len(headings) == 1 else Heading()
+    moved = f", a change of {model.shown(main.spot, main.change)}" if difference and main else ""
     table = [(row.name, value_of(row.before), value_of(row.after), row.change) for row in rows]
     return Result(
-        f"With {wording.listing(words)}, {wording.listing(row.told(model) for row in told)}.",
-        None if main is None or is_error(main.after) else value_of(main.after),
+        f"With {wording.listing(words)}, {wording.listing(row.told(model) for row in told)}{moved}.",
+        None if main is None or is_error(main.after) else main.change if difference else value_of(main.after),
         model.heading(main.spot) if main else Heading(),
         pd.DataFrame(table, columns=["Result", "Before", "After", "Change"], dtype=object).infer_objects(),
         {"Result": Heading(key=True), "Before": heading, "After": heading, "Change": heading},

@@ -83,7 +83,13 @@ def with_periods(found: list[Mention], finder: Finder) -> list[Mention]:
             item = found[near[0]].matches[0].item if near else None
             said = {*phrase(f"{item.label} {item.unit}")} if item else set()
             unsaid = not said & {word for words in _PER.values() for word in words.split()}
-            if said & {*_PER.get(own.text.casefold(), "").split(), *phrase(own.text)} or (
+            # "5% a year" on a price compounds, which one input cannot.
+            compounds = found[at - 2].form == "percent" and not (
+                item and finder.model.heading(item.first).percent
+            )
+            if compounds:
+                own.kind = "unknown"
+            elif said & {*_PER.get(own.text.casefold(), "").split(), *phrase(own.text)} or (
                 unsaid and finder.steps == {own.text.casefold()}
             ):
                 kept = [other for other in kept if other not in (own, found[at - 1])]
@@ -166,7 +172,7 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
         return [to(0)]
     if amount.form == "factor":
         return [relative(number - 1)] if clause.direction in (0, 1 if number > 1 else -1) else []
-    if clause.direction == 2:
+    if clause.direction == 2 or (amount.money and share):
         return []
     moving = clause.link != "to" and (
         clause.direction or amount.text[0] == "+" or (amount.signed and amount.form != "plain" and not share)
@@ -202,7 +208,7 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
             [to(number * 100)] if in_percent else [relative(number), relative(-number), relative(number - 1)]
         )
     if share and abs(number) > 1:
-        return [to(number / 100), to(number)]
+        return [to(number / 100), *[to(number)] * (abs(number) < 3)]
     return [
         to(own * size)
         for size in _scales(number, now, amount, False)

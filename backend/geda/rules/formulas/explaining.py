@@ -66,6 +66,7 @@ _FORMS = [
             "explanation",
             True,
         ),
+        (rf"why (?:is|are) {_X} (?:so (?:high|low)|negative|zero|-?[0-9][0-9.,]*%?)", "explanation", False),
         (rf"what(?:'s| is) wrong with {_X}", "explanation", False),
         (
             rf"(?:(?:show|list|trace|find|what are)(?: me)? )?(?:the )?precedents(?: (?:of|for) {_X})?",

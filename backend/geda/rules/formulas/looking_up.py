@@ -47,8 +47,11 @@ def proposals(found: list[Mention], books: Books, book: Workbook, earlier: Call 
         return []
     found_ones = []
     for cells in options:
-        spot, period = cells.spots[0], cells.item.cells[cells.spots[0]] if labels[0].key else None
-        if periods and (stand_in(finder, spot, period := periods[0].text) is None):
+        spot, period = cells.spots[0], cells.item.cells[cells.spots[0]] if len(cells.item.cells) > 1 else None
+        # Only a rate is the same figure in each period; a rent is indexed.
+        if periods and not (
+            finder.model.heading(spot).percent and stand_in(finder, spot, period := periods[0].text)
+        ):
             return []
         label = finder.words_for(cells.item, list(cells.item.cells), "any")
         label, period = (
@@ -101,7 +104,9 @@ def _is_ours(cells: Cells, label: Mention, books: Books, book: Workbook) -> bool
         return fit >= SHORTENED or book in books.with_formulas
     if book not in books.with_formulas:
         return False
-    return _in_a_model(cells, books, book) and (len(cells.item.cells) == 1 or fit >= RESPELLED)
+    return _in_a_model(cells, books, book) and (
+        len(cells.item.cells) == 1 or fit >= RESPELLED or cells.spots == (cells.item.total,)
+    )
 
 
 def _in_a_model(cells: Cells, books: Books, book: Workbook) -> bool:

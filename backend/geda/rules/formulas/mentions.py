@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -42,6 +43,7 @@ class Mention:
     form: Literal["plain", "percent", "points", "factor", "none", "text"] = "plain"
     signed: bool = False
     scaled: bool = False
+    money: bool = False
 
 
 def mentions(text: str, finder: Finder) -> list[Mention]:
@@ -75,7 +77,10 @@ def mentions(text: str, finder: Finder) -> list[Mention]:
                 key, words[at - 1] if at else "", stems[end : end + 1], finder
             ):
                 readings.append((size, 4.5, Mention("period", "", key=key)))
-            if matches := _labels(own, stems[at:end], finder):
+            splits_period = (
+                size > 1 and end < len(tokens) and key_words(stems[end - 1 : end + 1]) in finder.keys
+            )
+            if not splits_period and (matches := _labels(own, stems[at:end], finder)):
                 fit = matches[0].fit
                 readings.append((size, fit if fit >= RESPELLED else 2, Mention("label", "", matches=matches)))
         if amount := _amount(words, at):
@@ -84,6 +89,9 @@ def mentions(text: str, finder: Finder) -> list[Mention]:
         mention.text = " ".join(tokens[at : at + size])
         found.append(mention)
         at += size
+    for word, following in pairwise(found):
+        if word.text.casefold() in ("above", "below", "than", "over") and following.kind == "amount":
+            word.kind, word.cue = "unknown", ""  # a condition, not a change
     return _with_texts(found, finder)
 
 
@@ -127,7 +135,7 @@ def is_literal(mention: Mention) -> bool:
 
 def _is_grammar(word: str) -> bool:
     return (
-        word in ("the", "a", "an", "of", "for", "in", "on", "our", "my", "to", "and", "at", "s")
+        word in ("the", "a", "an", "of", "for", "in", "on", "our", "my", "to", "and", "at", "s", "per")
         or not word[0].isalnum()
     )
 
@@ -180,4 +188,5 @@ def _amount(words: list[str], at: int) -> tuple[int, Mention] | None:
                 mention.form, end = "points", end + 1
             break
     end += end < len(words) and words[end] in _MONEY
+    mention.money = not _MONEY.isdisjoint(words[at:end])
     return end - at, mention

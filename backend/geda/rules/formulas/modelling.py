@@ -8,7 +8,7 @@ from geda.plans.plan import Plan
 from geda.rules.formulas import looking_up
 from geda.rules.formulas.books import Books
 from geda.rules.formulas.following import followed
-from geda.rules.formulas.ranging import drivers, sensitivity
+from geda.rules.formulas.ranging import drivers, lists_values, sensitivity
 from geda.rules.formulas.sentence import READINGS, Sentence
 from geda.rules.formulas.trying import trials
 from geda.rules.proposal import Proposal
@@ -44,7 +44,7 @@ def _proposals(said: Sentence) -> list[Proposal]:
         return []
     if "drivers" in said.cues:
         readings = drivers(said)
-    elif "sensitivity" in said.cues:
+    elif "sensitivity" in said.cues or lists_values(said):
         readings = sensitivity(said)
     else:
         readings = iter(list(followed(said)) or trials(said))

@@ -11,6 +11,13 @@ from geda.rules.formulas.sentence import Reading, Sentence
 from geda_functions.engine import wording
 
 
+def lists_values(said: Sentence) -> bool:
+    """As in "NPV at a discount rate of 8%, 10% and 12%"."""
+    kinds = "".join(own.kind[0] for own in said.found if own.kind != "cue")
+    plain = not {"up", "down", "by", "from", "seek", "break_even"} & said.cues
+    return plain and re.fullmatch(r"lla{2,}|la{2,}l", kinds) is not None and said.sure
+
+
 def sensitivity(said: Sentence) -> Iterator[Reading]:
     typed = [
         own

@@ -29,8 +29,15 @@ class Sentence:
         self.sure = not any(own.kind in ("unknown", "period") for own in self.found) and all(
             map(is_literal, self.labels)
         )
+        self.sure &= not re.match(
+            r"(?i)(?:is|are|does|do|will|would|can|could|should) ", text
+        )  # asks yes or no
         self.text = text
-        self.explicit = bool(_EXPLICIT.search(text)) or "break_even" in self.cues
+        self.explicit = (
+            bool(_EXPLICIT.search(text))
+            or "break_even" in self.cues
+            or bool(re.match(r"(?i)how (?:far|high|low)", text))
+        )
         # "And at 10%?" goes on from the last answer.
         self.follows = earlier is not None and bool(
             re.match(r"(?i)and\b|(?:what|how) about\b", text) or (len(self.found) <= 3 and not self.labels)

@@ -5,7 +5,7 @@ a what-if, and a figure for one that is fed by it is a goal.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise, product
+from itertools import islice, product, takewhile
 
 from geda.catalog.words import phrase
 from geda.formulas.finding import RESPELLED
@@ -15,7 +15,11 @@ from geda.rules.formulas.mentions import PROFITS, Mention, is_literal
 from geda.rules.formulas.sentence import READINGS, Reading, Sentence
 from geda_functions.engine import wording
 
-_SUPPOSING = ("if", "suppose", "supposing", "assume", "assuming")
+_DIFFERENCE = re.compile(
+    r"(?i)\bby how much\b|\bhow much (?:higher|lower|more|less)\b|\bwhat(?:'s| is| would be) the "
+    r"(?:change|difference|increase|decrease|drop|fall|rise) in\b"
+)
+_ASKING = {"what", "which", "how", "much", "many", "level", "value", "of", "the", "a", "our", "is", "s"}
 
 
 def trials(said: Sentence) -> Iterator[Reading]:
@@ -26,26 +30,62 @@ def trials(said: Sentence) -> Iterator[Reading]:
     # "Top 3 by revenue" and "sales in June 2022" have labels and amounts too.
     if not said.explicit and (not said.sure or any(map(_is_year, amounts))):
         return
-    for clauses in pairings(said.found):
-        clauses = _shared(said, clauses)
-        free = [own for own in said.labels if all(own is not clause.label for clause in clauses)]
-        seeks = list(islice(_goal_seeks(said, clauses, free), READINGS))
-        # An input in an "if" is given, not sought.
-        supposed = any(
-            a.text.casefold() in _SUPPOSING and b in free
-            for a, b in pairwise(o for o in said.found if o.cue != "asking")
-        )
-        said.sure &= not (any(clause.strained for clause in clauses) or (bool(seeks) and supposed))
-        if readings := seeks or [
+    for at, clauses in enumerate(pairings(said.found)):
+        clauses = _each(said, _shared(said, clauses))
+        free = [
+            own
+            for own in said.labels
+            if all(own.text != clause.label.text or own.key != clause.label.key for clause in clauses)
+        ]
+        sought = [own for own in free if _is_sought(said, own)]
+        seeks = list(islice(_goal_seeks(said, clauses, free, sought), READINGS))
+        readings = seeks or [
             *_as_growth(said, clauses, free),
             *islice(_what_ifs(said, clauses, free), READINGS),
-        ]:
+        ]
+        if readings:
+            # With one amount, the other pairing is as good if it is the only one that the formulas allow.
+            said.sure &= not any(clause.strained for clause in clauses) and not (at and len(amounts) > 1)
             yield from readings
             return
-        if said.sure and len(clauses) == len(free) == 1:
+    for clauses in islice(pairings(said.found), 1):
+        free = [own for own in said.labels if all(own is not clause.label for clause in clauses)]
+        if guesses := list(islice(_goal_seeks(said, clauses, free, free), READINGS)):
+            said.sure = False
+            yield from guesses
+        elif said.sure and len(clauses) == len(free) == 1 and not clauses[0].strained:
             yield from _unrelated(said, clauses[0], free[0])
-            return
-        said.sure = False  # the most natural pairing gave nothing
+
+
+def _is_sought(said: Sentence, label: Mention) -> bool:
+    """The sentence asks for it, as in "what price" and "the price required". One in an "if" is given."""
+    before = [own.text.casefold() for own in said.found[: said.found.index(label)]][::-1]
+    asking = list(takewhile(lambda word: word in _ASKING, before))
+    if before[len(asking) : len(asking) + 1] in (["if"], ["suppose"], ["assume"], ["assuming"]):
+        return False
+    return bool({"what", "which", "how"} & {*asking} or {"seek", "break_even"} & said.cues)
+
+
+def _each(said: Sentence, clauses: list[Clause]) -> list[Clause]:
+    """ "Prices go up 5%" is about all of a few prices."""
+    found = []
+    for clause in clauses:
+        matches = said.finder.best(clause.label.matches, "input")
+        plural = clause.label.text.casefold().endswith("s") and not any(
+            m.item.label.casefold().endswith("s") for m in matches
+        )
+        every = (
+            plural
+            and 1 < len(matches) <= 5
+            and clause.direction
+            and all(said.finder.is_input(m.item) for m in matches)
+        )
+        found += (
+            [replace(clause, label=replace(clause.label, matches=[m])) for m in matches]
+            if every
+            else [clause]
+        )
+    return found
 
 
 def _as_growth(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
@@ -70,7 +110,12 @@ def _unrelated(said: Sentence, clause: Clause, free: Mention) -> Iterator[Readin
         for _, texts, words in changed(said, [clause]):
             arguments: dict[str, object] = {"changes": texts, "outputs": [said.name(asked_cells, "result")]}
             yield f"Show {said.title(asked_cells)} with {words[0]}", "what_if", arguments
-    elif typed == [False, True] and len(given_cells.spots) == 1 and said.model.formula(given_cells.spots[0]):
+    elif (
+        typed == [False, True]
+        and _is_sought(said, free)
+        and len(given_cells.spots) == 1
+        and said.model.formula(given_cells.spots[0])
+    ):
         arguments = {"input": said.name(asked_cells, "input"), "output": said.name(given_cells, "result")}
         yield f"Find the {said.title(asked_cells)}", "goal_seek", arguments | {"goal": clause.amount.number}
 
@@ -88,6 +133,8 @@ def _what_ifs(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Ite
         listed = any(cells.item.down and len(cells.spots) > 1 for cells in given)
         if not reached or (listed and not any(c.direction or c.amount.form == "factor" for c in clauses)):
             continue
+        if not all(any(spot in said.model.read for spot in own.periods) for own in given):
+            continue
         if not said.explicit and not all(
             said.finder.is_input(own.item) and len(own.spots) == 1 for own in given
         ):
@@ -102,13 +149,16 @@ def _what_ifs(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Ite
             shown = (
                 wording.listing("total " * own.summed + said.title(own) for own in outputs) or "the results"
             )
-            arguments = {"changes": texts, "outputs": names}
+            difference = len(names) == 1 and bool(_DIFFERENCE.search(said.text))
+            arguments = {"changes": texts, "outputs": names, "difference": difference}
             yield f"Show {shown} with {wording.listing(words)}", "what_if", dict(arguments)
 
 
-def _goal_seeks(said: Sentence, clauses: list[Clause], free: list[Mention]) -> Iterator[Reading]:
+def _goal_seeks(
+    said: Sentence, clauses: list[Clause], free: list[Mention], sought: list[Mention]
+) -> Iterator[Reading]:
     even = "break_even" in said.cues
-    for varied in free:
+    for varied in sought:
         others = [label for label in free if label is not varied]
         for cells in (own for own in meanings(said.finder, varied, "input") if len(own.spots) == 1):
             reached = said.model.graph.downstream([cells.spots[0].area])
