@@ -15,7 +15,7 @@ _WORDS = re.compile(r"[^ ,/_-]+")
 
 
 def usual_spellings(values: pd.Series) -> dict[str, str]:
-    """For each label that has other spellings: the commonest of them, or else the longest."""
+    """For each label that has other spellings: the commonest of them, or of a country the longest."""
     if len(values.cat.categories) > MOST_LABELS:
         return {}
     labels = [str(label) for label in values.cat.categories]
@@ -32,7 +32,9 @@ def usual_spellings(values: pd.Series) -> dict[str, str]:
     alike = [numbers for numbers in groups.values() if len(numbers) > 1]
     counts = np.bincount(values.cat.codes.to_numpy() + 1, minlength=len(labels) + 1)[1:] if alike else []
     return {
-        labels[number]: labels[max(numbers, key=lambda own: (counts[own], len(labels[own])))]
+        labels[number]: labels[
+            max(numbers, key=lambda own: (not countries[own] and counts[own], len(labels[own])))
+        ]
         for numbers in alike
         for number in numbers
     }

@@ -1,22 +1,24 @@
 """An answer's chart as one of Excel's own, drawn from cells that the user can see."""
 
+import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from geda.answers import Chart, Series, Value
 from geda.answers.looks import ChartLook, ChartSeries, ChartType
-from geda.answers.steps import AddChart, Step
+from geda.answers.steps import AddChart, Entry, Formula, Step, Write
 from geda.edits import cells
 from geda.edits.kinds import table_steps
 from geda.formulas.references import Reference
-from geda.sheets import Box, Position
+from geda.sheets import Box, Position, cell_address
 
 CHART_ROWS, CHART_COLUMNS = 18, 9
 # Excel's plain charts have no histogram, box plot or heat map: the first two are worked out here.
 _TYPES: dict[str, ChartType] = {"line": "line", "area": "area", "scatter": "scatter", "pie": "pie"}
 _MOST_SERIES = 255
+INK, GREY, FAVOURABLE, ADVERSE = "#1F3552", "#B4BDC9", "#1E7F4F", "#C0392B"
 
 Placed = tuple[Position, Sequence[str], Sequence[Sequence[Value]]]  # a table's corner, header and rows
 
@@ -54,6 +56,18 @@ def chart_steps(
         series.append(
             ChartSeries(name=label, categories=boxes[0], values=boxes[1], secondary=own.axis == "right")
         )
+    if chart.type == "waterfall" and series:
+        labels, amounts = (Box.parse(own.rpartition("!")[2])[:2] for own in boxes)
+        parts, series, look = waterfall_parts(
+            sheet, labels, amounts, (top + 1, free), _numbers(chart.series[0])
+        )
+        box = chart_box(top, free + len(series) + 2)
+        look = look.model_copy(update={"title": chart.title})
+        steps += [
+            Write.of(sheet, parts),
+            AddChart(sheet=sheet, range=box.address, name=name, series=series, look=look),
+        ]
+        return steps, cells.around([Box(top, left, top + len(chart.x), left), box])
     kind = _TYPES.get(chart.type, "bar" if chart.horizontal else "column")
     look = ChartLook(
         type=kind,
@@ -65,6 +79,58 @@ def chart_steps(
     box = chart_box(top, free + (free > left))
     steps += [AddChart(sheet=sheet, range=box.address, name=name, series=series, look=look)] * bool(series)
     return steps, cells.around([Box(top, left, top + height - 1, left), box])
+
+
+def waterfall_parts(
+    sheet: str, labels: Position, amounts: Position, to: Position, values: Sequence[float], effect: int = 0
+) -> tuple[dict[Position, Entry], list[ChartSeries], ChartLook]:
+    """Stacked columns on an unseen base, as formulas from `to` on, with their headers in the row above.
+
+    Each position is the first of a column of cells. `effect` is 1 where a rise is good, and -1 where it is bad.
+    """
+    levels = list(accumulate(values[:-1]))
+    rise, fall = {0: ("#3D7FE0", "#E8912D"), 1: (FAVOURABLE, ADVERSE), -1: (ADVERSE, FAVOURABLE)}[effect]
+    above, below = "MAX(0,{0},{1})-MAX(0,MIN({0},{1}))", "MIN(0,{0},{1})-MIN(0,MAX({0},{1}))"
+    columns = [("Base", "MAX(0,MIN({0},{1}))+MIN(0,MAX({0},{1}))", None), ("Total", "", INK)]
+    for part, side in ((above, ""), (below, " below zero"))[: 1 + (min(levels) < 0)]:
+        columns += [
+            (f"Up{side}", f"IF({{1}}>{{0}},{part},0)", rise),
+            (f"Down{side}", f"IF({{1}}<{{0}},{part},0)", fall),
+        ]
+    (top, left), last, first = to, len(values) - 1, cell_address(*amounts)
+    written: dict[Position, Entry] = {
+        (top - 1, left + at): own[0] for at, own in enumerate([("Label",), *columns])
+    }
+    for number in range(last + 1):
+        label, amount = (cell_address(row + number, column) for row, column in (labels, amounts))
+        ends = [
+            f"SUM({first}:{cell_address(amounts[0] + own, amounts[1])})"
+            for own in (max(0, number - 1), number)
+        ]
+        is_step = 0 < number < last
+        sign = f'IF({amount}>0,"+","")&' * is_step
+        digits = 0 if max(map(abs, values)) >= 1_000 else 1
+        written[top + number, left] = Formula(f"={label}&CHAR(10)&{sign}FIXED({amount},{digits})")
+        for at, (_, formula, _) in enumerate(columns, 1):
+            own = formula.format(*ends) if is_step else "" if formula else amount
+            written[top + number, left + at] = Formula(f"={own}") if own else None
+    cells_at = [absolute(sheet, Box(top, left + at, top + last, left + at)) for at in range(len(columns) + 1)]
+    series = [
+        ChartSeries(name=name, values=own, categories=cells_at[0], color=color, invisible=color is None)
+        for (name, _, color), own in zip(columns, cells_at[1:], strict=True)
+    ]
+    # The steps are small beside the totals, so the scale starts below the lowest, with room for it to fall.
+    reach = max(levels) - min(levels)
+    unit = 10 ** math.floor(math.log10(reach)) if reach else 1
+    floor = math.floor((min(levels) - reach) / unit) * unit if reach else 0
+    look = ChartLook(
+        type="column",
+        stacking="stacked",
+        legend="none",
+        number_format="#,##0",
+        y_min=floor if floor > 0 else None,
+    )
+    return written, series, look
 
 
 def _figures(chart: Chart) -> list[tuple[Series, list[Value], list[Value]]]:

@@ -60,6 +60,10 @@ def _passes(rows: "Rows", condition: Filter) -> Mask:
     elif is_number(values):
         mask = _numeric(condition, values)
     else:
+        named = rows.data.dataset.fields.get(condition.column.strip("[]"))
+        if named and condition.op == "=" and (usual := rows.data.merged(named)):
+            wanted = [usual.get(str(value), value) for value in condition.values]
+            condition = condition.model_copy(update={"values": wanted})
         mask = _textual(condition, values.array if values.dtype == "category" else pd.Categorical(values))
     return np.asarray(~mask if condition.negate else mask, dtype=bool)
 

@@ -1,4 +1,6 @@
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,15 @@ from geda_functions.engine.statistics import Line
 from geda_functions.engine.summary import check_currency
 from geda_functions.errors import Unanswerable
 from geda_functions.result import Result
+from geda_functions.rows import Rows
 
+_STOCK = re.compile(
+    r"(?i)\b(balances?|stock|inventory|on hand|head ?count|ftes?|employees|subscribers|members|population|mrr|arr"
+    r"|cash|debt|receivables|payables|backlog|assets|liabilities|equity|outstanding)\b"
+)
+_FLOW = re.compile(
+    r"(?i)\b(new|lost|churned|change|movement|flow|in|out|sold|received|paid|added|sales|costs?)\b"
+)
 _FEWEST = 4
 _SEASONS = {"month": 12, "quarter": 4, "day": 7}
 _ESTIMATES = ("Forecast", "Low (95%)", "High (95%)")
@@ -48,6 +58,9 @@ def forecast(
     rows = data.select(where, groups=steps, measures=[measure])
     check_currency(rows, [measure.of] if measure.of else [], currency)
     past = history(rows, measure, step, currency)
+    is_stock = measure.stat == "sum" and not measure.per and _is_stock(measure.of or "")
+    if is_stock:
+        past = _at_period_ends(rows, measure, past.step, currency)
     if len(past.values) < _FEWEST:
         have = wording.counted(len(past.values), f"full {past.step}")
         raise Unanswerable(f"A trend takes at least {_FEWEST} periods, and the data has {have}.")
@@ -78,13 +91,15 @@ def forecast(
             f"An estimate from {method}, up to {known[len(past.values) - 1]}; "
             "it assumes that nothing changes."
         )
-        divisor = 1 if past.adds_up else len(coming)
-        total, margin = float(middle.sum()) / divisor, line.margin(coming) / divisor
+        counted = coming[-1:] if is_stock else coming
+        divisor = 1 if past.adds_up else len(counted)
+        total, margin = float(line.at(counted).sum()) / divisor, line.margin(counted) / divisor
         low, mid, high = (
             wording.figure(max(total + side * margin, floor), past.heading) for side in (-1, 0, 1)
         )
         span = " to ".join(dict.fromkeys(table[key].iloc[[0, -1]]))
         joined = "" if len(coming) == 1 else " in all" if past.adds_up else " on average"
+        joined = " at its end" if is_stock else joined
         text = f"Forecast of {subject} for {span}: {mid}{joined} (95% interval {low} to {high})."
         value = total if period or len(coming) == 1 else None
     chart = Chart(
@@ -98,6 +113,38 @@ def forecast(
     )
     headings = dict.fromkeys(table, past.heading) | {key: past.key}
     return Result(text, value, past.heading, table, headings, chart, show="chart")
+
+
+def _is_stock(name: str) -> bool:
+    return bool(_STOCK.search(name)) and not _FLOW.search(name)
+
+
+def _at_period_ends(rows: Rows, measure: Measure, step: Step, currency: str | None) -> History:
+    """A stock is added up across accounts or sites on one day, and never across days."""
+    dataset = rows.data.dataset
+    days = rows[dataset.time or ""]
+    ordinals = pd.Series(periods.ordinals(days, step, rows.data.fiscal_start))
+    texts = [own.name for own in dataset.fields.values() if own.kind == "text" and not own.link]
+    # Holders are labels that come back on most dates. Without any, the rows are one running balance.
+    holders = [name for name in texts if len(rows) >= 0.8 * days.nunique() * rows[name].nunique()]
+    keys = pd.concat([ordinals, *(rows[name] for name in holders)], axis=1, ignore_index=True)
+    is_panel = days.value_counts().nunique() == 1
+    if is_panel:
+        keep = (days == days.groupby(ordinals).transform("max")).to_numpy()
+    else:
+        order = days.index[:: -1 if days.is_monotonic_decreasing else 1]
+        keep = (
+            ~keys.loc[days[order].sort_values(kind="stable").index]
+            .duplicated(keep="last")
+            .sort_index()
+            .to_numpy()
+        )
+    if not keep.all():
+        rows.data.note(f"{measure.of} is a level, so each {step} has its last figure and not a sum.")
+    ends = rows.subset(keep)
+    past = history(ends, measure.model_copy(update={"stat": "mean"}), step, currency)
+    holdings = ordinals[keep][ends.evaluate(measure.of or "").notna().to_numpy()].value_counts()
+    return replace(past, values=past.values * holdings[past.ordinals].to_numpy())
 
 
 def _fit(past: History) -> Line:

@@ -2,12 +2,19 @@
 
 from geda.plans.plan import Plan
 from geda.plans.surroundings import Surroundings
+from geda.rules.closing import books, following, lists
+from geda.rules.closing.sentence import Sentence, cue_table
+from geda.rules.closing.suggesting import suggestions as suggestions
 from geda.rules.proposal import Proposal
+
+_LONGEST = 60  # words
 
 
 def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
-    return []
-
-
-def suggestions(around: Surroundings) -> list[str]:
-    return []
+    if plan := following.on_a_sheet(prompt, last):
+        return [Proposal("Put that on a new sheet", plan, proven=True)]
+    sentence = Sentence(prompt)
+    if not 0 < len(sentence.words) <= _LONGEST or prompt.lstrip().startswith("="):
+        return []
+    sentence.mark_phrases(cue_table("foreign"))
+    return lists.read(prompt, around) or ([] if sentence.marks else books.read(prompt, around, last))

@@ -1,0 +1,219 @@
+"""Sentences on a ledger and its budget, or on a statement."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from geda.closing.books import Books
+from geda.closing.finding import all_books
+from geda.closing.finding.kinds import SIGN_OF, UnclearSign
+from geda.closing.terms import ACTUAL, BUDGET, FORECAST, PRIOR_YEAR
+from geda.plans.plan import Call, Plan, call
+from geda.plans.run import Outcome, run
+from geda.plans.surroundings import Surroundings
+from geda.rules.closing import following
+from geda.rules.closing.figures import Reading, near, readings
+from geda.rules.closing.marking import DIMENSION, LABEL, ROLE, marked
+from geda.rules.closing.scope import scope_of
+from geda.rules.closing.sentence import UNKNOWN, Sentence, cue_table, stems
+from geda.rules.closing.wording import words_of
+from geda.rules.proposal import Proposal
+from geda.tables.text import fold
+from geda_functions import Ambiguous, Unanswerable
+from geda_functions.engine import wording
+
+# Without one of these, a sentence is about a ledger's own rows, which is the table planner's work.
+_OF_A_PLAN = {"budget", "bva", "variance", "overspend", "underspend", "unbudgeted", "unspent", "favourable",
+              "unfavourable", "run_rate", "waterfall", "left", "on_track"}  # fmt: skip
+_MAY_BE = {
+    *_OF_A_PLAN,
+    "forecast",
+    "prior_year",
+    "yearly",
+    "spend",
+    "margin",
+    "projection",
+    ROLE,
+    "actual",
+    "why",
+}
+_DEFAULTS = {"against": "budget", "figure": "variance", "version": "actual"}
+_MOST_LEFT_OUT, _MOST_TRIED = 5, 6
+
+
+def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
+    rough, earlier = Sentence(prompt), following.last_call(last)
+    rough.mark_phrases(cue_table("cues"), dict.fromkeys(cue_table("roles"), (ROLE, None)))
+    is_pack = rough.has("pack", "dashboard")
+    scene = around.scene()
+    every = all_books(scene, ledgers=bool(earlier or is_pack or rough.has(*_MAY_BE)))
+    if (is_pack or rough.has("run_rate")) and (not every or not rough.has("budget", "variance")):
+        every = all_books(scene, alone=True)
+    every = [
+        books for books in every if around.context.table in (None, *(side.table for side in books.sides))
+    ]
+    found = [own for books in every if (own := _Reading.of(prompt, books, earlier, around, len(every) > 1))]
+    if not found:
+        return []
+    best = min(own.rank for own in found)
+    found = [own for own in found if own.rank == best]
+    calls = [own.calls[at] for at in range(_MOST_TRIED) for own in found if at < len(own.calls)]
+    return _proposals(calls, found[0], all(own.is_proven for own in found), around)
+
+
+class _Reading:
+    """A sentence as read against one set of books."""
+
+    def __init__(
+        self, sentence: Sentence, books: Books, calls: list[Call], is_sure: bool, is_here: bool
+    ) -> None:
+        self.sentence, self.books, self.calls = sentence, books, calls
+        self.left_out = sentence.left_over
+        self.is_proven = is_sure and not self.left_out
+        lacks_base = any(
+            sentence.has(cue) and not books.side(version)
+            for cue, version in (("budget", BUDGET), ("forecast", FORECAST))
+        )
+        is_whole = books.is_statement and not sentence.has("spend", DIMENSION, "transactions")
+        headers = [mark for mark in sentence.marks if mark.kind == DIMENSION]
+        is_literal = all(stems(mark.value) == sentence.stems[mark.start : mark.end] for mark in headers)
+        self.rank = (
+            len(self.left_out),
+            lacks_base,
+            not is_literal,
+            not is_here,
+            len(books.sides) == 1,
+            not (is_whole and sentence.has(ROLE, "margin")),
+        )
+
+    @classmethod
+    def of(
+        cls, prompt: str, books: Books, last: Call | None, around: Surroundings, is_named: bool
+    ) -> "_Reading | None":
+        sentence = marked(prompt, books)
+        if last and last.arguments.get("table", books.name) != books.name:
+            last = None
+        is_fragment = bool(last) and following.is_fragment(sentence)
+        if not (is_fragment or _is_about(sentence, books, bool(last))):
+            return None
+        scope = scope_of(sentence, books, around.today)
+        if last and is_fragment:
+            found = following.changed(last, sentence, books, scope)
+        else:
+            if last:
+                following.inherit(last, sentence, books, scope)
+            found = readings(sentence, books, scope)
+        if (scope.is_unsure or sentence.left_over) and not is_fragment:
+            found += near(found[0], books)
+        calls = [_call(own, books.name if is_named else "") for own in found]
+        asking = around.context.workbook_id
+        is_here = bool(last) or any(origin.workbook_id == asking for origin in books.actual.origins)
+        own = cls(sentence, books, calls, not scope.is_unsure, is_here)
+        return own if len(own.left_out) <= _MOST_LEFT_OUT and (is_fragment or own._is_worth_it()) else None
+
+    @property
+    def is_beyond_one_table(self) -> bool:
+        """Whether the table planner would have to line up two tables, or might add income to costs."""
+        books = self.books
+        sheets = {origin.sheet for side in books.sides for origin in side.origins}
+        return books.is_statement or len(sheets) > 1 or "profit" in books.roles
+
+    def _is_worth_it(self) -> bool:
+        first = self.calls[0]
+        if first.function != "account_figure" or "per" in first.arguments:
+            return (
+                self.is_proven
+                or self.is_beyond_one_table
+                or self.sentence.has(*_OF_A_PLAN - {"budget"}, "why", "pack")
+            )
+        is_spend = self.sentence.has("spend") and not self.sentence.has("budget")
+        if self.books.is_statement:
+            return self.is_proven or (self.sentence.has(LABEL, ROLE) and len(self.left_out) <= 1)
+        return not self.left_out and (self.is_beyond_one_table or is_spend)
+
+
+def _is_about(sentence: Sentence, books: Books, follows: bool) -> bool:
+    if sentence.has("pack", "dashboard"):
+        return not sentence.has("which", "how_many", "how_much")
+    if sentence.has("forecast") and not books.side(FORECAST) and not sentence.has("run_rate"):
+        return False
+    if sentence.has("run_rate"):
+        return True
+    if books.is_statement:
+        return sentence.has(LABEL, "margin", "line", *_MAY_BE - {"why", "actual"})
+    if len(books.sides) == 1:
+        return False
+    has_prior = bool(books.side(PRIOR_YEAR)) and sentence.has("prior_year", "yearly")
+    is_of_kind = sentence.has("spend") or ("profit" in books.roles and sentence.has(ROLE, "margin"))
+    is_actual = (
+        sentence.has("actual")
+        and len({side.table for side in books.sides if side.version != ACTUAL} - {books.name}) > 0
+    )
+    return (
+        sentence.has(*_OF_A_PLAN, "forecast", "projection")
+        or has_prior
+        or is_of_kind
+        or is_actual
+        or (follows and sentence.has("why"))
+    )
+
+
+def _call(reading: Reading, table: str) -> Call:
+    function, arguments = reading
+    defaults = (
+        {"figure": "left"} if function == "budget_outlook" else {} if function == "make_pack" else _DEFAULTS
+    )
+    defaults = {"version": "actual"} if function == "account_figure" else defaults
+    given = {
+        name: own for name, own in (arguments | {"table": table}).items() if own and own != defaults.get(name)
+    }
+    return call(function, **given)
+
+
+def _proposals(
+    calls: Sequence[Call], reading: _Reading, is_proven: bool, around: Surroundings
+) -> list[Proposal]:
+    """Readings that give the same answer are one. A pack is not built just to be offered."""
+    results: dict[str, Call] = {}
+    failures: list[Exception] = []
+    for own in calls[:_MOST_TRIED]:
+        if len(results) == 3:
+            break
+        try:
+            key = str(own) if own.function == "make_pack" else _gist(run(Plan(steps=[own]), around))
+            results.setdefault(key, own)
+        except UnclearSign as unclear:
+            return _signs(own, unclear, reading)
+        except (Unanswerable, Ambiguous) as failure:
+            failures.append(failure)
+    if not results and is_proven and reading.is_beyond_one_table:
+        raise failures[0]
+    if len(results) == 1 and is_proven:
+        (own,) = results.values()
+        return [Proposal(words_of(own), Plan(steps=[own]), proven=True)]
+    left_out = wording.listing(f"'{words}'" for words in reading.left_out)
+    is_plain = calls[0].function == "account_figure" and reading.sentence.has(UNKNOWN)
+    claims = (reading.is_beyond_one_table or not reading.left_out) and not is_plain
+    question = f"I could not place {left_out}." if left_out else ""
+    return [
+        Proposal(words_of(own), Plan(steps=[own]), claims=claims, question=question)
+        for own in results.values()
+    ]
+
+
+def _gist(outcome: Outcome) -> str:
+    result = outcome.result
+    if result.value is not None or result.table is None:
+        return repr(round(result.value, 6) if isinstance(result.value, float) else result.value)
+    return repr(sorted(map(str, result.table.to_numpy().tolist())))
+
+
+def _signs(own: Call, unclear: UnclearSign, reading: _Reading) -> list[Proposal]:
+    """Taking one is remembered for the workbook."""
+    found = []
+    for kind, words in (("cost", "costs"), ("income", "income")):
+        signs = [*own.arguments.get("signs", []), *(f"{line}: {kind}" for line in unclear.lines)]
+        plan = Plan(steps=[own.model_copy(update={"arguments": own.arguments | {"signs": signs}})])
+        meanings = {SIGN_OF + fold(line): kind for line in unclear.lines}
+        told = f"Count {wording.listing(unclear.lines, most=4)} as {words}: {words_of(own)}"
+        found.append(Proposal(told, plan, claims=True, question=str(unclear), meanings=meanings))
+    return [replace(one, workbook=reading.books.actual.origins[0].workbook) for one in found]
