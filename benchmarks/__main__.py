@@ -7,7 +7,7 @@ from contextlib import chdir
 from dataclasses import astuple
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, files, live, models, questions
+from benchmarks import agent, commands, files, live, models, questions
 from benchmarks.measuring import Effort
 
 BENCHMARKS = {
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "edit": live.edit,
     "formulas": live.formulas,
     "models": models.models,
+    "tools": agent.tools,
     "growth": commands.growth,
     "start": commands.start,
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import sqlglot
 from sqlglot import exp
@@ -23,7 +24,7 @@ class Parsed:
     aliases: dict[str, list[exp.Expr]] = field(default_factory=dict)
     converted: dict[str, tuple[str, str]] = field(default_factory=dict)  # its name → column, currency
 
-    @property
+    @cached_property
     def takes_all(self) -> bool:
         """Whether it reads columns that it does not name."""
         return any(

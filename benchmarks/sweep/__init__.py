@@ -1,0 +1,1 @@
+"""Every function, operation and tool, through each interface, on several shapes and two sizes."""
