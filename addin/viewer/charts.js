@@ -33,10 +33,19 @@ function asText(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
+/** @param {(string | number)[]} labels Plotly would join equal ones, where Excel gives each its own place. */
+function apart(labels) {
+  const seen = new Map();
+  return labels.map((label) => {
+    seen.set(label, (seen.get(label) ?? -1) + 1);
+    return asText(String(label)) + "\u200b".repeat(seen.get(label));
+  });
+}
+
 /** @param {Series} series @param {Record<string, any>} look @param {string} color @returns {object[]} */
 function traces(series, look, color) {
   const [type, name, { y, invisible }] = [series.type ?? look.type, asText(series.name), series];
-  const x = series.x.length ? series.x.map((at) => (typeof at === "string" ? asText(at) : at)) : y.map((_, place) => place + 1);
+  const x = series.x.length ? (type === "scatter" ? series.x.map((at) => (typeof at === "string" ? asText(at) : at)) : apart(series.x)) : y.map((_, place) => place + 1);
   if (type === "pie" || type === "doughnut") {
     const textinfo = look.labels === "value" || look.labels === "percent" ? look.labels : "none";
     return [{ type: "pie", labels: x, values: y, hole: type === "pie" ? 0 : 0.55, sort: false, direction: "clockwise", textinfo, marker: { colors: COLOURS } }];
@@ -97,7 +106,7 @@ function layoutOf(look, series) {
     font: { size: 11 },
     xaxis: look.type === "bar" ? values : labels,
     yaxis: look.type === "bar" ? labels : values,
-    yaxis2: { ...axis(look.y2_title), overlaying: "y", side: "right", showgrid: false, rangemode: "tozero" },
+    yaxis2: { ...axis(look.y2_title), overlaying: "y", side: "right", tickmode: "auto", showgrid: false, rangemode: "tozero" },
     barmode: ["stacked", "percent"].includes(look.stacking) ? "relative" : "group",
     barnorm: look.stacking === "percent" ? "percent" : "",
     showlegend: side !== "none",

@@ -22,6 +22,7 @@ def test_a_pivot_a_chart_and_a_highlight_are_one_preview_and_one_undo(excel, bac
     )
     pane.send("Pivot revenue by region, chart it, and highlight revenue over 50")
     pane.click("Send values")
+    expect(pane.turns.locator('.answer')).to_be_visible(); pane.page.wait_for_timeout(3000); assert 'Apply' in pane.turns.inner_text(), (pane.turns.inner_text(), backend.state.assistant.model.requests[1:])  # DEBUG
     card = pane.turns.locator(".edit")
     expect(card.get_by_role("list", name="Changes").get_by_role("checkbox")).to_have_count(3)
     assert book.contents() == before

@@ -85,10 +85,12 @@ export class Changes {
   }
 }
 
-/** @param {string} title @param {Grid | string} shown */
+/** @param {string} title @param {Grid | string} shown @returns {HTMLElement} */
 function side(title, shown) {
   const label = h("span", { class: "muted" }, title);
   if (typeof shown === "string") return h("div", { class: "side" }, label, h("p", {}, shown || "Nothing"));
+  const isEmpty = shown.marked.length > 0 && shown.marked.every(([row, column]) => !shown.cells[row][column]);
+  if (isEmpty && !shown.formula) return side(title, shown.marked.length > 1 ? "Empty cells" : "An empty cell");
   const marked = new Set(shown.marked.map(String));
   const rows = shown.cells.map((line, row) => {
     const cells = line.map((text, column) => {
