@@ -20,7 +20,7 @@ _CONSTANT = {"id": "CONSTANT", "name": "CONSTANT", "parameters": [{"name": "prom
 
 
 def edit(effort: Effort) -> Iterator[Figure]:
-    """A sheet has one first answer, so that figure is no median."""
+    """A sheet has one first answer, so that figure is no median. It is asked once the pane has read ahead."""
     size = 100_000 // effort.shrink
     frame = data.orders(size)
     with _excel() as excel:
@@ -29,6 +29,10 @@ def edit(effort: Effort) -> Iterator[Figure]:
         _ask(book, "total units", 4)  # so that the first answer does not include loading GEDA
         book.close_pane()
         book = excel.open(data.xlsx(size))
+        book.close_pane()
+        with excel.context.expect_event("response", lambda reply: reply.url.endswith("/read-ahead")) as read:
+            book.page = book.second_instance()
+        reading = read.value.request.timing["responseStart"] / 1000
 
         def ask() -> float:
             return _ask(book, "total revenue by region", frame.groupby("Region")["Revenue"].sum())
@@ -40,7 +44,8 @@ def edit(effort: Effort) -> Iterator[Figure]:
 
         first = ask()
         (again,) = medians(after_edit(size // (n + 2)) for n in range(effort.rounds))
-    yield ratio(f"the answer after one cell of {size:,} live rows changes", again, "the first", first, 0.1)
+    yield ratio(f"the first answer on {size:,} live rows", first, "reading them", reading, 0.1)
+    yield ratio(f"the answer after one cell of {size:,} live rows changes", again, "reading them", reading, 0.1)
 
 
 def formulas(effort: Effort) -> Iterator[Figure]:

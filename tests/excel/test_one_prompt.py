@@ -10,6 +10,7 @@ from tests.pane.driving import Pane
 
 def test_a_pivot_a_chart_and_a_highlight_are_one_preview_and_one_undo(excel, backend, tmp_path, monkeypatch):
     monkeypatch.setenv("GEDA_MODEL", "openai:scripted")
+    monkeypatch.setenv("GEDA_SHARE_VALUES", "1")
     book = excel.open(orders(tmp_path))
     pane, before = Pane(book.page), book.contents()
     large = {"column": "Revenue", "op": ">", "values": [50]}
@@ -21,8 +22,6 @@ def test_a_pivot_a_chart_and_a_highlight_are_one_preview_and_one_undo(excel, bac
         calls("finish"),
     )
     pane.send("Pivot revenue by region, chart it, and highlight revenue over 50")
-    pane.click("Send values")
-    expect(pane.turns.locator('.answer')).to_be_visible(); pane.page.wait_for_timeout(3000); assert 'Apply' in pane.turns.inner_text(), (pane.turns.inner_text(), backend.state.assistant.model.requests[1:])  # DEBUG
     card = pane.turns.locator(".edit")
     expect(card.get_by_role("list", name="Changes").get_by_role("checkbox")).to_have_count(3)
     assert book.contents() == before
