@@ -108,10 +108,11 @@ def timed(books: Books, version: str, period: str) -> tuple[Timed, list[str]]:
 
 
 def timing_of(books: Books, period: str, against: str) -> Timing:
-    actual = side_of(books, ACTUAL, view_of(period))
-    span, notes = _covered(actual, asked_span(books, actual, period))
     wanted = fold(against)
     version = PRIOR_MONTH if wanted == PRIOR_PERIOD else next(iter(terms.versions_in(wanted)), None)
+    usual = books.side(version or "")
+    actual = side_of(books, ACTUAL, view_of(period) if period or not usual else usual.view)
+    span, notes = _covered(actual, asked_span(books, actual, period))
     if version == BUDGET and not books.side(BUDGET) and books.side(FORECAST):
         raise Unanswerable(f"I see no budget for {books.name}; it can be compared with its forecast.")
     if version in (BUDGET, FORECAST) or (version and books.side(version)):

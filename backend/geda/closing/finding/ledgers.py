@@ -43,13 +43,16 @@ def _ledgers(
     told: tuple[tuple[str, Kind], ...],
     alone: bool,
 ) -> list[Books]:
-    tables = [
-        Table(entry)
+    entries = [
+        entry
         for entry in catalog.entries.values()
         if not entry.stack.is_aside
         and entry.stack.dataset.levels is None
         and not any(part.sheet in taken for part in entry.stack.parts)
     ]
+    lists = [part for entry in entries for part in entry.stack.parts if not part.table.unpivoted]
+    year = max((part.metadata.first_year or 0 for part in lists), default=0)
+    tables = [Table(entry, year) for entry in entries]
     actuals = [table for table in tables if any(own.version == ACTUAL for own in table.versions)]
     others: dict[Table, list[tuple[Table, Pairs]]] = {table: [] for table in actuals}
     for table in (table for table in tables if table.versions and table not in actuals):
@@ -130,6 +133,7 @@ def _books(
         ]
     sides, year_start = _on_one_calendar(sides, versions, year_start)
     line, by_name = kinds.line_dimension(sides, shared)
+    shared = [name for name in shared if name == line or not (line and _says_the_same(sides, name, line))]
     if line is None:
         line, sides = _ALL, [replace(side, figures=side.figures.assign(**{_ALL: names[0]})) for side in sides]
     about = [text for table in tables for text in table.names]
@@ -164,6 +168,12 @@ def _books(
         notes=list(dict.fromkeys([*(note for table in tables for note in table.notes), *notes])),
         trouble=next((table.trouble for table in tables if table.trouble), trouble),
     )
+
+
+def _says_the_same(sides: Sequence[Side], name: str, other: str) -> bool:
+    """As an account's code and its name do."""
+    pairs = pd.concat(side.figures[[name, other]].drop_duplicates().astype(object) for side in sides).drop_duplicates()
+    return pairs[name].is_unique and pairs[other].is_unique and bool(terms.LINE_HEADERS.search(fold(name)))
 
 
 def _is_remark(name: str) -> bool:
@@ -201,7 +211,8 @@ def _with_derived(sides: Sequence[Side]) -> list[Side]:
 
 
 def _given(side: Side, name: str, key: str, known: Mapping[str, str]) -> Side:
-    labels = side.figures[key].map(lambda label: known.get(label, BLANK)).astype("category")
+    is_its_name = len(set(known.values())) == len(known)  # then a code without one stands for itself
+    labels = side.figures[key].map(lambda own: known.get(own, own if is_its_name else BLANK)).astype("category")
     return replace(side, figures=side.figures.assign(**{name: labels}))
 
 
@@ -225,7 +236,7 @@ def _on_one_calendar(
             figures = figures.assign(**{MONTH: float(year.first), MONTHS: 12})
             if any("monthly" in fold(name) or "per month" in fold(name) for name, _ in own.columns):
                 figures = pd.concat([figures.assign(**{MONTH: float(m), MONTHS: 1}) for m in year.months])
-        elif side.version == PRIOR_YEAR and own.table is not versions[0].table and span.first < year.first:
+        elif side.version == PRIOR_YEAR and span != now and span.first < year.first:
             figures = figures.assign(**{MONTH: figures[MONTH] + 12})
         sides[number] = replace(side, figures=figures)
     return sides, year_start

@@ -27,7 +27,9 @@ class Row:
 
     @property
     def is_named_total(self) -> bool:
-        return bool(terms.TOTAL.search(fold(self.label)) or terms.PROFIT.search(fold(self.label)))
+        text = fold(self.label)
+        is_section = any(own.fullmatch(text) for own in (terms.REVENUE, terms.DIRECT_COSTS, terms.OVERHEADS))
+        return bool(terms.TOTAL.search(text) or terms.PROFIT.search(text)) or is_section
 
 
 def sums_of(sheet: Sheet, rows: Sequence[Row], columns: Sequence[int]) -> tuple[dict[int, Terms], list[Row]]:
@@ -134,7 +136,7 @@ def _worked_out(
     row: Row, loose: Sequence[Row], above: Sequence[Row], sums: Mapping[int, Terms]
 ) -> Terms | None:
     """A row that is not called a total must agree in columns that differ, or it may be chance."""
-    if not row.is_named_total and len(set(row.values[~np.isnan(row.values)])) < 3:
+    if not row.is_named_total and len(set(row.values[~np.isnan(row.values)])) < 2:
         return None
     runs = [loose[-count:] for count in range(2, len(loose) + 1)] + [loose[-1:]] * row.is_named_total
 

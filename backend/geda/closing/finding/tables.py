@@ -37,19 +37,32 @@ class Version:
     columns: Sequence[tuple[str, int]]  # each with its sign: debits less credits
     rows: tuple[str, str] | None = None  # a column of versions, and this one's label in it
     is_named: bool = True  # False where the figures are only taken to be actuals
+    parts: Sequence[int] = ()  # where only some of the stacked tables hold it
+
+    @property
+    def name(self) -> str:
+        part = self.table.stack.parts[self.parts[0]] if self.parts else None
+        return part.table.sheet if part else self.table.entry.name
 
 
 class Table:
-    def __init__(self, entry: Entry) -> None:
-        self.entry, self.stack = entry, entry.stack
+    def __init__(self, entry: Entry, year: int = 0) -> None:
+        """`year` is the one in which the latest list of transactions starts."""
+        self.entry, self.stack, self._year = entry, entry.stack, year
         self.notes: list[str] = []
         self.trouble = ""
 
     @cached_property
     def names(self) -> list[str]:
         """What it is called, the nearest name first."""
-        part = self.stack.parts[0]
-        return [part.table.sheet, part.table.name, *part.table.description, part.names["File"]]
+        return _names(self.stack.parts[0])
+
+    def _version_of(self, part: Part) -> str | None:
+        """By its names. Months across the columns of the year before a ledger's are that ledger's prior year."""
+        said = next(filter(None, map(terms.versions_in, _names(part))), [])
+        version = said[0] if len(said) == 1 else None
+        is_earlier = part.table.unpivoted and part.metadata.last_year == self._year - 1
+        return terms.PRIOR_YEAR if is_earlier and version in (None, ACTUAL) else version
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -65,6 +78,11 @@ class Table:
         money = [name for name in numbers if not concepts.header_concepts(name) & {"quantity", "balance"}]
         headed = [(own[0], name) for name in money if len(own := terms.versions_in(name)) == 1]
         amount = main_amount([name for name in money if not terms.versions_in(name)])
+        held = [self._version_of(part) or ACTUAL for part in stack.parts]
+        is_copied = any(own.exclusive and name != "Scenario" for name, own in stack.fields.items())
+        if len(set(held)) > 1 and amount and not headed and not is_copied:
+            places = {own: [at for at, other in enumerate(held) if other == own] for own in held}
+            return [Version(self, own, "", amount, parts=parts) for own, parts in places.items()]
         for name, field in stack.fields.items():
             labels = field.load().cat.categories if field.exclusive else ()
             named = [(own[0], label) for label in labels if len(own := terms.versions_in(label)) == 1]
@@ -81,8 +99,7 @@ class Table:
             found.append(Version(self, ACTUAL, terms.view_in(amount[0][0]), amount))
         if found or not amount:
             return found
-        said = next(filter(None, map(terms.versions_in, self.names)), [])
-        return [Version(self, said[0] if len(said) == 1 else ACTUAL, "", amount, is_named=len(said) == 1)]
+        return [Version(self, held[0], "", amount, is_named=self._version_of(stack.parts[0]) is not None)]
 
     def texts(self, without: Sequence[str] = ()) -> dict[str, Field]:
         """Its columns of labels and codes, also those looked up in other tables than these."""
@@ -91,6 +108,7 @@ class Table:
             for name, field in self.entry.dataset.fields.items()
             if (field.kind == "text" or (field.kind == "number" and not field.additive and _is_code(field)))
             and not field.exclusive
+            and not (name in self.stack.facts and len(self.versions) > 1 and self.versions[0].parts)
             and not (field.link and field.link.dataset in without)
         }
 
@@ -100,6 +118,7 @@ class Table:
         dataset = self.stack.dataset
         index = np.arange(dataset.size) if dataset.is_total is None else np.flatnonzero(~dataset.is_total)
         versions = [name for name, field in self.stack.fields.items() if field.exclusive]
+        versions += self.stack.varying_facts if any(own.parts for own in self.versions) else []
         for doubt in filter(None, (check(index, versions) for check in dataset.checks)):
             left_out, note = next(iter(doubt.readings.values()))
             if len(doubt.readings) > 1:
@@ -114,6 +133,8 @@ class Table:
         stack, index = self.stack, self.kept
         if own.rows:
             index = index[(stack.fields[own.rows[0]].load() == own.rows[1]).to_numpy()[index]]
+        if own.parts:
+            index = index[np.isin(np.searchsorted(stack.starts, index, side="right") - 1, own.parts)]
         time = stack.fields.get(stack.dataset.time or "")
         frame = pd.DataFrame(
             {name: labels.array.take(index) for name, labels in texts.items()}, range(len(index))
@@ -144,7 +165,7 @@ class Table:
             pieces.append(piece[~np.isnan(amounts)])
             self._note_flaws(field)
         origins = list(self._origins(own, texts))
-        return Side(own.version, own.view, self.entry.name, pd.concat(pieces, ignore_index=True), origins)
+        return Side(own.version, own.view, own.name, pd.concat(pieces, ignore_index=True), origins)
 
     def _note_flaws(self, field: Field) -> None:
         if field.skipped:
@@ -175,6 +196,10 @@ class Table:
     def _place(self, name: str, part: int) -> int | None:
         column = self.stack.columns[name][part] if name in self.stack.columns else None
         return column.at if column and isinstance(column.at, int) else None
+
+
+def _names(part: Part) -> list[str]:
+    return [part.table.sheet, part.table.name, *part.table.description, part.names["File"]]
 
 
 def _body(part: Part) -> Box:

@@ -48,7 +48,7 @@ def make_pack(
     taken = [sheet.name for book in as_drafted(scene).workbooks if book.id == home for sheet in book.sheets]
     others = sorted({side.version for side in books.sides} - {ACTUAL})
     if against or others or books.is_statement and actual.covered and actual.covered.length > 1:
-        is_monthly = not books.is_statement and actual.covered and actual.figures[MONTHS].max() == 1
+        is_monthly = actual.covered and actual.figures[MONTHS].max() == 1
         base = against or next(iter(others), "prior period")
         blocks = blocks_of(cut, period or (LATEST if is_monthly else ""), base)
         timing, span = blocks[0][1], blocks[0][1].actual.span

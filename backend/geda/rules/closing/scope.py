@@ -7,7 +7,7 @@ from itertools import product
 from geda.closing.books import Books
 from geda.closing.cuts import MONTHLY, QUARTERLY, meanings_of
 from geda.closing.months import Span, block_of, first_day, month_of
-from geda.closing.terms import BUDGET, FORECAST, PRIOR_YEAR
+from geda.closing.terms import ACTUAL, BUDGET, FORECAST, PRIOR_YEAR
 from geda.closing.timing import LATEST, LATEST_QUARTER, PRIOR_PERIOD, YEAR, YTD
 from geda.rules.closing.marking import DIMENSION, LABEL, ROLE
 from geda.rules.closing.periods import LAST_MONTH, PERIOD, RECENT, is_named
@@ -136,8 +136,11 @@ def _periods(sentence: Sentence, books: Books, scope: Scope, today: date) -> Non
         )
         is_rolling = now and now.length > 12 and books.is_statement
         period = YEAR if is_plan_only else "" if is_rolling or not now or now.length == 12 else YTD
+    has_both = {side.view for side in books.sides if side.version == ACTUAL} >= {"", "ytd"}
     if period is not None:
         scope.periods = [period]
+    elif has_both and scope.periods == [""] and not sentence.has("pack", "dashboard"):
+        scope.periods = [LATEST, YTD]
     if period and period[0] in "QH" and books.year_start > 1 and now:
         scope.periods = [f"FY{block_of(now.last, 12, books.year_start).last // 12}-{period}", period]
 
