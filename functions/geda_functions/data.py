@@ -109,7 +109,7 @@ class Data:
 
     def _settled(self, doubt: Doubt) -> Mask:
         """The rows to leave out."""
-        way = self.choices.get(doubt.name)
+        way = self.choices.get(doubt.name, "")
         if way not in doubt.readings:
             way = next(iter(doubt.readings))
             if len(doubt.readings) > 1 and all(doubt.name != known.name for known in self.doubts):

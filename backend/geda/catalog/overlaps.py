@@ -104,7 +104,7 @@ class Overlaps:
             rows, earlier = self._alike(keyed, seeds, [key, *periods])
             kept, same = self._are_one_record(rows, earlier, key)
             first[rows[kept]], differs[rows[kept & ~same]] = earlier[kept], True
-        return _Found(first, differs, key and key.name) if (first != everything).any() else None
+        return _Found(first, differs, key.name if key else None) if (first != everything).any() else None
 
     def _identifies(self, field: Field) -> bool:
         columns = zip(self._stack.parts, self._stack.columns[field.name], strict=True)
@@ -154,7 +154,7 @@ class Overlaps:
         if (time := self._stack.dataset.time) in (names := [field.name for field in others]):
             alike &= agree[names.index(time)]
         usual = pd.Series(alike).groupby([self._part[rows], self._part[earlier]]).transform("mean").to_numpy()
-        return usual >= 0.5, agree.all(axis=0)
+        return usual >= 0.5, np.asarray(agree.all(axis=0))
 
 
 def _bits(field: Field, rows: Indices) -> np.ndarray:

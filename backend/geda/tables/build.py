@@ -57,7 +57,7 @@ def build_table(grid: Grid, block: Block, titles: Sequence[str], footnotes: Sequ
     spread = _spread(body, headers, values)
     # Each frame row's row in the body, and its period: -1 on the row that holds the Total column.
     slots = [*range(len(spread.periods)), *([-1] if spread.totals else [])] if spread else [0]
-    source, slot = np.repeat(kept, len(slots)), np.tile(np.array(slots, np.int16), len(kept))
+    source, slot = np.repeat(kept, len(slots)), np.tile(slots, len(kept))
     plain = not spread and len(kept) == len(body)
 
     typed = [_section(name, labels[source], marks) for name, labels in zip(_SECTIONS, sections, strict=False)]
@@ -97,7 +97,7 @@ def _headers(body: Body, block: Block, span: range, marks: frozenset[str]) -> di
             cleaned = (
                 re.sub(r"(?<=\S)\s*(?:[*†‡]+|\[\d+\])$", "", without_marks(part, marks)) for part in parts
             )
-            headers[at] = [part for part in cleaned if part]
+            headers[at] = [part for part in cleaned if part.strip("-–— ")]
     return headers
 
 

@@ -55,8 +55,8 @@ class Cells:
             if min(map(len, rows), default=width) < width:
                 rows = [[*row, *[None] * (width - len(row))] for row in rows]
             flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * width)
-            for into, made in zip((types, values), _encoded(flat, places), strict=True):
-                into[top : top + len(rows)] = made.reshape(len(rows), width)
+            own = slice(top, top + len(rows))
+            types[own], values[own] = (made.reshape(len(rows), width) for made in _encoded(flat, places))
             top += len(rows)
         return cls(types, values, places.pool())
 
@@ -64,7 +64,7 @@ class Cells:
         return len(self.types)
 
     @overload
-    def __getitem__(self, at: int | tuple[int, int]) -> Cell: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, at: int | tuple[int, int]) -> Cell: ...
     @overload
     def __getitem__(self, at: Any) -> "Cells": ...
     def __getitem__(self, at: Any) -> Any:

@@ -113,20 +113,13 @@ def _strengths(
         return dict.fromkeys(rows[rows > 0].tolist(), Strength.RESULT)
     rest = " ".join(re.sub(r"\W+", " ", words.TOTAL.sub(" ", label)).split())
     in_place = body.usual[column] == TEXT
-    is_name = words.COMPANY.fullmatch(label) and words.TOTAL.match(label) and not words.SUBTOTAL.search(label)
-    is_name = is_name or (
-        words.GRAND_TOTAL.search(label)
-        and re.fullmatch(r"[^\W\d]+(?:[ &]+[^\W\d]+)*", label)
-        and rest
-        and not words.SUMMED.search(rest)
-    )
     if (
-        is_name
-        and in_place
+        in_place
         and complete.all()
+        and _may_be_name(label, rest)
         and not any(body.has_above(row, rest) for row in rows[:50].tolist())
     ):
-        return dict.fromkeys(rows.tolist(), Strength.MAYBE)  # "Grand Total Media" may be a customer
+        return dict.fromkeys(rows.tolist(), Strength.MAYBE)
     if words.SURELY_TOTAL.search(label) or (
         not rest and (not in_place or len(others) < 2 or _is_level(body, column, rows))
     ):
@@ -145,6 +138,14 @@ def _strengths(
     return strengths
 
 
+def _may_be_name(label: str, rest: str) -> bool:
+    """Of a customer, such as "Grand Total Media" or "Total Sales Ltd"."""
+    if words.COMPANY.fullmatch(label) and words.TOTAL.match(label) and not words.SUBTOTAL.search(label):
+        return True
+    only_words = re.fullmatch(r"[^\W\d]+(?:[ &]+[^\W\d]+)*", label)
+    return bool(words.GRAND_TOTAL.search(label) and only_words and rest and not words.SUMMED.search(rest))
+
+
 def _is_level(body: Body, column: int, rows: Indexes) -> bool:
     """In a statistical table, "Total" comes round as often as "Men" and "Women" do."""
     counts = np.bincount(Texts(body.cells[column][body.sorts[column] == TEXT]).codes)
@@ -153,7 +154,7 @@ def _is_level(body: Body, column: int, rows: Indexes) -> bool:
 
 def _closing_statistics(body: Body, clues: dict[int, Clue]) -> dict[int, Clue]:
     """ "Average" and "Max" at the foot of a table. Among its rows they are a rating and a name."""
-    found = {}
+    found: dict[int, Clue] = {}
     for row in range(len(body) - 1, max(1, len(body) - 10), -1):
         texts = [fold(body.text(row, c)).rstrip(":. ") for c in body.sorts if body.sorts[c][row] == TEXT]
         figures = (body.cells[column] for column in body.columns(NUMBER))

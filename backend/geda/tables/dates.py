@@ -2,8 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
-from functools import cache
+from datetime import datetime, timedelta
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from babel.dates import get_month_names
@@ -79,25 +79,35 @@ def year_number(text: str) -> int | None:
 def parse_date(text: str) -> TextDate | None:
     if not 4 <= len(text) <= 60:
         return None
-    text, clock = _WEEKDAY.sub(_unless_month, fold(text).lstrip("'")), (0, 0, 0)
-    if match := _TIME.search(text):
-        hour = int(match[1]) % 12 + 12 * (match[4] == "pm") if match[4] else int(match[1])
-        text, clock = text[: match.start()], (hour, int(match[2]), int(match[3] or 0))
+    text = fold(text).lstrip("'")
+    if not (match := _TIME.search(text, max(0, text.find(":") - 8)) if ":" in text else None):
+        return _parse_day(text)
+    hour = int(match[1]) % 12 + 12 * (match[4] == "pm") if match[4] else int(match[1])
+    minute, second, day = int(match[2]), int(match[3] or 0), _parse_day(text[: match.start()])
+    if day is None or hour > 23 or minute > 59 or second > 59:
+        return None
+    clock = timedelta(0, hour * 3600 + minute * 60 + second)
+    return TextDate(day[0] and day[0] + clock, day[1] and day[1] + clock, day.grain)
+
+
+@lru_cache(maxsize=8192)  # a million time stamps fall on few days
+def _parse_day(text: str) -> TextDate | None:
+    text = _WEEKDAY.sub(_unless_month, text)
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = int(match[1]), int(match[3]), match[4]
         if match[2] == "." and len(year) == 2 and len(match[3]) == 1:
             return None  # 1.2.10 is a version or a clause
-        day_first, month_first = _moment(year, second, first, clock), _moment(year, first, second, clock)
+        day_first, month_first = _moment(year, second, first), _moment(year, first, second)
         if match[2] == "." and day_first:
             month_first = day_first  # no country puts the month first with points
         return TextDate(day_first, month_first) if day_first or month_first else None
     grain: Grain = "day"
     if match := _YEAR_FIRST.fullmatch(text):
-        moment = _moment(match[1], int(match[2]), int(match[3]), clock)
+        moment = _moment(match[1], int(match[2]), int(match[3]))
     elif match := _DAY_NAME.fullmatch(text):
-        moment = _moment(match[3], month_number(match[2]), int(match[1]), clock)
+        moment = _moment(match[3], month_number(match[2]), int(match[1]))
     elif match := _NAME_DAY.fullmatch(text):
-        moment = _moment(match[3], month_number(match[1]), int(match[2]), clock)
+        moment = _moment(match[3], month_number(match[1]), int(match[2]))
     else:
         moment, grain = _month_or_quarter(text)
     return TextDate(moment, moment, grain) if moment else None
@@ -141,10 +151,8 @@ def _full_year(digits: str) -> int:
     return year if len(digits) > 2 else year + (2000 if year < 50 else 1900)
 
 
-def _moment(
-    year: str, month: int | None, day: int = 1, clock: tuple[int, int, int] = (0, 0, 0)
-) -> datetime | None:
+def _moment(year: str, month: int | None, day: int = 1) -> datetime | None:
     with suppress(ValueError):
         if _full_year(year) >= 1000:
-            return datetime(_full_year(year), month or 0, day, *clock)
+            return datetime(_full_year(year), month or 0, day)
     return None

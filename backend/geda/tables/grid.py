@@ -44,6 +44,7 @@ _LOOKS = re.compile(
     re.VERBOSE,
 )
 _MAY_BE_MONEY = re.compile(r"\d[ .,]\d|^\S{1,4} \d|\d ?\w?[^\W\d]{2}\.?$|[^\x00-\x7f]")
+_DIGITS = str.maketrans("123456789", "0" * 9)
 _EDGE = 500
 _SORTS = {"empty": EMPTY, "year": YEAR, "date": DATE, "number": NUMBER, "filler": FILLER, "other": OTHER}
 
@@ -67,7 +68,7 @@ class Grid:
 
     def _uncover(self) -> set[int]:
         """A merged cell shows its first value only, though some programs keep the others under it."""
-        columns = set()
+        columns = set[int]()
         for box in self.sheet.merged:
             part = self.sorts[area(box)]
             if part.size and np.count_nonzero(part) > bool(first := part[0, 0]):
@@ -199,7 +200,13 @@ def _text_sorts(cells: Cells) -> Sorts:
         sorts[:_EDGE], sorts[-_EDGE:] = _text_sorts(cells[:_EDGE]), _text_sorts(cells[-_EDGE:])
         return sorts
     texts = Texts(cells)
-    return np.frombuffer(bytearray(map(_look, texts.distinct)), np.uint8).take(texts.codes)
+    # Only in a short text, which may be a year, does it matter which digits it has.
+    shapes = [
+        text if len(text) < 8 else shape
+        for text, shape in zip(texts.distinct, texts.joined.translate(_DIGITS).split("\0"), strict=True)
+    ]
+    looks = {shape: _look(text) for shape, text in dict(zip(shapes, texts.distinct, strict=True)).items()}
+    return np.frombuffer(bytearray(map(looks.__getitem__, shapes)), np.uint8).take(texts.codes)
 
 
 def _look(text: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from babel.core import get_global
@@ -30,7 +30,7 @@ _LEAD = (
     rf"{_SIGN}|(?:[A-Z]{{3}}|{'|'.join(_LETTERS)}|[Kk]r\.?|Rs\.?)(?=\ |\d+[.,'])"
     r"|Rs\.|R(?=\ ?\d[\d ,]*[.,]\d\d)"
 )
-_SIDE = re.compile(r"(?i)(cr|dr)\.? ?(.*\d.*)|(.*\d.*?) ?\(?(?<![a-z])(cr|dr)\.?\)?")
+_SIDE = re.compile(r"(?i)(cr|dr)\.? *(.*\d.*)|(.*\d.*?) *\(?(?<![a-z])(cr|dr)\.?\)?")
 _SCALES = {
     "k": 1e3,
     "K": 1e3,
@@ -56,6 +56,8 @@ _NUMBER = re.compile(
 )
 _PLAIN = str.maketrans({"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "})
 _PLAIN |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF20)}  # full-width digits and signs
+_ONES = str.maketrans("23456789", "1" * 8)
+_BARE = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}  # by decimal mark
 _GROUPED = {
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?"),  # with Indian groups of two
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
@@ -76,15 +78,39 @@ class Number(NamedTuple):
     side: str = ""  # "cr" or "dr", which gives no sign by itself
 
 
+class _Form(NamedTuple):
+    """What texts that differ only in their digits have in common."""
+
+    figure: slice  # where the digits stand
+    marks: tuple[str | None, str | None]  # the decimal mark of each of a `Number`'s two values
+    factor: float
+    about: Number  # without its values
+
+
 def parse_number(text: str) -> Number | None:
     if len(text) >= 60:
         return None
-    text = text.translate(_PLAIN).strip()
-    if ("r" in text or "R" in text) and (sided := _SIDE.fullmatch(text)):
-        number = parse_number(sided[2] or sided[3])
+    text = (text if text.isascii() else text.translate(_PLAIN)).strip()
+    if not (form := _form(text.translate(_ONES))):
+        return None
+    figure, (one, other), divisor = text[form.figure], form.marks, 100 if form.about.percent else 1
+    point = comma = float(figure.translate(_BARE[one])) * form.factor / divisor if one else None
+    if other != one:
+        comma = float(figure.translate(_BARE[other])) * form.factor / divisor if other else None
+    return Number(point, comma, *form.about[2:]) if abs(point or comma or 0) < 1e300 else None
+
+
+@lru_cache(maxsize=65_536)
+def _form(text: str) -> _Form | None:
+    if sided := _SIDE.fullmatch(text):
+        group = 2 if sided[1] else 3
+        form, start = _form(sided[group]), sided.start(group)
         is_code = sided[1] and re.fullmatch(r"(?i)[cd]r-?\d+", text)  # such as CR1042, a credit note
-        if number and not (is_code or number.unit or number.percent or number.side):
-            return number._replace(side=(sided[1] or sided[4]).lower())
+        if form and not (is_code or form.about.unit or form.about.percent or form.about.side):
+            figure = slice(start + form.figure.start, start + form.figure.stop)
+            return form._replace(
+                figure=figure, about=form.about._replace(side=(sided[1] or sided[4]).lower())
+            )
     match = _NUMBER.fullmatch(text)
     if not match or ("(" in match["before"]) != bool(match["shut"] or match["close"]):
         return None
@@ -106,23 +132,18 @@ def parse_number(text: str) -> Number | None:
     elif unit[:1].isupper() and month_number(unit):
         return None  # "17 Nov" is a day
     digits = match["digits"].replace(" ", "").replace("'", "")
-    point, comma = (_value(digits, mark, match["power"] or "") for mark in ".,")
-    if point is None and comma is None:
-        return None
-    if (currency or percent) and point is not None and comma is not None and not scale:
+    point, comma = (mark if _GROUPED[mark].fullmatch(digits) else None for mark in ".,")
+    if point and comma and (digits.isdigit() or ((currency or percent) and not scale)):
         # Money seldom has three decimals, and a percentage seldom runs to thousands.
-        point = comma = min(point, comma) if percent else max(point, comma)
-    factor = (-1 if negative else 1) * (scale or 1)
-    point, comma = (v if v is None else v * factor / (100 if percent else 1) for v in (point, comma))
+        point = comma = "." if ("." in digits) == percent else ","
     code = digits.isdigit() and (len(digits) > 15 or (len(digits) > 1 and digits[0] == "0"))
-    return Number(point, comma, currency, percent, unit, code)
-
-
-def _value(digits: str, mark: str, power: str) -> float | None:
-    if not _GROUPED[mark].fullmatch(digits):
-        return None
-    value = float(digits.replace("," if mark == "." else ".", "").replace(",", ".") + power)
-    return value if value < 1e300 else None
+    figure = slice(match.start("digits"), max(match.end("digits"), match.end("power")))
+    about = Number(None, None, currency, percent, unit, code)
+    return (
+        _Form(figure, (point, comma), (-1 if negative else 1) * (scale or 1), about)
+        if point or comma
+        else None
+    )
 
 
 def decimal_mark(numbers: Sequence[Number]) -> str | None:

@@ -66,7 +66,7 @@ def _fingerprint(data: bytes) -> str:
 
 def _stored(loaded: list[Values]) -> dict[str, Any]:
     about = [(sheet.name, sheet.hidden, sheet.merged, sheet.cells.pool.tolist()) for sheet in loaded]
-    arrays = {"about": np.frombuffer(json.dumps(about, default=_as_json).encode(), np.uint8)}
+    arrays: dict[str, Any] = {"about": np.frombuffer(json.dumps(about, default=_as_json).encode(), np.uint8)}
     for number, sheet in enumerate(loaded):
         arrays |= {f"types{number}": sheet.cells.types, f"values{number}": sheet.cells.values}
     return arrays

@@ -111,7 +111,7 @@ def _years_alone(source: Source) -> int:
 
 def _date_parser(name: str) -> Callable[[str], TextDate | None]:
     def compact(text: str) -> TextDate | None:
-        return parse_date(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
+        return parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}" if len(text) == 8 and text.isdigit() else text)
 
     return compact if words.DATE.search(name) else parse_date
 

@@ -49,7 +49,7 @@ def _sheet(data: bytes, looks: Looks, progress: Progress) -> Details:
 
 
 def _looks(package: Package) -> Looks:
-    codes, fonts, styles = {int(key): code for key, code in BUILT_IN.items()}, [], []
+    codes, fonts, styles = {int(key): code for key, code in BUILT_IN.items()}, [], list[tuple[int, ...]]()
     for part in package.linked(package.workbook, "styles"):
         for kind, record in _records(package.read(part)):
             if kind == _FORMAT:

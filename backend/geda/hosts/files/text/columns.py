@@ -18,8 +18,8 @@ from geda.tables.text import fold
 
 Texts = Any  # an Arrow array of strings
 
-_PLAIN = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$"
-_NUMBER_LIKE = r"^[^\pL\pN_]*\d[\d.,' ]*[^\pL\pN_]*$"
+_PLAIN = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]\d\d?)?$"
+_NUMBER_LIKE = r"^\W*\d[\d.,' ]*\W*$"
 _THOUSANDS = r"^-?[1-9]\d{0,2}\.\d{3}$"
 _ISO = r"^[12]\d{3}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?$"
 _SAMPLE = 5_000
@@ -38,7 +38,9 @@ def typed_cells(
         types[:, at], values[:, at] = own.types, own.values
         return own.pool
 
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:  # Arrow lets go of the interpreter
+    with ThreadPoolExecutor(
+        min(4, os.cpu_count() or 1) if height > _SAMPLE else 1
+    ) as threads:  # Arrow lets go of the interpreter
         pools = list(threads.map(fill, range(width)))
     # Moving a column's places costs a pass over it, which the one with the most texts is spared.
     order, start = sorted(range(width), key=lambda at: -len(pools[at])), 0
@@ -55,7 +57,8 @@ def _column(texts: Texts, point_is_sure: bool) -> Cells:
     if len(pc.unique(texts[:_SAMPLE])) > 0.8 * _SAMPLE:
         return _typed(texts, point_is_sure and not is_versions, is_versions)
     coded = _coded(texts)
-    return _typed(coded.dictionary, point_is_sure and not is_versions, is_versions)[coded.indices.to_numpy()]
+    rows: NDArray[np.int32] = coded.indices.to_numpy()
+    return _typed(coded.dictionary, point_is_sure and not is_versions, is_versions)[rows]
 
 
 def _typed(texts: Texts, point_is_sure: bool, is_versions: bool) -> Cells:
@@ -93,7 +96,7 @@ def _numbers(
     if others.sum() > max(5, len(texts) // 2) or _matching(texts.filter(others), _NUMBER_LIKE).any():
         return np.zeros(len(texts), bool)
     if not point_is_sure:
-        pointed = plain & np.asarray(pc.match_substring(texts, "."))
+        pointed = plain & _matching(texts, r"\.")
         if is_versions or _matching(texts.filter(pointed), _THOUSANDS).all():
             return plain & ~pointed
     return plain

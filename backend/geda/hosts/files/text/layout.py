@@ -24,7 +24,9 @@ def find_delimiter(sample: str, suffix: str) -> str:
     best = max(_DELIMITERS, key=evenness)
     lines = sample.splitlines() or [""]
     # One column of names or decimals has commas in its rows, but none in its header.
-    one_column = best not in lines[0] and all(re.fullmatch(r"[^,]*\d,\d[^,]*|[^,]*", line) for line in lines[1:-1])
+    one_column = best not in lines[0] and all(
+        re.fullmatch(r"[^,]*\d,\d[^,]*|[^,]*", line) for line in lines[1:-1]
+    )
     if evenness(best)[0] < 0.3 or (
         best == "," and one_column and not re.search(r"[^\W\d].*,", "\n".join(lines[1:]))
     ):
@@ -44,6 +46,7 @@ def usual_width(sample: str, delimiter: str) -> int:
 
 
 def _lines(sample: str, delimiter: str) -> list[list[str]]:
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and not re.search(r'"\t|\t".*"', sample) else csv.QUOTE_MINIMAL
-    lines = csv.reader(StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    plain = delimiter == "\t" and not re.search(r'"\t|\t".*"', sample)  # its marks may be inches
+    stream = StringIO(sample.replace('"', "'") if plain else sample, newline="")
+    lines = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
     return list(islice(lines, _LINES))

@@ -27,7 +27,7 @@ def read_markup(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
     if re.search(rb"<(?:\w+:)?Workbook\b", data[:4000]):
         root = etree.fromstring(data.lstrip(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
         formats = {
-            style.get(f"{_SS}ID"): _NAMED_FORMATS.get(code, code)
+            style.get(f"{_SS}ID", ""): _NAMED_FORMATS.get(code, code)
             for style in root.iter(f"{_SS}Style")
             for code in (found.get(f"{_SS}Format") for found in style.iter(f"{_SS}NumberFormat"))
             if code

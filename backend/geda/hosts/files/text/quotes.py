@@ -1,4 +1,4 @@
-"""Quotation marks as exports and people really write them, spelled so that a strict parser reads them right."""
+"""Quotation marks as exports and people write them, respelled so that a strict parser reads them right."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,9 @@ def well_quoted(path: Path, data: bytes, delimiter: str) -> bytes:
     # Programs that write tabs often quote nothing, so marks with both tabs and line ends between are inches.
     lone = rb'(?!(?:[^"\t\n]|"")*+(?:\t(?:[^"\n]|"")*+\n|\n(?:[^"\t]|"")*+\t))' if delimiter == "\t" else b""
     quoted = rb'"%s[^"]*+(?:""[^"]*+)*+"' % lone
-    proper = re.compile(rb'[^"]*+(?:(?:(?<![^%s])%s(?![^%s])|(?<=[^%s ])")[^"]*+)*+' % (ends, quoted, ends, ends))
+    proper = re.compile(
+        rb'[^"]*+(?:(?:(?<![^%s])%s(?![^%s])|(?<=[^%s ])")[^"]*+)*+' % (ends, quoted, ends, ends)
+    )
     spaced = re.compile(rb"(%s) *+(?![^%s])" % (quoted, ends))
     rest_of_cell = re.compile(rb"[^%s]*+" % ends)
     pieces, done, at = [], 0, 0
@@ -35,7 +37,9 @@ def well_quoted(path: Path, data: bytes, delimiter: str) -> bytes:
             cell = b'"%s"' % match[0].replace(b'"', b'""')
         else:
             line = data.count(b"\n", 0, mark) + 1
-            raise GedaError(f"{path.name} has a quotation mark in line {line} that is never closed; close it.")
+            raise GedaError(
+                f"{path.name} has a quotation mark in line {line} that is never closed; close it."
+            )
         pieces += [data[done:start], cell]
         done = at = match.end()
     return b"".join([*pieces, data[done:]]) if pieces else data
@@ -47,9 +51,9 @@ def record_count(data: bytes) -> int:
     for at in range(0, len(data), _PIECE):
         piece = np.frombuffer(data, np.uint8, min(_PIECE, len(data) - at), at)
         if not marks % 2 and data.find(b'"', at, at + _PIECE) < 0:
-            count += np.count_nonzero(piece == ord("\n"))
+            count += int(np.count_nonzero(piece == ord("\n")))
             continue
         quotes, ends = np.flatnonzero(piece == ord('"')), np.flatnonzero(piece == ord("\n"))
-        count += np.count_nonzero((np.searchsorted(quotes, ends) + marks) % 2 == 0)
+        count += int(np.count_nonzero((np.searchsorted(quotes, ends) + marks) % 2 == 0))
         marks += len(quotes)
-    return int(count)
+    return count

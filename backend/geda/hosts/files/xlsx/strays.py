@@ -69,7 +69,7 @@ def _has_values(markup: bytes) -> bool:
 
 def _drop_empty_rows(package: Package, part: str, progress: Progress) -> None:
     """In whole chunks, unless most of the sheet is data: then it is quicker to read it as it is."""
-    kept, size = [], 0
+    kept, size = list[bytes](), 0
     with package.open(part) as stream:
         for chunk in chunks(stream):
             progress.check()
