@@ -4,9 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
-
 from geda.catalog.words import WORD, Phrase, listed, phrase, read_vocabulary, spans
+from geda.tables.locales import locale_data
 from geda.tables.numbers import sign_currency
 
 _FILE = read_vocabulary(Path(__file__).with_name("places.toml"))
@@ -20,7 +19,7 @@ CURRENCIES: dict[Phrase, str] = {
 
 @cache
 def _territories(language: str) -> dict[str, str]:
-    names = Locale(language).territories
+    names = locale_data(language)["territories"]
     return {code: name for code, name in names.items() if code.isalpha() and code not in _NOT_COUNTRIES}
 
 

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from babel.dates import get_month_names
-
+from geda.tables.locales import locale_data
 from geda.tables.text import fold
 
 Grain = Literal["day", "month", "quarter"]
@@ -54,7 +53,7 @@ def _months() -> dict[str, int]:
         fold(name).rstrip("."): number
         for language in _LANGUAGES
         for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()
+        for number, name in locale_data(language)["months"]["format"][width].items()
     }
     # Excel and people shorten these otherwise than the locale data does.
     return names | {"mrz": 3, "maerz": 3, "janner": 1, "fev": 2, "aou": 8, "sept": 9, "setiembre": 9}
