@@ -8,6 +8,8 @@ import { controls } from "./inputs.js";
 
 /** @typedef {{element: HTMLElement, read: () => any}} StepView */
 
+const PREVIOUS = "previous";
+
 /**
  * @param {import("../types.js").Pane} pane
  * @param {{steps: any[], [key: string]: any}} plan
@@ -18,7 +20,7 @@ export async function planForm(pane, plan, close) {
   /** @type {string[]} */
   const tables = await request("GET", `/api/pane/form-tables?${query}`);
   /** @type {StepView[]} */
-  const steps = await Promise.all(plan.steps.map((step, at) => stepView(step, at ? ["previous", ...tables] : tables)));
+  const steps = await Promise.all(plan.steps.map((step, at) => stepView(step, at ? [PREVIOUS, ...tables] : tables)));
   const [list, adding] = [h("div", { class: "stack" }), h("div")];
   const fault = h("p", { class: "wrong", role: "alert" });
 
@@ -30,7 +32,7 @@ export async function planForm(pane, plan, close) {
 
   /** @param {string} name */
   async function addStep(name) {
-    steps.push(await stepView({ function: name, arguments: {} }, ["previous", ...tables]));
+    steps.push(await stepView({ function: name, arguments: {} }, [PREVIOUS, ...tables]));
     fill(adding);
     show();
   }
@@ -61,8 +63,11 @@ async function stepView(step, tables) {
   const own = controls(inputs, step.arguments, { tables, columns: () => columns }, "step");
 
   async function loadColumns() {
-    const chosen = [...own.element.querySelectorAll("select[data-table] > :checked")].map((option) => option.textContent);
-    const asked = chosen.filter(Boolean).map((table) => request("GET", `/api/pane/form-columns?${new URLSearchParams({ table: String(table) })}`));
+    const chosen = [...own.element.querySelectorAll("select[data-table] > :checked")].map(({ textContent }) => textContent);
+    // An operation on cells names no table, and an earlier result's columns are mostly its table's.
+    const named = tables.filter((table) => table !== PREVIOUS && chosen.includes(table));
+    const likely = named.length ? named : tables.filter((table) => table !== PREVIOUS).slice(0, 1);
+    const asked = likely.map((table) => request("GET", `/api/pane/form-columns?${new URLSearchParams({ table })}`));
     columns = (await Promise.all(asked)).flat();
   }
 

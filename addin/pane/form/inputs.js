@@ -164,8 +164,7 @@ function typed(input, text, data) {
       return text;
     }
   }
-  const kind = data.column?.()?.kind;
-  if (input.type !== "value" || kind === "text" || kind === "date") return text;
+  if (input.type !== "value" || ["text", "date"].includes(data.column?.()?.kind ?? "")) return text;
   if (NUMBER.test(text.trim())) return Number(text);
   return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;
 }

@@ -144,7 +144,9 @@ def _names_whose_rows(claim: Claim, mention: Mention) -> bool:
     entry, name = claim.entry, mention.options[0].field
     whose = [entry.dataset.label, *(join.key for join in entry.joins)]
     whose += [join.names.get(join.other.stack.dataset.label or "") for join in entry.joins]
-    asked = claim.before(mention, "of").has("count", "by", "which", "list")
+    if claim.before(mention).word in ("and", ",") or claim.before(mention).has("by"):
+        return name in whose and claim.before(mention).word not in ("and", ",") and (claim.is_unique(name) or mention.plural)
+    asked = claim.before(mention, "of").has("count", "which", "list")
     own = name in whose or claim.fields[name].identifier
     return own and not mention.optional and (not asked or claim.is_unique(name))
 
