@@ -1,7 +1,7 @@
 import pytest
 
 from tests.edits.sites import Site, shop
-from tests.harness.fixtures import *
+from tests.harness.fixtures import *  # noqa: F403
 
 
 @pytest.fixture

@@ -38,10 +38,22 @@ JOBS = {
         [
             op("copy_cells", range="Sales!D1:G3", to="Copy!A1"),
             op("copy_cells", range="Sales!E1:E3", to="Copy!A5", transpose=True),
-            op("copy_rows", table="Sales", to="Copy!F1", where=[where("Region", "=", "south")], columns=["Item", "Amount"]),
+            op(
+                "copy_rows",
+                table="Sales",
+                to="Copy!F1",
+                where=[where("Region", "=", "south")],
+                columns=["Item", "Amount"],
+            ),
             op("move_cells", range="Report!A1:B2", to="A10"),
             op("move_rows_or_columns", range="Sales[Units]", before="Day"),
-            op("aggregate", data="Sales", measures=[{"of": "Amount"}], groups=[{"column": "Item"}], sort="descending"),
+            op(
+                "aggregate",
+                data="Sales",
+                measures=[{"of": "Amount"}],
+                groups=[{"column": "Item"}],
+                sort="descending",
+            ),
             op("write_result", data="previous", to="Copy!I1"),
         ],
         lambda b: [
@@ -49,7 +61,10 @@ JOBS = {
             (read(b, "Copy!A5:C5"), ["Units", 4, 10]),
             (read(b, "Copy!F1:G3"), [["Item", "Amount"], ["Ink", 70], ["Pen", 20]]),
             (read(b, "Report!A10:B11"), [["Sold", 132], ["Dearest", 4]]),
-            ((read(b, "Sales!A1:B1"), formula(b, "Sales!G2"), b.names["Units"]), (["Units", "Day"], "=A2*F2", "=Sales!$A$2:$A$7")),
+            (
+                (read(b, "Sales!A1:B1"), formula(b, "Sales!G2"), b.names["Units"]),
+                (["Units", "Day"], "=A2*F2", "=Sales!$A$2:$A$7"),
+            ),
             (read(b, "Copy!I2:J2"), ["Ink", 84]),
         ],
     ),
@@ -67,7 +82,10 @@ JOBS = {
         ],
         lambda b: [
             ([own.name for own in b.sheets], ["Spare", "Items", "All sales", "Report", "Report 2"]),
-            ((formula(b, "Report!B1"), read(b, "Report!B1:B4")), ("=SUM('All sales'!G3:G8)", [132, 4, 10, 30])),
+            (
+                (formula(b, "Report!B1"), read(b, "Report!B1:B4")),
+                ("=SUM('All sales'!G3:G8)", [132, 4, 10, 30]),
+            ),
             (read(b, "All sales!B2:E2"), ["Region", "Item", "Note", "Units"]),
             (read(b, "Report 2!B1"), 132),
             ([(own.range, own.formula) for own in features_of(b, "All sales").rules], [("E3:E8", "=$G3>50")]),
@@ -86,8 +104,20 @@ JOBS = {
             op("convert_cells", range="Goods[Stock]", to="number", decimal_comma=False),
         ],
         lambda b: [
-            (read(b, "Sales!B2:C6"), [["Berg, Ola", "Coast"], ["Ng, Ada", "Coast"], ["Ng, Ada", "North"], ["Hill, Sam", "West"], ["", ""]]),
-            ((read(b, "Sales!G2:G5"), formula(b, "Sales!G2"), look(b, "Sales!D2").italic), ([70, 20, 10, 18], "=E2*F2", True)),
+            (
+                read(b, "Sales!B2:C6"),
+                [
+                    ["Berg, Ola", "Coast"],
+                    ["Ng, Ada", "Coast"],
+                    ["Ng, Ada", "North"],
+                    ["Hill, Sam", "West"],
+                    ["", ""],
+                ],
+            ),
+            (
+                (read(b, "Sales!G2:G5"), formula(b, "Sales!G2"), look(b, "Sales!D2").italic),
+                ([70, 20, 10, 18], "=E2*F2", True),
+            ),
             ((formula(b, "Report!B1"), read(b, "Report!B1")), ("=SUM(Sales!G2:G5)", 118)),
             (read(b, "Items!C2:C4"), [12, 1200, 7]),
         ],
@@ -95,8 +125,21 @@ JOBS = {
     "new columns": (
         [
             op("add_total_row", table="Sales", columns=["Units", "Amount"]),
-            op("add_lookup_column", table="Sales", key="Item", source="Goods", source_key="Item", column="Cost"),
-            op("add_formula_column", table="Sales", header="Profit", formula="[Amount]-[Units]*[Cost]", number_format="0.0"),
+            op(
+                "add_lookup_column",
+                table="Sales",
+                key="Item",
+                source="Goods",
+                source_key="Item",
+                column="Cost",
+            ),
+            op(
+                "add_formula_column",
+                table="Sales",
+                header="Profit",
+                formula="[Amount]-[Units]*[Cost]",
+                number_format="0.0",
+            ),
             op("split_column", column="Sales[Rep]", separator=",", headers=["Last", "First"]),
             op("join_columns", table="Sales", columns=["First", "Last"], header="Name"),
             op("extract_text", column="Sales[Item]", part="first characters", of="1", header="Letter"),
@@ -107,7 +150,10 @@ JOBS = {
         ],
         lambda b: [
             (read(b, "Sales!C2:D2") + read(b, "Sales!J2:M2"), ["Ng", "Ada", 1, 6, "Ada Ng", "P"]),
-            ((read(b, "Sales!A8"), read(b, "Sales!G8"), read(b, "Sales!I8"), read(b, "Sales!K8")), ("Total", 30, 132, 60)),
+            (
+                (read(b, "Sales!A8"), read(b, "Sales!G8"), read(b, "Sales!I8"), read(b, "Sales!K8")),
+                ("Total", 30, 132, 60),
+            ),
             ((sheet(b, "Items").regions[0].box.address, read(b, "Items!D2:D5")), ("A1:D5", [2, 8, 4, 14])),
             ((formula(b, "Report!B2"), read(b, "Report!B2")), ("=MAX(Goods[Unit cost])", 4)),
             (read(b, "Unpivoted!A2:C3"), [["Pen", "Units", 4], ["Pen", "Price", 2.5]]),
@@ -123,10 +169,17 @@ JOBS = {
             op("merge_cells", range="Report!A6", merged=False),
             op("freeze_panes", sheet="Sales", rows=1, columns=2),
             op("set_up_page", sheet="Sales", landscape=True, fit="width", repeat_rows="1"),
-            op("filter_rows", table="Sales", where=[where("Units", ">", 3), where("Region", "=", "North", "South")]),
+            op(
+                "filter_rows",
+                table="Sales",
+                where=[where("Units", ">", 3), where("Region", "=", "North", "South")],
+            ),
         ],
         lambda b: [
-            ((look(b, "Sales!B1").fill, look(b, "Sales!B1").color, look(b, "Sales!B1").bold), ("#1F3864", "#FFFFFF", True)),
+            (
+                (look(b, "Sales!B1").fill, look(b, "Sales!B1").color, look(b, "Sales!B1").bold),
+                ("#1F3864", "#FFFFFF", True),
+            ),
             ("€" in look(b, "Sales!G7").number_format, True),
             ({own.edge for own in look(b, "Sales!G7").borders}, {"bottom", "right"}),
             ((round(sales(b).widths[2]), sales(b).frozen), (20, (1, 2))),
@@ -149,7 +202,10 @@ JOBS = {
         lambda b: [
             (sorted(own.kind for own in sales(b).rules), ["bar", "formula", "formula", "scale"]),
             ([own.formula for own in sales(b).rules if own.range == "A2:G7"], ['=TRIM($C2)="North"']),
-            (sorted((own.range, own.kind) for own in sales(b).validations), [("C2:C7", "list"), ("D2:D7", "list"), ("E2:E7", "whole")]),
+            (
+                sorted((own.range, own.kind) for own in sales(b).validations),
+                [("C2:C7", "list"), ("D2:D7", "list"), ("E2:E7", "whole")],
+            ),
             (sales(b).comments, {(2, 1): "Check <this> & that"}),
             ((read(b, "Report!A8"), b.names["Prices"]), ("Terms", "=Sales!$F$2:$F$7")),
             ([own.name for own in sheet(b, "Sales").regions if own.kind == "table"], ["Orders"]),
@@ -157,10 +213,23 @@ JOBS = {
     ),
     "pivots and charts": (
         [
-            op("add_pivot_table", table="Sales", rows=["Item"], values=[{"column": "Amount"}], order="descending"),
+            op(
+                "add_pivot_table",
+                table="Sales",
+                rows=["Item"],
+                values=[{"column": "Amount"}],
+                order="descending",
+            ),
             op("add_chart", table="Pivot", type="bar", title="By item"),
             op("change_chart", labels="value", legend="left", y_title="EUR"),
-            op("add_pivot_table", table="Sales", rows=["Item"], columns=["Price"], values=[{"column": "Rep", "summary": "count"}], to="Cross!A1"),
+            op(
+                "add_pivot_table",
+                table="Sales",
+                rows=["Item"],
+                columns=["Price"],
+                values=[{"column": "Rep", "summary": "count"}],
+                to="Cross!A1",
+            ),
             op("add_chart", table="Sales", x="Day", y=["Amount", "Units"], second_axis=["Units"]),
             op("change_chart_type", trend="linear"),
             op("add_chart", table="Sales", type="scatter", x="Units", y=["Amount"], to="Cross!H2"),
@@ -175,7 +244,11 @@ JOBS = {
     "changing and deleting objects": (
         [
             op("add_pivot_table", table="Sales", rows=["Item"], values=[{"column": "Amount"}], to="Items!F1"),
-            op("change_pivot_table", rows=["Item", "Price"], values=[{"column": "Units", "summary": "max"}, {"column": "Amount", "share": True}]),
+            op(
+                "change_pivot_table",
+                rows=["Item", "Price"],
+                values=[{"column": "Units", "summary": "max"}, {"column": "Amount", "share": True}],
+            ),
             op("add_pivot_table", table="Sales", rows=["Day"], values=[{"column": "Units"}], to="Items!L1"),
             op("delete_object", kind="pivot table"),
             op("change_chart", chart="Report", title="Amounts"),
@@ -185,9 +258,12 @@ JOBS = {
             op("delete_sheet", sheet="Spare"),
         ],
         lambda b: [
-            (read(b, "Items!F2:H2") + [round(read(b, "Items!I2"), 3), read(b, "Items!L1")], ["Ink", 7, 10, 0.636, ""]),
+            (
+                [*read(b, "Items!F2:H2"), round(read(b, "Items!I2"), 3), read(b, "Items!L1")],
+                ["Ink", 7, 10, 0.636, ""],
+            ),
             ((chart(b, "Report").look.type, chart(b, "Report").look.title), ("line", "Amounts")),
             (len(b.sheets), 3),
         ],
     ),
-}  # fmt: skip
+}

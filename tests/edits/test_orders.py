@@ -15,8 +15,8 @@ FLEET = book(
     Repairs=[
         ["Job No", "Opened", "Driver", "Depot", "Status", "Cost", "Budget", "Share", "Insured", "Email"],
         *(
-            [f"J-{n}", date(2024, 1 + n, 3 + n), driver, depot, status, cost, 300, cost / 1000, insured, "a@b.example"]
-            for n, (driver, depot, status, cost, insured) in enumerate([
+            [f"J-{n}", date(2024, 1 + n, 3 + n), who, depot, state, cost, 300, cost / 1e3, insured, "a@b.c"]
+            for n, (who, depot, state, cost, insured) in enumerate([
                 ("Ada Ng", "Leeds", "Open", 120, "Yes"), (" Ola Berg", "York", "On hold", 480, "No"),
                 ("Lea Roux", "Leeds", "Closed", -15, "Yes"), ("Sam Hill", "New York", None, 610, "No"),
                 ("Ada Ng", "Hull", "Cancelled", 0, "Yes"), ("Tom Amos", "York", "Open", 75, "Yes"),
@@ -65,7 +65,7 @@ Only show rows where Cost is at least 300 => filter_rows | Cost >= 300
 Filter out the cancelled jobs => filter_rows | not Status = Cancelled
 Hide every row that isn't York with a filter => filter_rows | Depot = York
 Filter the sheet to jobs opened after 1 April 2024 => filter_rows | Opened > 2024-04-01
-Turn on filters on Repairs => filter_rows | 
+Turn on filters on Repairs => filter_rows
 Delete rows where Status is blank => delete_rows | Status blank
 Get rid of the cancelled and closed entries => delete_rows | Status = Cancelled,Closed
 Remove jobs with a negative Cost => delete_rows | Cost < 0
@@ -92,7 +92,7 @@ Highlight Cost above 400 in red => highlight_cells | [Cost] | Cost > 400 | red
 Colour the rows green where Status is Closed => highlight_cells | [#Data] | Status = Closed | green
 Highlight duplicate Driver values => highlight_cells | [Driver] | duplicates
 Shade the top 3 Cost values yellow => highlight_cells | [Cost] | highest | 3 | yellow
-Use conditional formatting to turn Cost cells orange if they are between 100 and 200 => highlight_cells | [Cost] | Cost between 100,200 | orange
+Turn Cost cells orange if between 100 and 200 => highlight_cells | [Cost] | Cost between 100,200 | orange
 Add data bars to Cost => add_color_scale | [Cost] | bar
 Put borders on the Repairs table => add_borders | [#All]
 Freeze the top row and the first two columns => freeze_panes | 1 | 2
@@ -106,7 +106,7 @@ Fill the blank Status cells with Unknown => fill_blanks | [Status] | Unknown
 If Status is missing, put "n/a" => fill_blanks | [Status] | n/a
 Split Driver into First Name and Last Name => split_column | [Driver] |   | First Name,Last Name
 Split Job No at the hyphen => split_column | [Job No] | -
-Combine Depot and Status into a column called Key, separated by a dash => join_columns | Depot,Status | Key | -
+Join Depot and Status into Key, separated by a dash => join_columns | Depot,Status | Key | -
 Add a column with the email domain => extract_text | [Email] | after | @ | Domain
 Rename Cost to Repair cost => rename_column | Cost | Repair cost
 Change the Budget heading to Limit => rename_column | Budget | Limit
@@ -126,7 +126,7 @@ Create a pivot table of average Cost by Depot => add_pivot_table | Depot | Cost 
 Insert a column chart of Cost by Job No => add_chart | Job No | Cost | column
 Set the Cost of J-2 to 40 => update_rows | Cost | 40 | Job No = J-2
 Put =F2*2 in K2 => write_formula | !K2 | =F2*2
-Format Repairs as a table => make_table | 
+Format Repairs as a table => make_table
 Sort by Cost and freeze the header row => sort_rows | Cost ; freeze_panes | 1
 """
 

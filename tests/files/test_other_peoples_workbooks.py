@@ -76,8 +76,9 @@ def test_a_new_column_leaves_all_else_the_same_and_the_copy_opens(tmp_path):
         added[edit.sheet, f"{edit.column}{edit.header_row}"] = ("Row", None)
         assert filled(read_workbook(copy)) == filled(book) | added, book.name
         before, after = parts(folder / book.name), parts(copy)
-        changed = {name.split("/")[1] for name in after if after[name] != before.get(name)}
-        assert list(after) == list(before) and changed <= {"worksheets", "styles.xml", "tables"}, book.name
+        changed = {[*name.split("/"), ""][1] for name in after if after[name] != before.get(name)}
+        assert set(before) ^ set(after) <= {"xl/calcChain.xml"}, book.name
+        assert changed <= {"worksheets", "styles.xml", "tables", "workbook.xml", "_rels", ""}, book.name
         host.apply([SheetEdit(workbook=book.name, sheet="Result", columns=["N"], rows=[[1]])])
     for path in converted(list(host.copies().values()), "xlsx", tmp_path / "opened"):
         edit, cells = edits[path.name], filled(read_workbook(path))

@@ -93,7 +93,7 @@ def blocks_of(book: Workbook, sheet: Sheet, known: Sequence[Table] = ()) -> list
     tables = [
         own for own in known or _found[sheet] if not any(block.box.overlaps(own.box) for block in blocks)
     ]
-    taken = [own.box for own in (*blocks, *tables)]
+    taken = [block.box for block in blocks] + [table.box for table in tables]
     for table in tables:
         box = table.box._replace(top=table.box.top + max(table.header_rows - 1, 0))
         totals = frozenset(table.rows[table.is_total].tolist()) - frozenset(
@@ -125,7 +125,9 @@ def _widened(sheet: Sheet, box: Box, taken: Sequence[Box]) -> Box:
 
 
 def block_at(at: Place, blocks: Sequence[Block], has_header: bool = True) -> Block:
-    """A range of several rows and columns is taken as it is. Any other stands for the table that it touches."""
+    """A range of several rows and columns is taken as it is. Any other stands for the table that it
+    touches.
+    """
     book, sheet = at.workbook, at.sheet
     box = cells.common(at.box, cells.used(sheet))
     touched = [block for block in blocks if box and block.box.overlaps(box)]

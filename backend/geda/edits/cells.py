@@ -14,7 +14,8 @@ from geda.sheets import UNCALCULATED, Box, Cell, CellError, Position, Sheet
 
 DATE_FORMAT = "yyyy-mm-dd"
 _NO_SUM = re.compile(
-    r"(?i)[%#]|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|balance|id|no|code)\b"
+    r"(?i)[%#]|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|balance|id"
+    r"|no|code)\b"
 )
 _DAY = timedelta(days=1)
 _LITERAL = re.compile(r'"[^"]*"|\\.|_.|\*.|\[(?![hms]+\])[^\]]*\]|general', re.IGNORECASE)

@@ -60,6 +60,13 @@ def check(book: Workbook, step: s.Step) -> None:
                 r.kind == "table" and r.box.overlaps(step.box) for r in sheet.regions
             ):
                 raise GedaError("A Table's cells cannot be moved to another sheet; copy them instead.")
+            for own, area in ((sheet, step.box), (sheets[step.to_sheet], step.target)):
+                for table in (r for r in own.regions if r.kind == "table" and r.header_rows):
+                    carried = own is sheet and cells.within(table.box, step.box)
+                    if not carried and area.overlaps(table.box._replace(bottom=table.box.top)):
+                        raise GedaError(
+                            f"The Table {table.name} must keep its headers; move all of it, or other cells."
+                        )
             _check_whole(sheet, step.box, "moved", tables=False)
             _check_whole(sheets[step.to_sheet], step.target, "replaced", tables=False)
         case s.Reorder():
@@ -70,9 +77,9 @@ def check(book: Workbook, step: s.Step) -> None:
                     raise GedaError(f"{sheet.name}!{area.address} is {what}, so its rows cannot be sorted.")
         case s.Merge(merged=True) | s.SetTable():
             for what, area in _wholes(sheet, tables=True):
-                own = what == f"the Table {getattr(step, 'name', '')}" or area.height * area.width == 1
+                is_own = what == f"the Table {getattr(step, 'name', '')}" or area.height * area.width == 1
                 swallowed = what == "merged" and isinstance(step, s.Merge) and cells.within(area, step.box)
-                if area.overlaps(step.box) and not own and not swallowed:
+                if area.overlaps(step.box) and not is_own and not swallowed:
                     raise GedaError(f"{sheet.name}!{area.address} is {what}; choose cells outside it.")
             if isinstance(step, s.SetTable):
                 check_name(step.name)
@@ -114,7 +121,8 @@ def _check_sheet_name(book: Workbook, name: str, own: Sheet | None = None) -> No
     bad = NOT_IN_SHEET_NAME.search(name) or name != name.strip("'") or name.casefold() == "history"
     if bad or not 0 < len(name.strip()) <= len(name) <= SHEET_NAME_LENGTH:
         raise GedaError(
-            f"A sheet cannot be called '{name}'; use up to {SHEET_NAME_LENGTH} characters, without [ ] : * ? / \\."
+            f"A sheet cannot be called '{name}'; use up to {SHEET_NAME_LENGTH} characters, without [ "
+            "] : * ? / \\."
         )
     if any(sheet.name.casefold() == name.casefold() and sheet is not own for sheet in book.sheets):
         raise GedaError(f"{book.name} already has a sheet called {name}; choose another name.")

@@ -1,12 +1,12 @@
 """The draft: workbooks as a job's edits would leave them, calculated. Nothing is written."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from threading import Lock
 
-from geda.answers.edits import Edit
+from geda.answers.edits import ColumnEdit, Edit
 from geda.answers.looks import Look
 from geda.answers.steps import Step
 from geda.edits.checks import check, check_unprotected
@@ -18,12 +18,14 @@ from geda.edits.host import Features, features_of
 from geda.edits.kinds import steps_of
 from geda.edits.reach import lost
 from geda.errors import GedaError
-from geda.formulas.recalculation import calculated, recalculate
+from geda.formulas.graph import Area, Graph
+from geda.formulas.parsing import needs_array
+from geda.formulas.recalculation import Recalculated, calculated, recalculate
 from geda.formulas.rewriting import Change, ColumnRenamed, restructured
 from geda.progress import SILENT, Progress
 from geda.sheets import Box, Position, Workbook
 
-_KEPT_STAGES = 64
+_KEPT_STAGES, _KEPT_CELLS = 256, 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +85,8 @@ def drafted(workbooks: Sequence[Workbook], edits: Sequence[Edit], progress: Prog
             known = [stage for stage in _stages if stage.before is before]
         stage = next((stage for stage in known if _is_same(stage.edit, edit)), None)
         if stage is None:
-            stage = replace(_advanced(before, steps_of(edit, before.book), progress), edit=edit)
-            with _lock:
-                _stages.append(stage)
+            stage = replace(_advanced(before, steps_of(edit, before.book), progress, edit), edit=edit)
+            _keep(stage)
         latest[book.id] = stage
         stages.append(stage)
     notes = [note for stage in latest.values() for note in stage.notes]
@@ -115,6 +116,17 @@ def workbook_for(edit: Edit, workbooks: Sequence[Workbook]) -> Workbook:
     return found[0]
 
 
+def _keep(stage: Stage) -> None:
+    with _lock:
+        _stages.append(stage)
+        while len(_stages) > 2 and _cell_count(_stages) > _KEPT_CELLS:
+            _stages.popleft()
+
+
+def _cell_count(stages: Iterable[Stage]) -> int:
+    return sum(sheet.height * sheet.width for sheet in {sheet for own in stages for sheet in own.book.sheets})
+
+
 def _is_same(one: Edit | None, other: Edit) -> bool:
     return one is other or (
         type(one) is type(other) and {**vars(one), "basis": 0} == {**vars(other), "basis": 0}
@@ -135,12 +147,11 @@ def _start(book: Workbook, progress: Progress) -> Stage:
     if known is None:
         overlay = Overlay(book)
         known = Stage(replace(calculated(book, progress), host=overlay), overlay)
-        with _lock:
-            _stages.append(known)
+        _keep(known)
     return known
 
 
-def _advanced(before: Stage, steps: Sequence[Step], progress: Progress) -> Stage:
+def _advanced(before: Stage, steps: Sequence[Step], progress: Progress, edit: Edit | None = None) -> Stage:
     book, changes, overwrites = before.book, list[Change](), 0
     check_unprotected(book, steps)
     renamings = list(before.renamings)
@@ -154,9 +165,27 @@ def _advanced(before: Stage, steps: Sequence[Step], progress: Progress) -> Stage
             renamings.append((number, renaming))
         changes += filter(None, [change_of(step, [sheet.name for sheet in book.sheets])])
         book = cells.after(book, step)
-    result = recalculate(before.book, replace(book, path=None), progress, changes)
+    book = replace(book, path=None)
+    settled = _with_own_results(before.book, book, edit) if isinstance(edit, ColumnEdit) else None
+    result = Recalculated(settled) if settled else recalculate(before.book, book, progress, changes)
     overlay = replace(before.overlay, steps=[*before.overlay.steps, *steps])
     notes = list(dict.fromkeys([*before.notes, *result.notes]))
     return Stage(
         replace(result.workbook, host=overlay), overlay, before, None, steps, notes, overwrites, renamings
     )
+
+
+def _with_own_results(before: Workbook, after: Workbook, edit: ColumnEdit) -> Workbook | None:
+    """A new column brings its formulas' results. Unless other formulas read it, nothing is left to
+    calculate.
+    """
+    old, new = (cells.sheet_of(book, edit.sheet) for book in (before, after))
+    column, formulas = Box.parse(edit.column), edit.formulas or ()
+    is_complete = None not in edit.values and len(new.formulas) - len(old.formulas) == len(formulas)
+    if not (formulas and is_complete and new.regions == old.regions) or needs_array(formulas[0] or "=0"):
+        return None
+    if Graph(before, SILENT).downstream([Area(list(before.sheets).index(old), column)]):
+        return None
+    values = {(row - 1, column.left): value for row, value in zip(edit.rows, edit.values, strict=True)}
+    filled = replace(new, rows=cells.rows_with(new, values))
+    return replace(after, sheets=[filled if sheet is new else sheet for sheet in after.sheets])

@@ -110,9 +110,8 @@ def column_steps(
     written: dict[Position, s.Entry] = {(row, column): entry for row, entry in entries.items()}
     body = Box(min(entries, default=top + 1), column, max(entries, default=top + 1), column)
     totals = _totals(sheet, body, entries.keys())
-    written |= {
-        at: formula for at, formula in totals.items() if _adds_up(header, number_format, entries, sample)
-    }
+    if totals and _adds_up(header, number_format, entries, sample):
+        written |= totals
     if top >= 0:
         written[header_at] = unused_name(header, (shown(sheet.cell(top, at)) for at in range(column)), 255)
     box = cells.around([body, *(Box(*at, *at) for at in (*totals, (max(top, 0), column)))])
@@ -120,13 +119,9 @@ def column_steps(
     steps: list[s.Step] = []
     if column and not any(area.overlaps(beside) for area in sheet.merged):
         steps.append(s.CopyLook(sheet=name, range=box.address, source_sheet=name, source=beside.address))
-    figures = box._replace(top=body.top)
-    steps += [
-        s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format or "General"))
-    ]
     steps += [s.Write.of(name, written), *_joined(book, sheet, box)]
-    if number_format:  # once more, for the draft knows the formats of filled cells only
-        steps += [s.SetLook(sheet=name, range=figures.address, look=Look(number_format=number_format))]
+    look = Look(number_format=number_format or "General")
+    steps.append(s.SetLook(sheet=name, range=box._replace(top=body.top).address, look=look))
     width = max(width_for([header]), width_for(sample, number_format))
     if width > features_of(book, name).widths.get(column, _PLAIN_WIDTH):
         steps.append(s.Size(sheet=name, axis="columns", spans=[(column, column)], size=width, hidden=False))

@@ -18,7 +18,9 @@ def number_format_of(style: Style, decimals: int | None = None, currency: str | 
     return {
         "number": f"#,##{digits}",
         "currency": f"{sign}#,##{digits}",
-        "accounting": f'_({sign}* #,##{digits}_);_({sign}* (#,##{digits});_({sign}* "-"{"?" * places}_);_(@_)',
+        "accounting": (
+            f'_({sign}* #,##{digits}_);_({sign}* (#,##{digits});_({sign}* "-"{"?" * places}_);_(@_)'
+        ),
         "percent": f"{digits}%",
         "date": "yyyy-mm-dd",
         "time": "hh:mm",

@@ -4,21 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from geda.answers import Chart, Series, Value
 from geda.answers.looks import ChartLook, ChartSeries
 from geda.answers.steps import AddChart, AddPicture, AddPivot, ChangeChart
 from geda.edits import cells
-from geda.edits.bench import ADDRESS, Bench, used_part
+from geda.edits.bench import Bench
 from geda.edits.blocks import Block
 from geda.edits.charting import absolute, chart_box
 from geda.edits.host import Features, features_of
 from geda.edits.kinds import unused_name
+from geda.edits.ranges import ADDRESS, used_part
 from geda.edits.wording import chart_words
+from geda.formulas.parsing import parse
 from geda.scene import Place
-from geda.sheets import Box, Workbook
+from geda.sheets import Box, CellError, Workbook
 from geda.tables.text import fold, shown
 from geda_functions import Result, Unanswerable
-from geda_functions.engine.wording import listing
+from geda_functions.chart import ChartType
+from geda_functions.engine.wording import listing, plain
 
+_SHOWN_POINTS = 5_000
+_SHOWN_AS: dict[str, ChartType] = {
+    "column": "bar", "bar": "bar", "line": "line", "area": "area", "scatter": "scatter", "pie": "pie",
+    "doughnut": "pie",
+}  # fmt: skip
 Thing = TypeVar("Thing", bound=AddChart | AddPicture | AddPivot)
 
 
@@ -57,12 +66,8 @@ def find(
 
 def new_name(book: Workbook, stem: str, gap: str) -> str:
     """Chart 1, Chart 2: unlike any other in the workbook."""
-    taken = [
-        own.name
-        for sheet in book.sheets
-        for f in [features_of(book, sheet.name)]
-        for own in (*f.charts, *f.pivots)
-    ]
+    every = [features_of(book, sheet.name) for sheet in book.sheets]
+    taken = [own.name for f in every for own in f.charts] + [own.name for f in every for own in f.pivots]
     taken += [region.name for sheet in book.sheets for region in sheet.regions] + list(book.names)
     return (
         unused_name(f"{stem}{gap}1", taken)
@@ -84,6 +89,12 @@ def chart_table(bench: Bench, text: str) -> Block:
     """A pivot table is charted without its grand totals."""
     at = bench.cells(text) if text or bench.scene.selected() else bench.sheet(text)
     pivots = [own for own in features_of(at.workbook, at.sheet.name).pivots if own.box.overlaps(at.box)]
+    if (
+        at.box == cells.used(at.sheet)
+        and at.box not in (own.box for own in pivots)
+        and bench.blocks(at.workbook, at.sheet)
+    ):
+        pivots = []  # a sheet stands for its data
     if len(pivots) == 1 and (cells.within(pivots[0].box, at.box) or at.box[:2] == at.box[2:]):
         box, across = pivots[0].box, bool(pivots[0].columns)
         return Block(
@@ -166,9 +177,38 @@ def changed_chart(
 ) -> Result:
     at, chart = find(bench, name, "chart", lambda features: features.charts)
     what = ", ".join(
-        filter(None, (chart_words(look), series and f"showing {listing(own.name for own in series)}"))
+        filter(None, (chart_words(look), f"showing {listing(own.name for own in series)}" if series else ""))
     )
     if not what:
         raise Unanswerable(f"Say what to change about {chart.name}.")
     step = ChangeChart(sheet=chart.sheet, name=chart.name, look=look, series=series)
     return bench.propose(at, f"Changes {chart.name} on {chart.sheet}: {what}.", [step])
+
+
+def as_shown(book: Workbook, chart: AddChart, x_name: str) -> Chart | None:
+    """For the answer itself to show, if it is of a kind and size that the pane draws."""
+
+    def values(cells_at: str | None) -> list[Value]:
+        (reference,) = parse(cells_at or "A1").references
+        sheet = next((own for own in book.sheets if own.name == reference.sheet), None)
+        if sheet is None or reference.box.height * reference.box.width > _SHOWN_POINTS:
+            return []
+        found = (sheet.cell(*at) for at in cells.positions(reference.box))
+        return [None if isinstance(cell, CellError) or cell == "" else plain(cell) for cell in found]
+
+    series = [
+        Series(name=own.name, values=values(own.values), axis="right" if own.secondary else "left")
+        for own in chart.series
+    ]
+    x, kind = values(chart.series[0].categories), _SHOWN_AS.get(chart.look.type or "column")
+    if kind is None or not x or any(len(own.values) != len(x) for own in series):
+        return None
+    fields = [x_name, *(own.name for own in series)]
+    return Chart(
+        type=kind,
+        fields=fields,
+        x=x,
+        series=series,
+        title=chart.look.title or "",
+        horizontal=chart.look.type == "bar",
+    )

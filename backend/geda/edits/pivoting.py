@@ -72,10 +72,17 @@ def pivot_steps(
     top, left = at.box[:2]
     box = Box(top, left, top + len(layout.cells) - 1, left + len(layout.cells[0]) - 1)
     step = s.AddPivot(
-        sheet=at.sheet.name, range=box.address, name=name, source_sheet=block.sheet.name,
-        source=block.body._replace(top=block.box.top).address, rows=[fields[own] for own in axes[: len(rows)]],
-        columns=[fields[own] for own in axes[len(rows) :]], values=values, order=order, layout=layout,
-    )  # fmt: skip
+        sheet=at.sheet.name,
+        range=box.address,
+        name=name,
+        source_sheet=block.sheet.name,
+        source=block.body._replace(top=block.box.top).address,
+        rows=[fields[own] for own in axes[: len(rows)]],
+        columns=[fields[own] for own in axes[len(rows) :]],
+        values=values,
+        order=order,
+        layout=layout,
+    )
     steps: list[s.Step] = [step]
     for column in range(box.width) if not at.sheet.rows else ():
         width = width_for(

@@ -1,7 +1,6 @@
 """Each edit of a draft as a change that the user can judge."""
 
 import heapq
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -22,9 +21,6 @@ from geda.sheets import UNCALCULATED, Box, CellError, Position, Workbook, cell_a
 from geda_functions.engine.wording import counted, listing
 
 _ROWS, _COLUMNS = 6, 6
-_MAY_REACH_OUTSIDE = re.compile(
-    r"(?i)[\[|]|\.xl|webservice|image|hyperlink|rtd|call|regis|cube|stock|py\b|import"
-)
 
 
 def changes_of(stages: Sequence[Stage]) -> list[Change]:
@@ -65,16 +61,12 @@ def warnings(stage: Stage) -> list[str]:
     assert stage.before is not None
     found = []
     for step in stage.steps:
-        written = (
-            [e.formula for _, e in step.cells() if isinstance(e, s.Formula)]
-            if isinstance(step, s.Write)
-            else []
-        )
-        for formula in filter(_MAY_REACH_OUTSIDE.search, written or reach.formulas_of(step)):
+        for formula in reach.formulas_of(step):
             with suppress(BadFormula):
                 if why := outside(formula):
                     found.append(
-                        f"{formula[:80]} reaches outside the workbook ({why.rstrip('.')}). It was not calculated here; Excel will run it."
+                        f"{formula[:80]} reaches outside the workbook, so it was not calculated here: {why}. "
+                        "Excel will run it."
                     )
                     break
     had = set()

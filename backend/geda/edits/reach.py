@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.formulas.parsing import BadFormula, parse
+from geda.formulas.parsing import BadFormula, parse, shifted
 from geda.formulas.references import EVERYWHERE
 from geda.sheets import Box, Workbook
 
@@ -39,15 +39,29 @@ def filled_by(step: s.Step) -> list[Area]:
 
 
 def formulas_of(step: s.Step) -> Iterator[str]:
-    """Of each run of cells the first and the last, which between them reach as far as all do."""
+    """Of a formula that is filled down, only the first and the last, which reach as far as all do."""
     if isinstance(step, s.Write):
         for run in step.runs:
-            own = [entry.formula for entry in run.entries if isinstance(entry, s.Formula)]
-            yield from own if len(own) < 100 else (own[0], own[-1])
+            first, since, last = "", 0, None
+            for row, entry in enumerate(run.entries):
+                if isinstance(entry, s.Formula):
+                    if first and _continues(first, row - since, entry.formula):
+                        last = entry.formula
+                    else:
+                        yield from filter(None, (last, entry.formula))
+                        first, since, last = entry.formula, row, None
+            yield from filter(None, [last])
     elif formula := getattr(step, "formula", None):
         yield formula
     for series in getattr(step, "series", None) or ():
         yield from filter(None, (series.values, series.categories, series.name_cell))
+
+
+def _continues(first: str, down: int, formula: str) -> bool:
+    try:
+        return shifted(first, down, 0) == formula
+    except BadFormula:
+        return False
 
 
 def lost(book: Workbook, step: s.Step) -> int:

@@ -8,12 +8,14 @@ from geda.answers import steps as s
 from geda.answers.edits import ColumnEdit
 from geda.answers.looks import Look
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.blocks import Block
 from geda.edits.draft import sketched
 from geda.edits.drafting.cells import sheet_of
+from geda.edits.errors import NothingToDo
 from geda.edits.host import features_of
 from geda.edits.kinds import column_steps
+from geda.edits.ranges import named
 from geda.formulas.references import letters
 from geda.formulas.rewriting import Inserted, rewritten
 from geda.scene import Place
@@ -28,7 +30,9 @@ NewColumn = tuple[str, Mapping[int, s.Entry], str | None]  # its header, its cel
 def with_columns(
     block: Block, columns: Sequence[NewColumn], after: int | None = None
 ) -> tuple[Place, list[s.Step]]:
-    """At the table's end, or after one of its columns. Formulas name cells as they are before any insertion."""
+    """At the table's end, or after one of its columns. Formulas name cells as they are before any
+    insertion.
+    """
     book, name, box = block.book, block.sheet.name, block.box
     first = (box.right if after is None else after) + 1
     room = box._replace(left=first, right=first + len(columns) - 1)
@@ -164,7 +168,7 @@ def changed_cells(
             f"Left {counted(formulas, 'result')} of formulas alone; change what those read."
         )
     if not entries:
-        raise Unanswerable(
+        raise NothingToDo(
             f"No cell in {named(*areas)} would change{', apart from formulas' * bool(formulas)}."
         )
     steps: list[s.Step] = [s.Write.of(sheet.name, entries)]

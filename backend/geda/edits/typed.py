@@ -8,11 +8,13 @@ from typing import Any
 
 from geda.answers.steps import Entry, Moment
 from geda.edits.blocks import Block
+from geda.edits.cells import DATE_FORMAT
 from geda.formulas.parsing import BadFormula, check, parse
 from geda.sheets import Workbook, cell_address
 from geda_functions import Unanswerable
 
 Given = bool | float | str | None
+_GIVE_DATES = ("DATE", "TODAY", "EDATE", "EOMONTH", "WORKDAY", "WORKDAY.INTL", "DATEVALUE")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
 _HEADER = re.compile(
     r"""("[^"]*"|'[^']*')|(?<![\w\]\[,:])\[@?\[?([^\[\]]+)\]?\](?![\w'])|(?<=[,:])\[([^\[\]]+)\](?![\w\]:])"""
@@ -56,7 +58,12 @@ def formula_of(text: str, book: Workbook, row: int, block: Callable[[], Block]) 
     ):
         if name and name.casefold() not in sheets:  # Excel would ask for a file of that name
             raise Unanswerable(f"The formula reads a sheet '{name}', which {book.name} does not have.")
-    return formula
+    return "=" + parsed.with_references(lambda reference: reference)  # spelled as Excel would
+
+
+def implied_format(formula: str) -> str | None:
+    """Excel shows the result of these as a date by itself; a file must say so."""
+    return DATE_FORMAT if parse(formula).outermost in _GIVE_DATES else None
 
 
 def quoted(text: str) -> str:

@@ -90,7 +90,10 @@ def feature_words(step: s.Step) -> str:
         case s.AddPivot():
             values = listing(f"{value.summary} of {value.field}" for value in step.values)
             by = listing([*step.rows, *step.columns])
-            return f"pivot table '{step.name}' at {step.range}: {values} by {by}, from {step.source_sheet}!{step.source}"
+            return (
+                f"pivot table '{step.name}' at {step.range}: {values} by {by}, from "
+                f"{step.source_sheet}!{step.source}"
+            )
         case s.AddRule():
             what = {"formula": f"where {step.formula}", "bar": "data bars", "scale": "a colour scale"}
             look = look_words(step.look)
@@ -106,7 +109,10 @@ def feature_words(step: s.Step) -> str:
             return f"validation on {address(step.box)}: {' '.join(filter(None, allowed))}"
         case s.Filter(remove=False):
             tests = (
-                f"{letters(step.box.left + own.column)} {listing(own.values or own.tests, 'or' if own.values or own.either else 'and')}"
+                (
+                    f"{letters(step.box.left + own.column)} "
+                    f"{listing(own.values or own.tests, 'or' if own.values or own.either else 'and')}"
+                )
                 for own in step.criteria
             )
             return f"filter on {step.range}: {'; '.join(tests) or 'all rows shown'}"

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date, time, timedelta
+from functools import reduce
+from itertools import count
 from typing import TypeVar, assert_never
 
 from geda.answers import steps as s
+from geda.answers.looks import Look
 from geda.edits import cells
 from geda.edits.drafting.changes import change_of
 from geda.formulas.parsing import shifted
@@ -66,7 +69,7 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
             return _formatted(sheet, {at: codes[origin] for at, origin in origins.items() if origin in codes})
         case s.Merge():
             others = [box for box in sheet.merged if not box.overlaps(step.box)]
-            return replace(sheet, merged=others + [step.box] * step.merged)
+            return replace(sheet, merged=others + [step.box] * (step.merged and step.box[:2] != step.box[2:]))
         case s.Reorder():
             return _reordered(sheet, step)
         case s.Size(axis="rows", hidden=bool(hidden)):
@@ -87,10 +90,13 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
         case s.AddPivot():
             lines = enumerate(step.layout.cells if step.layout else [], step.box.top)
             shown = {(row, at): entry for row, line in lines for at, entry in enumerate(line, step.box.left)}
-            return replace(written(sheet, shown), ignored=[*sheet.ignored, step.box])
+            sheet = replace(written(sheet, shown), ignored=[*sheet.ignored, step.box])
+            return reduce(lambda own, look: _sheet_after(own, look, book), pivot_looks(step), sheet)
         case s.DeletePivot():
             emptied = written(sheet, dict.fromkeys(cells.filled(sheet, step.box)))
             return replace(emptied, ignored=[box for box in sheet.ignored if not box.overlaps(step.box)])
+        case s.Insert(axis="columns"):
+            return _with_headers(sheet)
         case s.Move() | s.Insert() | s.Delete() | s.AddSheet() | s.DeleteSheet() | s.SetName():
             return sheet  # done for the whole workbook
         case s.Size() | s.SetSheet() | s.SetPage() | s.AddRule() | s.ClearRules() | s.Validate():
@@ -102,6 +108,21 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
     assert_never(step)
 
 
+def pivot_looks(step: s.AddPivot) -> list[s.SetLook]:
+    """The number formats of its figures."""
+    box = step.box
+    body = box._replace(
+        top=box.top + (step.layout.header_rows if step.layout else 1), left=box.left + len(step.rows)
+    )
+    return [
+        s.SetLook(
+            sheet=step.sheet, range=body._replace(left=at, right=at).address, look=Look(number_format=code)
+        )
+        for at in range(body.left, body.right + 1)
+        if (code := step.values[(at - body.left) % len(step.values)].number_format)
+    ]
+
+
 def tiled(at: Position, target: Box, source: Box) -> Position:
     """The cell of the source that a copy puts here."""
     return source.top + (at[0] - target.top) % source.height, source.left + (
@@ -111,6 +132,13 @@ def tiled(at: Position, target: Box, source: Box) -> Position:
 
 def written(sheet: Sheet, entries: Mapping[Position, s.Entry]) -> Sheet:
     values = {at: cells.cell_of(entry) for at, entry in entries.items()}
+    for at in [at for at in sheet.formats if at in values and cells.shows_date(sheet.formats[at])]:
+        if (
+            isinstance(number := values[at], int | float)
+            and cells.is_number(number)
+            and int(number) in _SERIALS
+        ):
+            values[at] = cells.from_serial(number, sheet.date1904)
     gone = [at for at in sheet.arrays if at in entries]
     values = {at: "" for anchor in gone for at in cells.filled(sheet, sheet.arrays[anchor])} | values
     new = {at: entry.formula for at, entry in entries.items() if isinstance(entry, s.Formula)}
@@ -119,7 +147,18 @@ def written(sheet: Sheet, entries: Mapping[Position, s.Entry]) -> Sheet:
         formulas = _without(formulas, entries) | new
     arrays = _without(sheet.arrays, gone)
     ignored = [box for box in sheet.ignored if box[:2] not in entries]
-    return replace(sheet, rows=_rows_with(sheet, values), formulas=formulas, arrays=arrays, ignored=ignored)
+    return replace(sheet, rows=rows_with(sheet, values), formulas=formulas, arrays=arrays, ignored=ignored)
+
+
+def _with_headers(sheet: Sheet) -> Sheet:
+    """Excel names a column that is inserted into a Table."""
+    names: dict[Position, s.Entry] = {}
+    for box in (own.box for own in sheet.regions if own.kind == "table" and own.header_rows):
+        header = list(cells.positions(box._replace(bottom=box.top)))
+        taken = {str(sheet.cell(*at)).casefold() for at in header}
+        free = (name for name in map("Column{}".format, count(1)) if name.casefold() not in taken)
+        names |= {at: next(free) for at in header if not cells.is_filled(sheet, at)}
+    return written(sheet, names) if names else sheet
 
 
 def _without(by_cell: Mapping[Position, T], left_out: Iterable[Position]) -> dict[Position, T]:
@@ -129,7 +168,7 @@ def _without(by_cell: Mapping[Position, T], left_out: Iterable[Position]) -> dic
     return kept
 
 
-def _rows_with(sheet: Sheet, values: Mapping[Position, Cell]) -> list[list[Cell]]:
+def rows_with(sheet: Sheet, values: Mapping[Position, Cell]) -> list[list[Cell]]:
     """Rows that do not change stay the same objects, which recalculation relies on for speed."""
     rows: list[list[Cell]] = list(sheet.rows)  # type: ignore[arg-type]
     had = len(rows[0]) if rows else 0
@@ -163,7 +202,7 @@ def _formatted(sheet: Sheet, codes: Mapping[Position, str]) -> Sheet:
         elif isinstance(cell, date | time | timedelta) and not timed[code]:
             values[at] = cells.serial(cell, sheet.date1904)
     formats = {at: code for at, code in {**sheet.formats, **codes}.items() if code != "General"}
-    return replace(sheet, rows=_rows_with(sheet, values) if values else sheet.rows, formats=formats)
+    return replace(sheet, rows=rows_with(sheet, values) if values else sheet.rows, formats=formats)
 
 
 def _reordered(sheet: Sheet, step: s.Reorder) -> Sheet:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from geda.answers import steps as s
 from geda.answers.looks import Border, Look
 from geda.edits import cells
-from geda.edits.drafting.cells import tiled
+from geda.edits.drafting.cells import pivot_looks, tiled
 from geda.edits.host import looks_of
 from geda.sheets import Box, Position, Workbook
 
@@ -17,6 +17,7 @@ _NEAR_ROWS = 50  # cells this close are read together
 def looks_after(book: Workbook, steps: Sequence[s.Step], sheet: str, box: Box) -> dict[Position, Look]:
     origins: dict[Position, tuple[str, Position]] = {at: (sheet, at) for at in cells.positions(box)}
     layers: dict[Position, list[Look]] = defaultdict(list)  # the last step's first
+    steps = [own for step in steps for own in (pivot_looks(step) if isinstance(step, s.AddPivot) else [step])]
     for step in reversed(steps):
         name = step.to_sheet if isinstance(step, s.Move) else getattr(step, "name", None)
         concerned = [at for at, (own, _) in origins.items() if own in (step.sheet, name)]

@@ -2,8 +2,9 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.answers.looks import Border, Edge, Line, Look
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.colors import color_of
+from geda.edits.ranges import named, used_part
 from geda.edits.wording import look_words
 from geda.scene import Scene
 from geda_functions import Result
@@ -12,7 +13,7 @@ _EDGES: dict[str, tuple[Edge, ...]] = {
     "outside": ("top", "bottom", "left", "right"),
     "inside": ("inside_horizontal", "inside_vertical"),
     "all": ("top", "bottom", "left", "right", "inside_horizontal", "inside_vertical"),
-    **{edge: (edge,) for edge in ("top", "bottom", "left", "right")},  # type: ignore[dict-item]
+    **{edge: (edge,) for edge in ("top", "bottom", "left", "right")},
 }
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 from geda.answers import steps as s
 from geda.answers.looks import ChartLook, ChartType
 from geda.edits import objects
-from geda.edits.bench import ADDRESS, Bench, named
+from geda.edits.bench import Bench
 from geda.edits.charting import chart_box
+from geda.edits.ranges import ADDRESS, named
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
 from geda_functions.engine.wording import listing
@@ -22,7 +23,7 @@ def add_chart(
     by_rows: bool = False,
     second_axis: Sequence[str] = (),
 ) -> Result:
-    """Add a native Excel chart of cells, one point for each row. change_chart sets its labels, axes and legend.
+    """Add a native Excel chart of cells, one point for each row. change_chart sets labels and legend.
 
     Args:
         table: A sheet, range with headers, or pivot table.
@@ -70,4 +71,7 @@ def add_chart(
     look = ChartLook(type=type, title=what if title is None else title)
     step = s.AddChart(sheet=at.sheet.name, range=at.box.address, name=name, series=series, look=look)
     description = f"Adds {name}, a{'n' * (type == 'area')} {type} chart of {what}, in {named(at)}."
-    return bench.propose(at, description, [step], [block.place], output=True)
+    result = bench.propose(at, description, [step], [block.place], output=True)
+    return replace(
+        result, chart=objects.as_shown(block.book, step, x or block.headers[block.box.left]), show="text"
+    )

@@ -2,8 +2,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from geda.answers import steps as s
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.colors import color_of
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda_functions import Result
 

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 from geda.answers import steps as s
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
+from geda.edits.ranges import named
 from geda.scene import Scene
 from geda.sheets import Box
 from geda_functions import Result

@@ -4,7 +4,8 @@ from dataclasses import replace
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
+from geda.edits.ranges import named
 from geda.formulas.references import prefix
 from geda.scene import Scene
 from geda.sheets import Box, cell_address

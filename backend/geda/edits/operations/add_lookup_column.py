@@ -43,7 +43,8 @@ def add_lookup_column(
     for own, value in zip(map(_key, other.values(there)), other.values(wanted), strict=True):
         if own and found.setdefault(own, value) != value:
             raise Unanswerable(
-                f"{other} has several rows for {other.headers[there]} '{own}', with different values; make them one first."
+                f"{other} has several rows for {other.headers[there]} '{own}', with different "
+                "values; make them one first."
             )
     keys = list(map(_key, block.values(here)))
     if (missing := sum(own not in found for own in keys)) and not bands:

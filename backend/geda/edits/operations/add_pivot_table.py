@@ -1,8 +1,9 @@
 from collections.abc import Sequence
 
 from geda.edits import objects
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.pivoting import Figure, Order, pivot_steps
+from geda.edits.ranges import named
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
 from geda_functions.engine.wording import listing

@@ -7,6 +7,7 @@ from geda.answers.looks import Border, Look
 from geda.edits import cells
 from geda.edits.bench import Bench
 from geda.edits.blocks import Block
+from geda.edits.errors import NothingToDo
 from geda.edits.kinds import format_at
 from geda.scene import Scene
 from geda.sheets import Position, cell_address
@@ -66,7 +67,7 @@ def add_total_row(
             and summary == "sum"
             and all(cells.is_filled(sheet, (box.bottom, at)) for at in chosen)
         ):
-            raise Unanswerable(f"{block} has those totals already, in row {box.bottom + 1}.")
+            raise NothingToDo(f"{block} has those totals already, in row {box.bottom + 1}.")
         steps += [s.Insert(sheet=name, axis="rows", at=row.top)] * any(cells.filled(sheet, row))
         steps.append(
             s.CopyLook(

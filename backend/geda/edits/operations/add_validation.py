@@ -3,8 +3,9 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.edits import cells, typed
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.charting import absolute
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda.tables.text import shown
 from geda_functions import Result, Unanswerable
@@ -42,9 +43,9 @@ def add_validation(
         entry = typed.entry(end)
         if isinstance(entry, str):
             entry = typed.numbers_or_texts([entry])[0]
-        if isinstance(entry, str):
+        if isinstance(entry, str | s.Formula):
             raise Unanswerable(f"'{end}' is no number, and no date like 2024-03-15.")
-        ends.append(cells.serial(entry.moment, at.sheet.date1904) if isinstance(entry, s.Moment) else entry)  # type: ignore[arg-type]
+        ends.append(cells.serial(entry.moment, at.sheet.date1904) if isinstance(entry, s.Moment) else entry)
     if source and allow == "list":
         listed = used_part(bench.cells(source))
         formula = "=" + absolute(listed.sheet.name, listed.box)

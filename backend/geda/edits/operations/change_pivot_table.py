@@ -2,9 +2,10 @@ from collections.abc import Sequence
 
 from geda.answers import steps as s
 from geda.edits import objects
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.host import features_of
 from geda.edits.pivoting import Figure, Order, pivot_steps
+from geda.edits.ranges import named
 from geda.formulas.references import prefix
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable

@@ -2,12 +2,14 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
 from geda.edits.host import features_of
+from geda.edits.ranges import named
 from geda.formulas.references import EVERYWHERE
 from geda.scene import Scene
 from geda.sheets import cell_address
-from geda_functions import Result, Unanswerable
+from geda_functions import Result
 
 
 def clear_cells(
@@ -45,7 +47,7 @@ def clear_cells(
         for own in features_of(at.workbook, name).comments if what in ("comments", "all") else ():
             steps += [s.SetComment(sheet=name, range=cell_address(*own), text=None)] * wide.holds(*own)
     if not steps:
-        raise Unanswerable(f"{named(*areas)} has no {what}.")
+        raise NothingToDo(f"{named(*areas)} has no {what}.")
     return bench.propose(
         areas[0], f"Clears {'everything in' if what == 'all' else f'the {what} of'} {named(*areas)}.", steps
     )

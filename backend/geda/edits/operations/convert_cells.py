@@ -1,9 +1,10 @@
 from typing import Literal
 
 from geda.edits import cells
-from geda.edits.bench import Bench, used_part
+from geda.edits.bench import Bench
 from geda.edits.display import displayed
 from geda.edits.kinds import format_at
+from geda.edits.ranges import used_part
 from geda.edits.reshaping import changed_cells
 from geda.scene import Scene
 from geda.sheets import Cell
@@ -46,7 +47,7 @@ def convert_cells(
     }
     ways: dict[str, tuple[Cell, Cell]]
     if to == "date":
-        ways = {text: (own.month_first, own.day_first) for text in texts if (own := parse_date(text))}
+        ways = {text: (day.month_first, day.day_first) for text in texts if (day := parse_date(text))}
         second, code, doubt = day_first, None, "whether the day or the month comes first"
     else:
         numbers = {text: own for text in texts if (own := parse_number(text)) and not own.unit}

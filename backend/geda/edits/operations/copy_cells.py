@@ -3,9 +3,10 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.drafting.cells import tiled
 from geda.edits.host import features_of
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda.sheets import UNCALCULATED, Box, Position, cell_address
 from geda_functions import Result, Unanswerable
@@ -58,7 +59,8 @@ def copy_cells(
             )
             if as_values and source.sheet.cell(*origin) == UNCALCULATED:
                 raise Unanswerable(
-                    f"{source.sheet.name}!{cell_address(*origin)} could not be calculated, so it has no value to paste."
+                    f"{source.sheet.name}!{cell_address(*origin)} could not be calculated, so it has "
+                    "no value to paste."
                 )
             spilled = any(
                 area.holds(*origin) and area[:2] != origin and box.holds(*area[:2]) for area in spills

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 from geda.answers import steps as s
 from geda.edits import conditions
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.kinds import format_at, table_steps
+from geda.edits.ranges import named
 from geda.scene import Scene
 from geda.sheets import Box, cell_address
 from geda_functions import Filter, Result, Unanswerable

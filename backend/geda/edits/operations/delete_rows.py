@@ -2,8 +2,10 @@ from collections.abc import Sequence
 
 from geda.answers import steps as s
 from geda.edits import cells, conditions
-from geda.edits.bench import ADDRESS, Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.blocks import Block
+from geda.edits.errors import NothingToDo
+from geda.edits.ranges import ADDRESS, named, used_part
 from geda.edits.reshaping import without_rows
 from geda.edits.wording import lines
 from geda.scene import Place, Scene
@@ -59,7 +61,7 @@ def delete_rows(
             else list(whole)
         )
     if not rows:
-        raise Unanswerable(
+        raise NothingToDo(
             f"{named(at)} has no {f'row where {clause}' if clause else 'empty row'}, so nothing is deleted."
         )
     what = (

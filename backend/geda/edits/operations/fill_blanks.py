@@ -1,10 +1,12 @@
 from geda.answers import steps as s
 from geda.edits import cells, typed
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda.sheets import Position
 from geda.tables.text import shown
-from geda_functions import Result, Unanswerable
+from geda_functions import Result
 from geda_functions.engine.wording import counted
 
 
@@ -36,7 +38,7 @@ def fill_blanks(scene: Scene, range: str, value: typed.Given = None) -> Result:
             ):
                 entries[at] = entry
     if not entries:
-        raise Unanswerable(f"{named(*areas)} has no empty cell to fill.")
+        raise NothingToDo(f"{named(*areas)} has no empty cell to fill.")
     what = "the value above" if value is None else f"'{shown(value)}'"
     description = f"Fills {counted(len(entries), 'empty cell')} of {named(*areas)} with {what}."
     return bench.propose(areas[0], description, [s.Write.of(sheet.name, entries)], areas)

@@ -2,8 +2,9 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.drafting.cells import tiled
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
 
@@ -29,7 +30,7 @@ def fill_cells(scene: Scene, range: str, direction: Literal["down", "right"] = "
             f"Give a range that starts with the cells to copy and goes on past them; {named(at)} does not."
         )
     entries = {own: cells.copied(at.sheet, tiled(own, target, source), own) for own in cells.limited(target)}
-    steps = [
+    steps: list[s.Step] = [
         s.CopyLook(sheet=name, range=target.address, source_sheet=name, source=source.address),
         s.Write.of(name, entries),
     ]

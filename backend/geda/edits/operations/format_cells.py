@@ -2,8 +2,9 @@ from typing import Literal
 
 from geda.answers import steps as s
 from geda.answers.looks import Look
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.colors import color_of, is_dark
+from geda.edits.ranges import named
 from geda.edits.wording import look_words
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable

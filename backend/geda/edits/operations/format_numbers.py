@@ -1,10 +1,11 @@
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits import cells
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.host import features_of
 from geda.edits.kinds import width_for
 from geda.edits.number_formats import Style, number_format_of
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
 

@@ -1,11 +1,12 @@
 from geda.answers import steps as s
 from geda.edits import cells
 from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
 from geda.edits.host import features_of
 from geda.edits.wording import lines
 from geda.formulas.references import EVERYWHERE
 from geda.scene import Scene
-from geda_functions import Result, Unanswerable
+from geda_functions import Result
 
 
 def hide_rows_or_columns(scene: Scene, range: str, hidden: bool = True) -> Result:
@@ -39,6 +40,6 @@ def hide_rows_or_columns(scene: Scene, range: str, hidden: bool = True) -> Resul
         }
     steps = [s.Size(sheet=name, axis=axis, spans=own, hidden=hidden) for axis, own in spans.items() if own]
     if not steps:
-        raise Unanswerable(f"Nothing is hidden on {name}.")
+        raise NothingToDo(f"Nothing is hidden on {name}.")
     what = " and ".join(lines(step.axis, step.spans) for step in steps)
     return bench.propose(at, f"{'Hides' if hidden else 'Shows'} {what} of {name}.", steps)

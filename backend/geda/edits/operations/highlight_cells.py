@@ -5,9 +5,10 @@ from typing import Literal
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits import cells, conditions, typed
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.charting import absolute
 from geda.edits.colors import color_of
+from geda.edits.ranges import named, used_part
 from geda.edits.wording import look_words
 from geda.formulas.references import prefix
 from geda.scene import Scene

@@ -34,7 +34,10 @@ def insert_columns(
             steps = with_columns(block, [(header, dict.fromkeys(block.rows), None)])[1]
         else:
             steps.append(s.Write.of(name, {(block.box.top, column): header}))
-    description = f"Inserts {f'the column {header}' if header else counted(count, 'column')} at {letters(column)} of {name}."
+    description = (
+        f"Inserts {f'the column {header}' if header else counted(count, 'column')} at {letters(column)} "
+        f"of {name}."
+    )
     return bench.propose(
         replace(at, box=at.box._replace(left=column, right=column + max(count, 1) - 1)), description, steps
     )

@@ -27,7 +27,10 @@ def insert_rows(scene: Scene, sheet: str, before: Sequence[int], count: int = 1)
     if not 0 < len(rows) <= 500:
         raise Unanswerable("Give 1 to 500 row numbers to insert above.")
     steps = [s.Insert(sheet=at.sheet.name, axis="rows", at=row, count=count) for row in rows]
-    description = f"Inserts {counted(count, 'row')} above {lines('rows', [(row, row) for row in rows[::-1]])} of {at.sheet.name}."
+    description = (
+        f"Inserts {counted(count, 'row')} above {lines('rows', [(row, row) for row in rows[::-1]])} of "
+        f"{at.sheet.name}."
+    )
     first = max(rows[-1], 0)
     return bench.propose(
         replace(at, box=at.box._replace(top=first, bottom=first + max(count, 1) - 1)), description, steps

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 from geda.answers import steps as s
 from geda.edits import cells, objects
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.display import displayed
 from geda.edits.kinds import format_at, unused_name
+from geda.edits.ranges import named
 from geda.scene import Scene
 from geda.sheets import Position
 from geda.tables.text import fold

@@ -1,9 +1,11 @@
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
+from geda.edits.ranges import named
 from geda.scene import Scene
-from geda_functions import Result, Unanswerable
+from geda_functions import Result
 
 
 def merge_cells(scene: Scene, range: str, merged: bool = True, center: bool = True) -> Result:
@@ -24,7 +26,7 @@ def merge_cells(scene: Scene, range: str, merged: bool = True, center: bool = Tr
         name, address = at.sheet.name, at.box.address
         filled = list(cells.filled(at.sheet, at.box))
         if not merged and not any(map(at.box.overlaps, at.sheet.merged)):
-            raise Unanswerable(f"{named(at)} has no merged cells.")
+            raise NothingToDo(f"{named(at)} has no merged cells.")
         if merged and filled not in ([], [at.box[:2]]):  # as in Excel, only the first value stays
             steps.append(
                 s.Write.of(name, {**dict.fromkeys(filled), at.box[:2]: cells.content(at.sheet, filled[0])})

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 from geda.answers import steps as s
-from geda.edits.bench import ADDRESS, Bench, named, used_part
+from geda.edits.bench import Bench
+from geda.edits.ranges import ADDRESS, named, used_part
 from geda.formulas.references import prefix
 from geda.scene import Scene
 from geda.sheets import cell_address

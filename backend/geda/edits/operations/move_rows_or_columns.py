@@ -5,6 +5,7 @@ from geda.edits import cells
 from geda.edits.bench import Bench
 from geda.edits.draft import sketched
 from geda.edits.drafting.cells import sheet_of
+from geda.edits.errors import NothingToDo
 from geda.edits.host import features_of
 from geda.edits.wording import lines
 from geda.formulas.references import EVERYWHERE
@@ -32,7 +33,7 @@ def move_rows_or_columns(scene: Scene, range: str, before: str) -> Result:
     first, last = (at.box.top, at.box.bottom) if is_rows else (at.box.left, at.box.right)
     goal = bench.line(at, axis, before)
     if first <= goal <= last + 1:
-        raise Unanswerable(f"That is where {lines(axis, [(first, last)])} is already.")
+        raise NothingToDo(f"That is where {lines(axis, [(first, last)])} is already.")
     count = last - first + 1
     old = (first + count * (goal < first), last + count * (goal < first))
     area = cells.used(

@@ -3,6 +3,7 @@ from typing import Literal
 
 from geda.edits import cells
 from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
 from geda.edits.reshaping import without_rows
 from geda.scene import Scene
 from geda.sheets import UNCALCULATED
@@ -43,7 +44,7 @@ def remove_duplicates(
         f" the same {listing(block.headers[column] for column in columns)} as" if by else " the same cells as"
     )
     if not repeats:
-        raise Unanswerable(f"No row of {block} has{same} another, so nothing is deleted.")
+        raise NothingToDo(f"No row of {block} has{same} another, so nothing is deleted.")
     other = "an earlier" if keep == "first" else "a later"
     description = f"Deletes {counted(len(repeats), 'row')} of {block} with{same} {other} one."
     return bench.propose(block.place, description, without_rows(block, repeats), [block.place])

@@ -1,8 +1,9 @@
 from geda.answers import steps as s
 from geda.edits import cells
-from geda.edits.bench import Bench, used_part
+from geda.edits.bench import Bench
 from geda.edits.host import features_of
 from geda.edits.kinds import format_at, width_for
+from geda.edits.ranges import used_part
 from geda.edits.wording import lines
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
@@ -27,7 +28,8 @@ def resize_cells(scene: Scene, range: str, width: float | None = None, height: f
     sheet, name = areas[0].sheet, areas[0].sheet.name
     if not (0 <= (width or 0) <= 255 and 0 <= (height or 0) <= 409):
         raise Unanswerable("A column is up to 255 characters wide, and a row up to 409 points high.")
-    rows, columns = (cells.spans_of(cells.numbers_in(own.box[side::2] for own in areas)) for side in (0, 1))
+    rows = cells.spans_of(cells.numbers_in(own.box[::2] for own in areas))
+    columns = cells.spans_of(cells.numbers_in(own.box[1::2] for own in areas))
     steps = [s.Size(sheet=name, axis="rows", spans=rows, size=height)] * (height is not None)
     steps += [s.Size(sheet=name, axis="columns", spans=columns, size=width)] * (width is not None)
     done = listing(f"{lines(step.axis, step.spans)} to {step.size:g}" for step in steps)

@@ -1,7 +1,8 @@
 from typing import Literal
 
 from geda.answers import steps as s
-from geda.edits.bench import ADDRESS, Bench
+from geda.edits.bench import Bench
+from geda.edits.ranges import ADDRESS
 from geda.edits.wording import lines
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable

@@ -30,7 +30,8 @@ def sort_rows(
     block = bench.table(table, header)
     if any(row < block.body.bottom for row in block.totals):
         raise Unanswerable(
-            f"{block} has subtotals among its rows, which sorting would scatter; give the range of one section."
+            f"{block} has subtotals among its rows, which sorting would scatter; give the range of "
+            "one section."
         )
     keys = list(zip(map(block.column, by), [*descending, *[False] * len(by)], strict=False))
     if not keys:
@@ -57,6 +58,7 @@ def sort_rows(
         at[1] for at in moved if shown(block.sheet.cell(*at)) != shown(sheet.cell(goes_to[at[0]], at[1]))
     }:
         scene.notes.append(
-            f"Formulas in {listing(block.headers[at] for at in sorted(other))} read other rows, so sorting changes their results."
+            f"Formulas in {listing(block.headers[at] for at in sorted(other))} read other rows, so "
+            "sorting changes their results."
         )
     return result

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
 from geda.edits import typed
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
+from geda.edits.ranges import named
 from geda.edits.reshaping import NewColumn, with_columns
 from geda.scene import Scene
 from geda.tables.text import shown
@@ -34,7 +35,8 @@ def split_column(scene: Scene, column: str, separator: str, headers: Sequence[st
     count = max(map(len, parts), default=0)
     if not 1 < count <= 200:
         raise Unanswerable(
-            f"{block.headers[at]} has {'no cell with' if count < 2 else 'too many parts around'} '{separator}'."
+            f"{block.headers[at]} has {'no cell with' if count < 2 else 'too many parts around'} "
+            f"'{separator}'."
         )
     names = [*headers, *(f"{block.headers[at]} {number + 1}" for number in range(len(headers), count))]
     columns: list[NewColumn] = [

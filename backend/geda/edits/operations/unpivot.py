@@ -2,8 +2,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from geda.edits import cells
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.kinds import format_at, table_steps
+from geda.edits.ranges import named
 from geda.scene import Scene
 from geda.sheets import Box
 from geda.tables.text import fold

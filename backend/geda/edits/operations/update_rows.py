@@ -4,9 +4,10 @@ from dataclasses import replace
 from geda.answers import steps as s
 from geda.edits import conditions, typed
 from geda.edits.bench import Bench
+from geda.edits.errors import NothingToDo
 from geda.scene import Scene
 from geda.tables.text import shown
-from geda_functions import Filter, Result, Unanswerable
+from geda_functions import Filter, Result
 from geda_functions.engine.wording import counted
 
 
@@ -30,11 +31,14 @@ def update_rows(
     at, rows = block.cells_of(block.column(column)), conditions.passing(block, where)
     clause = f" where {conditions.words(where)}" if where else ""
     if not rows:
-        raise Unanswerable(f"{block} has no row{clause}.")
+        raise NothingToDo(f"{block} has no row{clause}.")
     step = s.Write.of(
         block.sheet.name, dict.fromkeys(((row, at.box.left) for row in rows), typed.entry(value))
     )
-    description = f"Sets {block.headers[at.box.left]} to '{shown(value)}' in {counted(len(rows), 'row')} of {block}{clause}."
+    description = (
+        f"Sets {block.headers[at.box.left]} to '{shown(value)}' in {counted(len(rows), 'row')} of "
+        f"{block}{clause}."
+    )
     return bench.propose(
         replace(at, box=at.box._replace(top=rows[0], bottom=rows[-1])), description, [step], [block.place]
     )

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 from geda.answers import steps as s
 from geda.edits import cells, typed
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
+from geda.edits.ranges import named, used_part
 from geda.scene import Scene
 from geda.sheets import Box
 from geda.tables.text import shown
@@ -17,7 +18,7 @@ def write_cells(
     """Type values or labels into cells. Text stays text, even after an =; write_formula writes formulas.
 
     Args:
-        range: The first cell, like Sheet1!A1. One value fills a whole range. A sheet that is missing is added.
+        range: The first cell, like Sheet1!A1; one value fills a whole range. A missing sheet is added.
         values: Rows of values. Write a date like 2024-03-15.
         as_text: Keep dates as text too.
 

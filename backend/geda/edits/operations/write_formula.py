@@ -3,8 +3,10 @@ from dataclasses import replace
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits import cells, typed
-from geda.edits.bench import Bench, named, used_part
+from geda.edits.bench import Bench
 from geda.edits.drafting.cells import sheet_of
+from geda.edits.kinds import format_at
+from geda.edits.ranges import named, used_part
 from geda.formulas.parsing import shifted
 from geda.scene import Scene
 from geda.sheets import UNCALCULATED, Box
@@ -18,7 +20,7 @@ def write_formula(
 
     Args:
         range: Like Sheet1!D2:D90. A sheet that is missing is added.
-        formula: For the first cell, in English; its references shift as in Excel. [Header] is that row's cell.
+        formula: For the first cell, in English; references shift as in Excel. [Header] is that row's cell.
         number_format: An Excel format code.
         as_values: Write only its results.
 
@@ -43,6 +45,8 @@ def write_formula(
         if any(sheet.cell(*own) == UNCALCULATED for own in entries):
             raise Unanswerable(f"{first} cannot be calculated here, so it can only be written as a formula.")
         steps = [s.Write.of(name, {own: cells.entry_of(sheet.cell(*own)) for own in cells.positions(at.box)})]
+    if not number_format and not (at.sheet.rows and format_at(at.workbook, at.sheet, (top, left))):
+        number_format = typed.implied_format(first)
     if number_format:
         steps.append(s.SetLook(sheet=name, range=at.box.address, look=Look(number_format=number_format)))
     what = f"the results of {first}" if as_values else first

@@ -1,12 +1,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from geda.edits.bench import Bench, named
+from geda.edits.bench import Bench
 from geda.edits.kinds import table_steps
+from geda.edits.number_formats import number_format_of
+from geda.edits.ranges import named
 from geda.formulas.references import EVERYWHERE
 from geda.scene import Place, Scene
 from geda.sheets import Box, Cell
 from geda_functions import Data, Result, Unanswerable
+from geda_functions.engine.statistics import own_fields
 from geda_functions.engine.wording import counted, plain
 
 
@@ -24,8 +27,6 @@ def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpo
         Paste the result into this range
         Rearrange the data into the output sheet
     """
-    from geda_functions.engine.statistics import own_fields
-
     bench, earlier = Bench(scene), data.previous
     at = bench.cells(to, create=True)
     if earlier is None:
@@ -45,7 +46,14 @@ def write_result(scene: Scene, data: Data, to: str, header: bool = True, transpo
         raise Unanswerable("That result is empty, so there is nothing to write.")
     top, left = at.box[:2]
     at = replace(at, box=Box(top, left, top + len(rows) + bool(names) - 1, left + len(names or rows[0]) - 1))
-    steps = table_steps(at.sheet.name, (top, left), names, rows, dressed=not at.sheet.rows)
+    headings = list(earlier.headings.values()) if earlier and not (at.sheet.rows or transpose) else []
+    formats = [
+        number_format_of("percent" if own.percent else "currency", None, own.currency)
+        if own.percent or own.currency
+        else None
+        for own in headings
+    ]
+    steps = table_steps(at.sheet.name, (top, left), names, rows, formats, dressed=not at.sheet.rows)
     reads = [Place(at.workbook, sheet, EVERYWHERE) for sheet in at.workbook.sheets]
     description = f"Writes {counted(len(rows), 'row')} of results in {named(at)}."
     return replace(

@@ -122,18 +122,21 @@ class FileHost:
     def _edited(self, key: str, steps: "Sequence[Step]", planned: Sequence[Path]) -> _Edited:
         from geda.edits.draft import outcome
         from geda.hosts.files.editing.carrying import edited
+        from geda.hosts.files.editing.document import Document
         from geda.hosts.files.writing import values_as_xlsx
         from geda.hosts.files.xlsx.package import Package
 
         file, book = self._file(key), self.workbook(key)
         stage, data = outcome(book, steps), _bytes_of(file.current)
         with explained(file.current):
-            package = open_package(data)
-            suffix = ".xlsm" if package and file.current.suffix.lower() == ".xlsm" else ".xlsx"
+            known, document = self._inspected
+            self._inspected = None, None  # it is about to be changed
+            if known != (file.current, stamp(file.current)):
+                document = Document(package) if (package := open_package(data)) else None
+            suffix = ".xlsm" if document and file.current.suffix.lower() == ".xlsm" else ".xlsx"
             copy = self.shelf.place_for_copy(key, suffix, planned)
-            return _Edited(
-                key, copy, data if file.copy else b"", edited(package or Package(values_as_xlsx(book)), stage)
-            )
+            after = edited(document or Document(Package(values_as_xlsx(book))), stage)
+        return _Edited(key, copy, data if file.copy else b"", after)
 
     def _save(self, edited: Sequence[_Edited]) -> None:
         try:
@@ -160,7 +163,10 @@ class FileHost:
             return []
         lost = ": values and merged cells are kept, but not formulas, formats, charts, pivots or macros"
         return [
-            f"The copy of {file.name} is an xlsx file{lost * (file.current.suffix.lower() not in TEXT_SUFFIXES)}."
+            (
+                f"The copy of {file.name} is an xlsx "
+                f"file{lost * (file.current.suffix.lower() not in TEXT_SUFFIXES)}."
+            )
         ]
 
     @contextmanager

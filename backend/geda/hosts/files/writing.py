@@ -13,9 +13,12 @@ from geda.answers import Chart, SheetEdit
 from geda.answers.steps import AddSheet, DeleteSheet, Step
 from geda.edits import cells
 from geda.edits.charting import chart_steps
+from geda.edits.checks import NOT_IN_SHEET_NAME, SHEET_NAME_LENGTH
 from geda.edits.draft import outcome
 from geda.edits.kinds import free_sheet_name, header_row, sheet_steps
+from geda.errors import GedaError
 from geda.hosts.files.editing.carrying import edited
+from geda.hosts.files.editing.document import Document
 from geda.hosts.files.saving import save
 from geda.hosts.files.xlsx.package import Package
 from geda.sheets import CellError, Sheet, Workbook
@@ -26,7 +29,7 @@ _EMPTY = Workbook("new", "The new workbook", [Sheet("_", [])])
 def write_steps(path: Path, steps: Sequence[Step]) -> None:
     """A workbook of the sheets that the steps add."""
     stage = outcome(replace(_EMPTY), [*steps, DeleteSheet(sheet="_")])
-    save({path: edited(Package(values_as_xlsx(_EMPTY)), stage)})
+    save({path: edited(Document(Package(values_as_xlsx(_EMPTY))), stage)})
 
 
 def write_report(path: Path, sheets: Sequence[SheetEdit], charts: Mapping[str, Chart]) -> None:
@@ -56,7 +59,13 @@ def values_as_xlsx(book: Workbook) -> bytes:
             return code and out.add_format({"num_format": code})
 
         for sheet in book.sheets:
+            if NOT_IN_SHEET_NAME.search(sheet.name) or len(sheet.name) > SHEET_NAME_LENGTH:
+                raise GedaError(f"An xlsx file cannot have a sheet called {sheet.name}; rename it first.")
             page = out.add_worksheet(sheet.name)
+            if sheet.hidden:
+                page.hide()
+            elif all(other.hidden for other in book.sheets[: book.sheets.index(sheet)]):
+                page.activate()
             for box in sheet.merged:
                 if box.height * box.width > 1:
                     page.merge_range(*box, None)

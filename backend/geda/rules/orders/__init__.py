@@ -18,19 +18,35 @@ from geda.plans.run import run
 from geda.plans.surroundings import Surroundings
 from geda.rules.language.prompt import Prompt
 from geda.rules.offers.words import LEAVING_OUT
-from geda.rules.orders import looks, objects, rows, structure, texts, words  # noqa: F401 (they register their readers)
-from geda.rules.orders.order import Links, Order
+from geda.rules.orders import (  # noqa: F401 (they register their readers)
+    highlights,
+    layout,
+    looks,
+    lookups,
+    objects,
+    rows,
+    splitting,
+    structure,
+    texts,
+    values,
+    words,
+)
+from geda.rules.orders.links import Links
+from geda.rules.orders.order import Order
 from geda.rules.orders.reader import READERS
 from geda.rules.proposal import Proposal
 from geda_functions import Ambiguous, Unanswerable
 from geda_functions.engine.wording import listing
 
 _COURTESY = re.compile(
-    r"(?i)^(?:(?:please|pls|now|and|then|also|ok|okay|kindly|hi|hey|just(?! show)|go ahead and|(?:can|could|would|will) (?:you|we)"
-    r"|i(?: want| need| would like|'d like)(?: you)? to|let'?s|help me(?: to)?|(?P<how>how (?:do|can|would) i|how to))\b[\s,]*)*"
+    r"(?i)^(?:(?:please|pls|now|and|then|also|ok|okay|kindly|hi|hey|just(?! show)|go ahead and"
+    r"|(?:can|could|would|will) (?:you|we)"
+    r"|i(?: want| need| would like|'d like)(?: you)? to|let'?s|help me(?: to)?"
+    r"|(?P<how>how (?:do|can|would) i|how to))\b[\s,]*)*"
 )
 _QUESTION = re.compile(
-    r"(?i)(?:what|which|who|why|how|when (?:is|was|did)|where (?:is|are|do)|is|are|was|were|does|did|do (?:we|i|any|all)|has|have (?:we|any)|tell|explain|compare)\b"
+    r"(?i)(?:what|which|who|why|how|when (?:is|was|did)|where (?:is|are|do)|is|are|was|were|does|did"
+    r"|do (?:we|i|any|all)|has|have (?:we|any)|tell|explain|compare)\b"
 )
 _TELLS = re.compile(words.TELLS, re.IGNORECASE)
 _THEN = re.compile(r"(?i)\s*(?:;|\.\s|,?\s+and then\b|,?\s+then\b|,?\s+and\b(?=\s+[a-z]+\s))\s*")

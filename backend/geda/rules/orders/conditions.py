@@ -2,19 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from geda.rules.orders import words
-from geda.rules.orders.order import Order, unquoted
+from geda.rules.orders.links import unquoted
+from geda.rules.orders.order import Order
 from geda.tables.text import fold, shown
 from geda_functions.engine import periods
 
 Condition = dict[str, Any]  # a `Filter`, as JSON
 
 _SIGNS = {
-    ">=": r">=|≥|=>|at least|no(?:t)? (?:less|fewer|lower) than|(?:greater|more|higher) than or equal to|at or (?:above|over)|a minimum of",
-    "<=": r"<=|≤|at most|no(?:t)? (?:more|greater|higher) than|(?:less|fewer|lower) than or equal to|at or (?:below|under)|up to|a maximum of",
-    ">": r">|(?:greater|more|higher|bigger|larger|longer|older) than|over|above|exceed(?:s|ing)?|in excess of|beyond|tops?",
+    ">=": (
+        r">=|≥|=>|at least|no(?:t)? (?:less|fewer|lower) than|(?:greater|more|higher) than or equal to"
+        r"|at or (?:above|over)|a minimum of"
+    ),
+    "<=": (
+        r"<=|≤|at most|no(?:t)? (?:more|greater|higher) than|(?:less|fewer|lower) than or equal to|at or "
+        r"(?:below|under)|up to|a maximum of"
+    ),
+    ">": (
+        r">|(?:greater|more|higher|bigger|larger|longer|older) than|over|above|exceed(?:s|ing)?|in "
+        r"excess of|beyond|tops?"
+    ),
     "<": r"<|(?:less|fewer|lower|smaller|shorter|younger) than|under|below|beneath|short of",
     "!=": r"!=|<>|≠|(?:other than|different from|anything but|anything other than)",
     "=": r"==?|equals?(?: to)?|exactly",
@@ -26,9 +37,18 @@ _DATED = {
     "<": r"before|earlier than|older than|prior to|<",
 }
 _SIGN = "|".join(_SIGNS.values())
-_IS = r"(?:is|are|was|were|has been|reads?|says?|shows?|falls?|drops?|goes|comes? in|(?:is |are )?(?:set to|marked(?: as)?|listed as)|of|:)"
-_NOT = r"(?:not|isn'?t|aren'?t|wasn'?t|doesn'?t|don'?t|hasn'?t|haven'?t|didn'?t|does not|do not|has not|have not|did not|never)"
-_VERB = rf"(?: (?:values?|cells?|figures?|amounts?|entries|numbers?))?(?: (?:that|which))?(?: ?{_IS})?(?: (?:still|currently))?(?: (?P<not>{_NOT}))?(?: {_IS})?"
+_IS = (
+    r"(?:is|are|was|were|has been|reads?|says?|shows?|falls?|drops?|goes|comes? in"
+    r"|(?:is |are )?(?:set to|marked(?: as)?|listed as)|of|:)"
+)
+_NOT = (
+    r"(?:not|isn'?t|aren'?t|wasn'?t|doesn'?t|don'?t|hasn'?t|haven'?t|didn'?t|does not|do not|has not"
+    r"|have not|did not|never)"
+)
+_VERB = (
+    rf"(?: (?:values?|cells?|figures?|amounts?|entries|numbers?))?(?: (?:that|which))?(?: ?{_IS})?"
+    rf"(?: (?:still|currently))?(?: (?P<not>{_NOT}))?(?: {_IS})?"
+)
 _EXCEPT = r"(?:except(?: for)?|apart from|other than|but|besides|excluding|outside(?: of)?|non)"
 _BEFORE = (
     rf"(?:(?P<except>{_EXCEPT}|{_NOT})[\s-]+(?:(?:the|those|ones|rows|in|from|for|a|an|marked|yet|been) )*)?"
@@ -95,7 +115,9 @@ def _sign(text: str | None, signs: dict[str, str]) -> str:
 
 
 def _subject(order: Order, match: re.Match[str], kind: str) -> int | None:
-    """Its own column; else the one of that kind that the sentence names elsewhere; else the table's only one."""
+    """Its own column; else the one of that kind that the sentence names elsewhere; else the table's
+    only one.
+    """
     if text := match.groupdict().get("col"):
         column = order.column_in(text)
         return column if order.links.kinds[column] == kind else None
@@ -137,7 +159,7 @@ def _dated(order: Order, match: re.Match[str]) -> Condition | None:
     texts = [order.period(said[name]) for name in ("when", "until") if said.get(name)]
     if column is None or any(text.title() in periods.WEEKDAYS for text in texts):
         return None
-    years = {getattr(cell, "year", None) for cell in order.block.values(column)} - {None}
+    years = {cell.year for cell in order.block.values(column) if isinstance(cell, date)}
     spans = [periods.parse(text) for text in texts]
     if any(span.yearless for span in spans):
         if len(years) != 1:
@@ -245,19 +267,32 @@ def _patterns() -> Iterator[tuple[str, Any]]:
     col, dated = "(?P<col><col>)", "|".join(_DATED.values())
     when = (
         r"(?:between (?P<when><when>) and (?P<until><when>))",
-        rf"(?P<sign>{dated}|in|on|during|for|to|=) ?(?P<when><when>)(?: (?:to|until|through) (?P<until><when>))?",
+        (
+            rf"(?P<sign>{dated}|in|on|during|for|to|=) ?(?P<when><when>)"
+            r"(?: (?:to|until|through) (?P<until><when>))?"
+        ),
     )
     between = r"(?:between|from) (?P<n><number>) ?(?:and|to|-) ?(?P<m><number>)(?: inclusive)?"
-    end = r"(?P<n><number>) ?(?P<end>\+|(?:or|and) (?:more|above|over|higher|greater|up|less|fewer|below|under|lower))"
+    end = (
+        r"(?P<n><number>) ?(?P<end>\+|(?:or|and) (?:more|above|over|higher|greater|up|less|fewer|below"
+        r"|under|lower))"
+    )
     signed = rf"(?P<sign>{_SIGN}) ?(?P<n><number>)"
     yield (
-        rf"{col}{_VERB} (?P<how>contain(?:s|ing)?|includ(?:es?|ing)|mentions?|(?:starts?|starting|begins?|beginning|ends?|ending) (?:with|in)) (?:the (?:word|text|letters?) )?(?P<text><quoted>|<value>|[^\s,]+)",
+        (
+            rf"{col}{_VERB} (?P<how>contain(?:s|ing)?|includ(?:es?|ing)|mentions?"
+            r"|(?:starts?|starting|begins?|beginning|ends?|ending) (?:with|in)) "
+            r"(?:the (?:word|text|letters?) )?(?P<text><quoted>|<value>|[^\s,]+)"
+        ),
         _within,
     )
     for own in when:
         yield rf"{col}{_VERB} {own}", _dated
     yield (
-        rf"{col}{_VERB} ?(?P<sign>{_SIGN}|after|before|later than|earlier than) ?(?:its |their )?(?P<other><col>)",
+        (
+            rf"{col}{_VERB} ?(?P<sign>{_SIGN}|after|before|later than|earlier than) ?(?:its |their )?"
+            r"(?P<other><col>)"
+        ),
         _two_columns,
     )
     for own in (between, end, signed):
@@ -265,17 +300,26 @@ def _patterns() -> Iterator[tuple[str, Any]]:
         yield rf"(?:(?P<not>{_NOT}) )?{own} (?:(?:in|on|of|for) )?{col}", _compared
     yield rf"{col}{_VERB} (?:left )?(?:{words.BLANK}|(?P<filled>filled(?: in)?))", _blank
     yield (
-        rf"(?P<word>no|without|lacking|{words.BLANK})(?: (?:an?|any))?(?: (?:cells?|values?|entries) (?:in|for|under))? {col}",
+        (
+            rf"(?P<word>no|without|lacking|{words.BLANK})(?: (?:an?|any))?"
+            rf"(?: (?:cells?|values?|entries) (?:in|for|under))? {col}"
+        ),
         _blank,
     )
     yield rf"(?P<word>nothing)(?: is)? (?:(?:in|for|under) )?{col}", _blank
     yield (
-        rf"{col}{_VERB} ?(?:(?P<sign>{_SIGNS['!=']}|{_SIGNS['=']}) ?)?(?:(?:to|either|for|on|by|an?) )?(?P<values><values>)",
+        (
+            rf"{col}{_VERB} ?(?:(?P<sign>{_SIGNS['!=']}|{_SIGNS['=']}) ?)?"
+            r"(?:(?:to|either|for|on|by|an?) )?(?P<values><values>)"
+        ),
         _valued,
     )
     yield rf"{col}{_VERB} (?P<word>negative|positive)", _compared
     yield (
-        rf"(?P<word>negatives?|positives?|zeros?|zeroes) (?:(?:values|numbers|figures) )?(?:(?:in|under) )?{col}",
+        (
+            r"(?P<word>negatives?|positives?|zeros?|zeroes) "
+            rf"(?:(?:values|numbers|figures) )?(?:(?:in|under) )?{col}"
+        ),
         _compared,
     )
     yield rf"{_BEFORE}(?P<values><values>) (?:(?:in|as|under|for) (?:their |its )?)?{col}", _valued
@@ -287,7 +331,10 @@ def _patterns() -> Iterator[tuple[str, Any]]:
         yield rf"(?:(?P<not>{_NOT}) )?{own}", _compared
     yield rf"{_BEFORE}(?P<values><values>)", _valued
     yield (
-        rf"(?:(?P<no>{_NOT}|no|without|non)[\s-]+(?:(?:yet|been|an?|marked(?: as)?) )*)?(?P<col><header>)(?! {words.COLUMN})(?: yet)?",
+        (
+            rf"(?:(?P<no>{_NOT}|no|without|non)[\s-]+(?:(?:yet|been|an?|marked(?: as)?) )*)?"
+            rf"(?P<col><header>)(?! {words.COLUMN})(?: yet)?"
+        ),
         _yes_or_no,
     )
     yield r"(?:un|in|non-?)(?P<word>\w{3,})", _undone

@@ -1,4 +1,6 @@
-"""Orders for pivot tables and for charts in the workbook. A chart that is only asked for shows in the pane."""
+"""Orders for pivot tables and for charts in the workbook. A chart that is only asked for shows in the
+pane.
+"""
 
 import re
 
@@ -6,22 +8,41 @@ from geda.edits import cells
 from geda.edits.kinds import free_sheet_name
 from geda.plans.plan import Call
 from geda.rules.orders import words
-from geda.rules.orders.order import Order, call, unquoted
+from geda.rules.orders.links import unquoted
+from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
 
 _TYPES = {
-    "bar": "horizontal bar|bar", "column": "vertical bar|(?:clustered )?column", "line": "line", "area": "area", "pie": "pie",
-    "doughnut": "doughnut|donut", "scatter": r"(?:xy )?scatter", "radar": "radar",
-}  # fmt: skip
+    "bar": "horizontal bar|bar",
+    "column": "vertical bar|(?:clustered )?column",
+    "line": "line",
+    "area": "area",
+    "pie": "pie",
+    "doughnut": "doughnut|donut",
+    "scatter": r"(?:xy )?scatter",
+    "radar": "radar",
+}
 _TYPE = "|".join(f"(?P<{name}>{cue})" for name, cue in _TYPES.items())
 _CHART = r"(?:chart|graph|plot|diagram)"
 _SUMMARIES = {
-    "average": "average|mean|avg", "count": "count(?: of)?|counts|number of|how many|counting", "max": "max(?:imum)?|highest|largest",
-    "min": "min(?:imum)?|lowest|smallest", "sum": "totals?|totall?(?:ed|ing)|sum(?:s|med|ming)?(?: of)?",
-}  # fmt: skip
-_BY = r"(?:by|per|for (?:each|every)|across|against|over|of each|in each|at each|(?:broken down|split|grouped) by)"
-_NEW_SHEET = rf"(?:on|in|to|onto|into) (?:an? |its )?(?:new|separate|own) {words.SHEET}(?: (?:called|named) (?P<name><quoted>|\w+))?"
-_MAKING = "draw plot chart show showing shows summarise summarize summarising summarizing comparing compare display displaying giving gives see share value"
+    "average": "average|mean|avg",
+    "count": "count(?: of)?|counts|number of|how many|counting",
+    "max": "max(?:imum)?|highest|largest",
+    "min": "min(?:imum)?|lowest|smallest",
+    "sum": "totals?|totall?(?:ed|ing)|sum(?:s|med|ming)?(?: of)?",
+}
+_BY = (
+    r"(?:by|per|for (?:each|every)|across|against|over|of each|in each|at each"
+    r"|(?:broken down|split|grouped) by)"
+)
+_NEW_SHEET = (
+    r"(?:on|in|to|onto|into) (?:an? |its )?(?:new|separate|own) "
+    rf"{words.SHEET}(?: (?:called|named) (?P<name><quoted>|\w+))?"
+)
+_MAKING = (
+    "draw plot chart show showing shows summarise summarize summarising summarizing comparing compare "
+    "display displaying giving gives see share value"
+)
 
 
 def _take_figures(order: Order) -> tuple[list[int], list[int], str | None]:
@@ -93,7 +114,8 @@ def pivot(order: Order) -> list[Call] | None:
 def chart(order: Order) -> list[Call] | None:
     is_new, sheet = _new_sheet(order, "Chart")
     in_workbook = order.take(
-        rf"(?:in|into|to|on|onto|inside|within) (?:the |this |my )?(?:workbook|spreadsheet|file|{words.SHEET}|excel)|(?:next to|beside) the (?:data|table)"
+        r"(?:in|into|to|on|onto|inside|within) (?:the |this |my )?"
+        rf"(?:workbook|spreadsheet|file|{words.SHEET}|excel)|(?:next to|beside) the (?:data|table)"
     )
     native = order.find("native|excel|embed(?:ded)?|^insert|editable")
     if not (
@@ -144,14 +166,16 @@ def chart(order: Order) -> list[Call] | None:
             else None
         )
     steps = _pivot(order, figures, groups, [], summary, sheet)
-    what = f"{(summary or 'total').replace('sum', 'total').capitalize()} {' and '.join(map(order.header, figures))}".strip()
+    how = "total" if summary in (None, "sum") else summary
+    what = f"{str(how).capitalize()} {' and '.join(map(order.header, figures))}".strip()
     look["title"] = look["title"] or f"{what} by {order.header(groups[0])}"
     beside = order.sheet if order.names_sheet and not is_new else None
     return steps and steps + call("add_chart", table=order.elsewhere(sheet), to=beside, **look)
 
 
 @reads(
-    r"legend|data labels|trend.?line|(?:chart|graph)(?:'s)? title|title of the (?:chart|graph)|axis|\bthe (?:chart|graph)\b"
+    r"legend|data labels|trend.?line|(?:chart|graph)(?:'s)? title|title of the (?:chart|graph)|axis"
+    r"|\bthe (?:chart|graph)\b"
 )
 def change_chart(order: Order) -> list[Call] | None:
     if not order.has_charts():
@@ -159,7 +183,8 @@ def change_chart(order: Order) -> list[Call] | None:
     off = order.take(rf"^(?:{words.DELETE}|hide)|off")
     order.allow(words.ADD, "chart graph change turn switch show move convert")
     if said := order.take(
-        r"(?:(?P<axis>[xy])[\s-]axis )?(?:title|label(?= to))(?: (?:of|on) the (?:chart|graph))? (?:to|as) (?P<text><text>) ?$"
+        r"(?:(?P<axis>[xy])[\s-]axis )?(?:title|label(?= to))(?: (?:of|on) the (?:chart|graph))? "
+        r"(?:to|as) (?P<text><text>) ?$"
     ):
         return call(
             "change_chart",

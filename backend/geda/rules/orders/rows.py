@@ -6,17 +6,34 @@ from geda.edits.kinds import free_sheet_name
 from geda.plans.plan import Call
 from geda.rules.orders import words
 from geda.rules.orders.conditions import opposite, take_conditions
-from geda.rules.orders.order import Order, call, unquoted
+from geda.rules.orders.links import unquoted
+from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
 
-_BIG = r"(?:largest|biggest|highest|greatest|high|most|big|large|best|top|newest|latest|new|most recent|recent|longest|z|(?:most )?expensive|dearest|max(?:imum)?)"
+_BIG = (
+    r"(?:largest|biggest|highest|greatest|high|most|big|large|best|top|newest|latest|new|most recent"
+    r"|recent|longest|z|(?:most )?expensive|dearest|max(?:imum)?)"
+)
 _SMALL = r"(?:smallest|lowest|least|low|small|fewest|oldest|earliest|old|shortest|a|cheapest|min(?:imum)?)"
-_NOUN = r"(?: (?:ones?|values?|numbers?|dates?|entries|rows|figures?|amounts?))?(?: (?:is|are|comes?|go|goes|appears?|sits?))?"
+_NOUN = (
+    r"(?: (?:ones?|values?|numbers?|dates?|entries|rows|figures?|amounts?))?"
+    r"(?: (?:is|are|comes?|go|goes|appears?|sits?))?"
+)
 _FIRST, _LAST = r"(?:first|(?:at|on|to) (?:the )?top|up top)", r"(?:last|(?:at|to) the (?:bottom|end))"
 _TO = r" ?(?:to|-|–|→|down to|up to) ?(?:the )?"
-_DOWN = rf"{_BIG}{_NOUN}{_TO}{_SMALL}|{_BIG}{_NOUN} {_FIRST}|{_SMALL}{_NOUN} {_LAST}|desc(?:ending)?|decreasing|revers(?:e|ed)(?: (?:alphabetical|chronological)(?:ly)?)?|(?:starting|beginning) with the {_BIG}|from (?:the )?{_BIG} down|downwards?"
-_UP = rf"{_SMALL}{_NOUN}{_TO}{_BIG}|{_SMALL}{_NOUN} {_FIRST}|{_BIG}{_NOUN} {_LAST}|asc(?:ending)?|increasing|(?:starting|beginning) with the {_SMALL}|from (?:the )?{_SMALL} up|upwards?"
-_SORTING = r"(?:re-?)?(?:sort(?:ed|ing)?|order(?:ed)?|arranged?|organi[sz]ed?|sequence)|rearrange|alphabeti[sz]ed?|line up"
+_DOWN = (
+    rf"{_BIG}{_NOUN}{_TO}{_SMALL}|{_BIG}{_NOUN} {_FIRST}|{_SMALL}{_NOUN} {_LAST}|desc(?:ending)?"
+    r"|decreasing|revers(?:e|ed)(?: (?:alphabetical|chronological)(?:ly)?)?|(?:starting|beginning) with "
+    rf"the {_BIG}|from (?:the )?{_BIG} down|downwards?"
+)
+_UP = (
+    rf"{_SMALL}{_NOUN}{_TO}{_BIG}|{_SMALL}{_NOUN} {_FIRST}|{_BIG}{_NOUN} {_LAST}|asc(?:ending)?"
+    rf"|increasing|(?:starting|beginning) with the {_SMALL}|from (?:the )?{_SMALL} up|upwards?"
+)
+_SORTING = (
+    r"(?:re-?)?(?:sort(?:ed|ing)?|order(?:ed)?|arranged?|organi[sz]ed?|sequence)|rearrange"
+    r"|alphabeti[sz]ed?|line up"
+)
 _SUMMARIES = {
     "average": "averages?|mean|avg",
     "count": "count",
@@ -27,22 +44,28 @@ _SUMMARIES = {
 
 
 @reads(
-    rf"^(?:{_SORTING})|sort(?:ed)?\b|ordered|arranged|alphabeti|\b(?:put|get|want|have|be|move|bring|rank)\b.*\b(?:order|first|top|to|a-z|z-a|ascending|descending)\b|^{_BIG}\b.*\bfirst|^{_SMALL}\b.*\bfirst"
+    rf"^(?:{_SORTING})|sort(?:ed)?\b|ordered|arranged|alphabeti"
+    r"|\b(?:put|get|want|have|be|move|bring|rank)\b.*\b"
+    rf"(?:order|first|top|to|a-z|z-a|ascending|descending)\b|^{_BIG}\b.*\bfirst|^{_SMALL}\b.*\bfirst"
 )
 def sort(order: Order) -> list[Call] | None:
     if order.take("^rank") and not order.find("rows|entries|records|sheet|tab|list|data", order.text):
         return None  # a question
     if not order.take(
-        rf"^(?:{_SORTING})|sort(?:ed)?|ordered|arranged|alphabeti[sz]ed|(?<!^)order(?= of| by|,| ?$| \W)|(?<=ing) order|(?<=al) order"
+        rf"^(?:{_SORTING})|sort(?:ed)?|ordered|arranged|alphabeti[sz]ed"
+        r"|(?<!^)order(?= of| by|,| ?$| \W)|(?<=ing) order|(?<=al) order"
     ) and not order.find(f"{_DOWN}|{_UP}|order|{_FIRST}"):
         return None
     order.allow(
-        "put move bring run go order sorted arranged then next after within first second secondly followed based according group ties break value come comes appear keeping together",
+        (
+            "put move bring run go order sorted arranged then next after within first second secondly "
+            "followed based according group ties break value come comes appear keeping together"
+        ),
         rows=True,
     )
-    if subject := order.find(r"^\W*(?:the |all |my )*(?P<what>\w+) (?:by|on|according to|based on)"):
-        if order.columns_in(order.rest[subject.end() :]) and order.columns_in(subject["what"]):
-            order.drop(*subject.span("what"))  # "the tickets by price"
+    subject = order.find(r"^\W*(?:the |all |my )*(?P<what>\w+) (?:by|on|according to|based on)")
+    if subject and order.columns_in(order.rest[subject.end() :]) and order.columns_in(subject["what"]):
+        order.drop(*subject.span("what"))  # "the tickets by price"
     ways: list[tuple[int, bool, str]] = []
     while way := order.take(
         rf"(?P<down>{_DOWN})|{_UP}|alphabetical(?:ly)?|chronological(?:ly)?|numerical(?:ly)?"
@@ -104,15 +127,22 @@ def sort(order: Order) -> list[Call] | None:
 
 
 @reads(
-    r"filter|\b(?:show|display|see|view|leave|keep)\b.*\b(?:only|just)\b|\b(?:only|just)\b.*\b(?:show|display|see|visible|keep)|^(?:hide|narrow|restrict|limit)\b|show all"
+    r"filter|\b(?:show|display|see|view|leave|keep)\b.*\b(?:only|just)\b"
+    r"|\b(?:only|just)\b.*\b(?:show|display|see|visible|keep)|^(?:hide|narrow|restrict|limit)\b|show "
+    r"all"
 )
 def filter_(order: Order) -> list[Call] | None:
     order.allow(
-        "filter filtered autofilter auto apply add set up put turn switch enable show display see view only just visible down narrow restrict limit leave remain showing shown look focus pick select out of view",
+        (
+            "filter filtered autofilter auto apply add set up put turn switch enable show display see "
+            "view only just visible down narrow restrict limit leave remain showing shown look focus "
+            "pick select out of view"
+        ),
         rows=True,
     )
     if order.take(
-        r"^(?:clear|remove|reset|drop|delete|turn off|switch off|take off|get rid of|cancel|undo)(?= (?:\w+ ){0,3}(?:auto-?)?filter)|^unfilter|off"
+        r"^(?:clear|remove|reset|drop|delete|turn off|switch off|take off|get rid of|cancel|undo)"
+        r"(?= (?:\w+ ){0,3}(?:auto-?)?filter)|^unfilter|off"
     ):
         order.allow("button arrow again back bring")
         return call(
@@ -122,7 +152,9 @@ def filter_(order: Order) -> list[Call] | None:
         "(?:the|all) (?:rest|others)|everything else"
     )
     order.take(
-        r"(?:and )?(?:hide|hiding) (?:the|all) (?:rest|others)|(?:without deleting|(?:but )?(?:don'?t|do not) delete)(?: (?:any(?:thing)?|the (?:rest|others)))?"
+        r"(?:and )?(?:hide|hiding) (?:the|all) (?:rest|others)"
+        r"|(?:without deleting|(?:but )?(?:don'?t|do not) delete)"
+        r"(?: (?:any(?:thing)?|the (?:rest|others)))?"
     )
     if order.take("^(?:only )?keep"):
         order.is_sure &= bool(order.find("filter|visible|hid(?:e|ing)|in view", order.text))
@@ -147,7 +179,8 @@ def filter_(order: Order) -> list[Call] | None:
 def delete_rows(order: Order) -> list[Call] | None:
     keeps = bool(order.take("^(?:only )?(?:keep|retain)"))
     deletes = order.take(
-        rf"^(?:{words.DELETE})|(?:deleted|removed|dropped|can go|should go)$|(?:deleting|removing|dropping|{words.DELETE})"
+        rf"^(?:{words.DELETE})|(?:deleted|removed|dropped|can go|should go)$"
+        rf"|(?:deleting|removing|dropping|{words.DELETE})"
     )
     if not keeps and not deletes and not (order.take("^take") and order.take("out|off|away")):
         return None
@@ -158,7 +191,8 @@ def delete_rows(order: Order) -> list[Call] | None:
         )
         order.allow("only just")
     elif order.take(
-        rf"(?:(?:completely|fully|totally) )?{words.BLANK} (?:rows?|lines?)|(?:rows|lines) (?:that|which) are (?:completely )?(?:blank|empty)"
+        rf"(?:(?:completely|fully|totally) )?{words.BLANK} (?:rows?|lines?)|(?:rows|lines) "
+        r"(?:that|which) are (?:completely )?(?:blank|empty)"
     ):
         return call(
             "delete_rows", range=order.table if order.table != order.sheet else order.sheet, empty=True
@@ -195,14 +229,20 @@ def delete_rows(order: Order) -> list[Call] | None:
 
 
 @reads(
-    r"de-?dup|duplicate|\bdupes?\b|\brepeat|\bunique\b|\bone (?:row|entry|record|line) (?:per|for each)|\bonce\b|twice|\bsame\b|identical|copies|double"
+    r"de-?dup|duplicate|\bdupes?\b|\brepeat|\bunique\b|\bone (?:row|entry|record|line) "
+    r"(?:per|for each)|\bonce\b|twice|\bsame\b|identical|copies|double"
 )
 def remove_duplicates(order: Order) -> list[Call] | None:
-    repeats = r"(?:exact |identical |full |complete )?(?:duplicates?|duplicated|dupes?|repeats?|repeated)|(?:(?:appear|occur|listed|entered|show up|in here|in there)s? )?(?:twice|more than once)|identical|(?:extra |second )?copies|double entries|(?:share|sharing|have|with) the same"
+    repeats = (
+        r"(?:exact |identical |full |complete )?(?:duplicates?|duplicated|dupes?|repeats?|repeated)"
+        r"|(?:(?:appear|occur|listed|entered|show up|in here|in there)s? )?(?:twice|more than once)"
+        r"|identical|(?:extra |second )?copies|double entries|(?:share|sharing|have|with) the same"
+    )
     if not (
         order.take(r"^de-?dup(?:e|licate)?")
         or order.take(
-            r"(?:appears?|is listed|shows up|occurs?) (?:only |just )once|only (?:appears?|occurs?|shows up) once"
+            r"(?:appears?|is listed|shows up|occurs?) (?:only |just )once|only "
+            r"(?:appears?|occurs?|shows up) once"
         )
         or (
             order.take(repeats)
@@ -215,10 +255,15 @@ def remove_duplicates(order: Order) -> list[Call] | None:
         pass
     last = order.take(r"keep(?:ing)? (?:only |just )?(?:the )?last")
     order.take(
-        r"keep(?:ing)? (?:only |just )?(?:the )?first|(?:keep|leav)(?:ing|e)? (?:only |just )?one|(?:appears?|is listed|shows up) (?:only |just )?once"
+        r"keep(?:ing)? (?:only |just )?(?:the )?first|(?:keep|leav)(?:ing|e)? (?:only |just )?one"
+        r"|(?:appears?|is listed|shows up) (?:only |just )?once"
     )
     order.allow(
-        "out only just per based same matching match going according judged occurrence copy instance exact identical share sharing where value duplicate compare some extra later earlier has other another",
+        (
+            "out only just per based same matching match going according judged occurrence copy instance "
+            "exact identical share sharing where value duplicate compare some extra later earlier has "
+            "other another"
+        ),
         rows=True,
     )
     said = order.find(r"(?:by|on|per|same|for each|using|according to|in|matching) <cols>") or order.find(
@@ -235,7 +280,8 @@ def remove_duplicates(order: Order) -> list[Call] | None:
 
 
 @reads(
-    r"\b(?:row|line|bottom|below|beneath|under(?:neath)?|foot|footer|end)\b|autosum|^add (?:the |column )?totals"
+    r"\b(?:row|line|bottom|below|beneath|under(?:neath)?|foot|footer|end)\b|autosum|^add "
+    r"(?:the |column )?totals"
 )
 def total_row(order: Order) -> list[Call] | None:
     name = "|".join(_SUMMARIES.values())
@@ -243,10 +289,14 @@ def total_row(order: Order) -> list[Call] | None:
         r"(?:called|named|labell?ed|titled) (?P<text><text>)(?= (?:at|under|below|for|with)|$)"
     )
     row = order.take(
-        rf"(?P<kind>{name}|summary) (?:row|line|footer)|(?:row|line) (?:of|with|for|showing) (?:the )?(?:column )?(?P<other>{name})"
+        rf"(?P<kind>{name}|summary) (?:row|line|footer)|(?:row|line) (?:of|with|for|showing) "
+        rf"(?:the )?(?:column )?(?P<other>{name})"
     )
     place = order.take(
-        r"(?:right |just |directly )?(?:(?:below|beneath|under(?:neath)?|after) (?:the )?(?:last|final) (?:row|line|entry|record)|(?:at|to|along|on) the (?:very )?(?:bottom|foot|end)|below|beneath|under(?:neath)?|(?:in )?(?:a |the )?(?:new|last|final|bottom) (?:row|line))"
+        r"(?:right |just |directly )?(?:(?:below|beneath|under(?:neath)?|after) "
+        r"(?:the )?(?:last|final) (?:row|line|entry|record)|(?:at|to|along|on) the "
+        r"(?:very )?(?:bottom|foot|end)|below|beneath|under(?:neath)?"
+        r"|(?:in )?(?:a |the )?(?:new|last|final|bottom) (?:row|line))"
     )
     said = [row["kind"] or row["other"]] if row else []
     while word := order.take(rf"^(?:{name})(?: up)?|(?-i:{name}|summing|totall?ing|averaging)|SUM|AVERAGE"):
@@ -271,7 +321,10 @@ def total_row(order: Order) -> list[Call] | None:
         return None
     order.allow(
         words.ADD,
-        "show showing formula column value figure up work out calculate stick tack drop pop numeric number row line covering finish overall both",
+        (
+            "show showing formula column value figure up work out calculate stick tack drop pop numeric "
+            "number row line covering finish overall both"
+        ),
     )
     (kind,) = kinds
     columns = list(map(order.header, order.take_columns()))
@@ -287,7 +340,8 @@ def total_row(order: Order) -> list[Call] | None:
 @reads(rf"^(?:copy|extract|pull)\b.*\b{words.SHEET}")
 def copy_rows(order: Order) -> list[Call] | None:
     goal = order.take(
-        rf"(?:to|into|onto|on) (?:an? |their )?(?:new|separate|own|another) {words.SHEET}(?: (?:called|named) (?P<name><text>)$)?"
+        r"(?:to|into|onto|on) (?:an? |their )?(?:new|separate|own|another) "
+        rf"{words.SHEET}(?: (?:called|named) (?P<name><text>)$)?"
     )
     if not goal:
         return None

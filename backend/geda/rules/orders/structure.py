@@ -2,24 +2,26 @@
 
 import re
 
-from geda.catalog.words import name_words
 from geda.edits.kinds import free_sheet_name
 from geda.formulas.references import letters
 from geda.plans.plan import Call
 from geda.rules.orders import words
-from geda.rules.orders.looks import take_target
-from geda.rules.orders.order import AND, Links, Order, call, table_of, unquoted
+from geda.rules.orders.links import AND, unquoted
+from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
-from geda.rules.orders.texts import typed
-from geda.tables.text import fold, shown
+from geda.rules.orders.targets import take_target
+from geda.rules.orders.values import typed
 
-_NAMED = r"(?:called|named|titled|headed|labell?ed)"
 _NEW = r"(?P<new><text>)(?: instead| from now on)? ?$"
-_THIS_SHEET = rf"(?:(?:the )?(?:<sheet> {words.SHEET}|{words.SHEET} <sheet>|(?:this|the|the current|the active) {words.SHEET}))"
+_THIS_SHEET = (
+    rf"(?:(?:the )?(?:<sheet> {words.SHEET}|{words.SHEET} <sheet>|(?:this|the|the current|the active) "
+    rf"{words.SHEET}))"
+)
 
 
 @reads(
-    rf"\b(?:{words.DELETE}|take|cut)\b|(?:don'?t|do not|no longer) (?:need|want)|\b(?:deleted|removed|can go)$"
+    rf"\b(?:{words.DELETE}|take|cut)\b|(?:don'?t|do not|no longer) (?:need|want)"
+    r"|\b(?:deleted|removed|can go)$"
 )
 def delete_columns(order: Order) -> list[Call] | None:
     unwanted = order.take(r"(?:don'?t|do not|no longer) (?:need|want)")
@@ -30,7 +32,8 @@ def delete_columns(order: Order) -> list[Call] | None:
     ):
         return None
     order.take(
-        r"(?:is|are)(?:n'?t| not| no longer) (?:needed|used|required)|(?:is|are) (?:redundant|obsolete|unused|useless)"
+        r"(?:is|are)(?:n'?t| not| no longer) (?:needed|used|required)|(?:is|are) "
+        r"(?:redundant|obsolete|unused|useless)"
     )
     order.allow("completely entirely altogether both anymore more longer out")
     if order.take(_THIS_SHEET + " ?$") and not order.leftover():
@@ -72,7 +75,8 @@ def hide(order: Order) -> list[Call] | None:
 
 
 @reads(
-    r"rename|^(?:call|name|retitle|relabel|label|title)\b|head(?:er|ing)|should be (?:called|named)|\bname of\b|^change"
+    r"rename|^(?:call|name|retitle|relabel|label|title)\b|head(?:er|ing)|should be (?:called|named)"
+    r"|\bname of\b|^change"
 )
 def rename(order: Order) -> list[Call] | None:
     order.take(r"(?:in|on) (?:the )?<sheet>(?= ?$| to | as )")
@@ -87,7 +91,8 @@ def rename(order: Order) -> list[Call] | None:
     title = r"(?:column )?(?:header|heading|title|label|name)"
     col = rf"(?:(?:the )?{title} (?:of |for |on )?)?(?P<col><col>)(?:'s)?(?: {title})?"
     match = order.take(rf"{verb} {col}{to} {_NEW}") or order.take(
-        rf"^\W*{col} should (?:be (?:called|named|headed|titled|renamed(?: to)?)|(?<=er should )(?:say|read)|(?<=ing should )(?:say|read)) {_NEW}"
+        rf"^\W*{col} should (?:be (?:called|named|headed|titled|renamed(?: to)?)"
+        rf"|(?<=er should )(?:say|read)|(?<=ing should )(?:say|read)) {_NEW}"
     )
     if (
         not match
@@ -95,7 +100,8 @@ def rename(order: Order) -> list[Call] | None:
         and order.find(rf"head(?:er|ing)|(?:name|title|label) of|{words.COLUMN} (?:name|title|label)")
     ):
         match = order.take(
-            rf"^(?:change|update|set|replace|edit|make) {col} (?:to (?:say|read)|to|with|say|read|so (?:that )?it (?:says|reads)) {_NEW}"
+            rf"^(?:change|update|set|replace|edit|make) {col} "
+            rf"(?:to (?:say|read)|to|with|say|read|so (?:that )?it (?:says|reads)) {_NEW}"
         )
     if not match:
         return None
@@ -115,13 +121,14 @@ def rename(order: Order) -> list[Call] | None:
 def insert(order: Order) -> list[Call] | None:
     order.take("^(?:insert|add|create|make|put)")
     what = order.take(
-        rf"^\W*(?:an? |(?P<n><number>) )?(?:(?:new|blank|empty|extra|more),? )*(?:(?P<row>rows?)|(?P<column>{words.COLUMN})|{words.SHEET})"
+        r"^\W*(?:an? |(?P<n><number>) )?(?:(?:new|blank|empty|extra|more),? )*"
+        rf"(?:(?P<row>rows?)|(?P<column>{words.COLUMN})|{words.SHEET})"
     )
     if not what:
         return None
     count = what["n"] and int(order.number(what["n"]))
     name = order.take(
-        rf"{_NAMED} (?P<text><text>)(?= (?:before|after|at|to the|between|next|in front)\b| ?$)"
+        rf"{words.NAMED} (?P<text><text>)(?= (?:before|after|at|to the|between|next|in front)\b| ?$)"
     )
     order.is_sure &= (
         not name
@@ -134,7 +141,8 @@ def insert(order: Order) -> list[Call] | None:
     title = name and unquoted(name["text"])
     if what["row"]:
         place = order.take(
-            r"(?:(?P<after>below|after|under|beneath)|above|before|at) (?:row (?P<row>\d+)|the (?P<header>header(?: row)?|headings))|at the (?:very )?top"
+            r"(?:(?P<after>below|after|under|beneath)|above|before|at) "
+            r"(?:row (?P<row>\d+)|the (?P<header>header(?: row)?|headings))|at the (?:very )?top"
         )
         row = place and (
             int(place["row"] or (order.block.box.top + 1 if place["header"] else 1)) + bool(place["after"])
@@ -142,7 +150,9 @@ def insert(order: Order) -> list[Call] | None:
         return call("insert_rows", sheet=order.sheet, before=[row], count=count) if row and not name else None
     if what["column"]:
         place = order.take(
-            r"(?:(?P<after>after|(?:to the )?right of|next to)|before|in front of|(?:to the )?left of) (?P<col><col>)|(?P<start>at the (?:start|beginning|front))|between (?P<left><col>) and <col>"
+            r"(?:(?P<after>after|(?:to the )?right of|next to)|before|in front of|(?:to the )?left "
+            r"of) (?P<col><col>)|(?P<start>at the (?:start|beginning|front))|between (?P<left><col>) "
+            r"and <col>"
         )
         if place:
             column = (
@@ -168,7 +178,7 @@ def insert(order: Order) -> list[Call] | None:
 def move(order: Order) -> list[Call] | None:
     order.allow("move put shift bring over position place just right immediately directly comes")
     if order.take(rf"^(?:duplicate|copy|make a copy of) {_THIS_SHEET}"):
-        name = order.take(rf"(?:as|{_NAMED}|and (?:call|name) it) {_NEW}")
+        name = order.take(rf"(?:as|{words.NAMED}|and (?:call|name) it) {_NEW}")
         taken = (own.name for own in order.block.book.sheets)
         return call(
             "new_sheet",
@@ -186,7 +196,8 @@ def move(order: Order) -> list[Call] | None:
         source, goal = order.take_address(), order.take_address()
         return call(verb, range=source, to=goal) if source and goal else None
     end = order.take(
-        rf"(?:(?:to|at) the (?:very |far )?(?:(?P<a>front|start|beginning|left)|end|right|back)|(?:the )?(?:(?P<b>first)|last)(?: (?:{words.COLUMN}|{words.SHEET}))? ?$)"
+        r"(?:(?:to|at) the (?:very |far )?(?:(?P<a>front|start|beginning|left)|end|right|back)"
+        rf"|(?:the )?(?:(?P<b>first)|last)(?: (?:{words.COLUMN}|{words.SHEET}))? ?$)"
     )
     first = bool(end and (end["a"] or end["b"]))
     if end and order.take(_THIS_SHEET):
@@ -195,7 +206,8 @@ def move(order: Order) -> list[Call] | None:
         None
         if end
         else order.take(
-            r"(?:(?P<after>after|(?:to the )?right of|behind)|before|in front of|ahead of|(?:to the )?left of) (?P<col><col>)"
+            r"(?:(?P<after>after|(?:to the )?right of|behind)|before|in front of|ahead of"
+            r"|(?:to the )?left of) (?P<col><col>)"
         )
     )
     columns, box = order.take_columns(), order.block.box
@@ -211,86 +223,6 @@ def move(order: Order) -> list[Call] | None:
     return call("move_rows_or_columns", range=order.cells(columns[0]), before=letters(goal_column))
 
 
-@reads(
-    r"look.?up|looking up|index.{0,3}match|^(?:pull|bring|fetch|get|add|copy|match|join|map|append|fill|put|insert|grab|import|populate|enrich|attach|give|create|use|using|for)\b"
-)
-def look_up(order: Order) -> list[Call] | None:
-    explicit = order.take(r"[vx]-?lookup|index ?(?:/|and|-)? ?match")
-    if not (
-        explicit
-        or order.find(
-            rf"{words.COLUMN}|next to|beside|alongside|^(?:pull|bring|add|append|copy|fetch|match|join|fill|populate|grab|enrich|attach)"
-        )
-    ):
-        return None
-    order.take(r"look(?:ed|ing)?[\s-]?up")
-    links, block, best = order.links, order.block, None
-    for other in links.bench.every_block():
-        if other.sheet is block.sheet and other.box == block.box:
-            continue
-        theirs = Order(Links(links.text, other, links.bench, links.prompt))
-        theirs.rest = order.rest
-        keys = [
-            (here, there)
-            for here in block.headers
-            for there in other.headers
-            if _is_key(order, here, theirs, there)
-        ]
-        wanted = [
-            own
-            for own in theirs.columns_in(order.rest)
-            if own not in dict(keys).values()
-            and fold(other.headers[own]) not in map(fold, block.headers.values())
-        ]
-        if len(keys) > 1:
-            keys = [key for key in keys if key[0] in order.columns_in(order.rest)] or [
-                key for key in keys if name_words(block.headers[key[0]]) == name_words(other.headers[key[1]])
-            ]
-        if len(keys) == 1 and wanted:
-            order.is_sure &= best is None
-            best = theirs, keys[0], wanted
-    if best is None or not (order.is_sure or explicit):
-        return None
-    theirs, (here, there), wanted = best
-    name = order.take(rf"{_NAMED} (?P<text><text>)(?= (?:with|from|that|on|to|in|using|by|showing)\b|,| ?$)")
-    theirs.rest = order.rest
-    theirs.take(r"(?:from|in|on|against|using|off) (?:the )?<sheet>")
-    order.is_sure &= set(theirs.take_columns()) <= {there, *wanted}
-    order.rest = theirs.rest
-    order.allow(rows=True)
-    order.is_sure &= set(order.take_columns(needed=False)) <= {here}
-    order.allow(
-        words.ADD,
-        " ".join(theirs.links.own_words),
-        "pull fetch copy match matching matched join map fill grab import across over column next beside alongside based formula against corresponding right end extra through show showing where back return populate enrich attach find value according key via relevant",
-        rows=True,
-    )
-    if order.leftover() and not explicit:
-        return None  # a computed column, perhaps
-    header = unquoted(name["text"]) if name and len(wanted) == 1 else None
-    common = {
-        "table": order.table,
-        "key": order.header(here),
-        "source": table_of(theirs.links),
-        "source_key": theirs.header(there),
-    }
-    return [
-        own
-        for column in wanted
-        for own in call("add_lookup_column", **common, column=theirs.header(column), header=header)
-    ]
-
-
-def _is_key(order: Order, here: int, theirs: Order, there: int) -> bool:
-    """Unique over there, and holding most of what stands here."""
-    keys = [fold(shown(cell)) for cell in theirs.block.values(there) if shown(cell)]
-    own = {fold(shown(cell)) for cell in order.block.values(here, order.block.rows[:2_000])} - {""}
-    alike = order.links.kinds[here] == "text" or name_words(order.header(here)) == name_words(
-        theirs.header(there)
-    )
-    return alike and len(set(keys)) == len(keys) and len(own & set(keys)) >= 0.7 * len(own) > 0
-
-
 @reads(r"drop.?down|validat|pick.?list|only allow|allow only|restrict|^limit")
 def validate(order: Order) -> list[Call] | None:
     is_list = order.take(r"drop[\s-]?downs?(?: (?:list|menu)s?)?|pick[\s-]?list")
@@ -304,7 +236,9 @@ def validate(order: Order) -> list[Call] | None:
         None
         if ends
         else order.find(
-            rf"(?:with|of|offering|listing|containing|:|allow(?: only)?|to only|(?<!list) to) ?(?:(?:the )?(?:options|choices|values):? )?(?!\s)(?!(?:the )?<header>(?:\W|$))(?P<all>[^:]+?{AND}[^:]+?)(?= (?:to|in|on|for) <col> ?$| ?$)"
+            r"(?:with|of|offering|listing|containing|:|allow(?: only)?|to only|(?<!list) to) ?"
+            r"(?:(?:the )?(?:options|choices|values):? )?(?!\s)(?!(?:the )?<header>(?:\W|$))"
+            rf"(?P<all>[^:]+?{AND}[^:]+?)(?= (?:to|in|on|for) <col> ?$| ?$)"
         )
     )
     if choices:
@@ -330,9 +264,10 @@ def validate(order: Order) -> list[Call] | None:
 
 @reads(r"\btable\b")
 def make_table(order: Order) -> list[Call] | None:
-    name = order.take(rf"{_NAMED} (?P<new>\S+) ?$")
+    name = order.take(rf"{words.NAMED} (?P<new>\S+) ?$")
     if not order.take(
-        r"(?:as|to|into) (?:an? )?(?:(?:proper|real|excel|formatted|structured) )*table|(?<=\w) an? (?:(?:proper|real) )?(?:excel )?table ?$|an excel table"
+        r"(?:as|to|into) (?:an? )?(?:(?:proper|real|excel|formatted|structured) )*table|(?<=\w) an? "
+        r"(?:(?:proper|real) )?(?:excel )?table ?$|an excel table"
     ):
         return None
     if not order.take("^(?:format|convert|turn|make|create|insert)"):
@@ -357,11 +292,8 @@ def annotate(order: Order) -> list[Call] | None:
     ):
         order.allow("called named")
         names = order.leftover()
-        return (
-            call("define_name", name=order.take(r"\S*" + re.escape(names[0]) + r"\S*")[0], refers_to=cells)
-            if names
-            else None
-        )  # type: ignore[index]
+        name = order.take(rf"\S*{re.escape(names[0])}\S*") if names else None
+        return call("define_name", name=name[0], refers_to=cells) if name else None
     return None
 
 

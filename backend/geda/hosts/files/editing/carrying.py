@@ -21,13 +21,14 @@ from geda.hosts.files.editing import (
 )
 from geda.hosts.files.editing.document import Document
 from geda.hosts.files.editing.formulas import store_results
-from geda.hosts.files.xlsx.package import Package
 from geda.sheets import Box
 
 
-def edited(package: Package, stage: Stage) -> bytes:
-    """`stage` is the draft of the job. A file cannot calculate, so its formulas get their results from there."""
-    document, steps = Document(package), stage.overlay.steps
+def edited(document: Document, stage: Stage) -> bytes:
+    """`stage` is the draft of the job. A file cannot calculate, so its formulas get their results from
+    there.
+    """
+    steps = stage.overlay.steps
     for number, step in enumerate(steps):
         for change in (change for at, change in stage.renamings if at == number):
             following.rewrite_formulas(document, change)

@@ -15,7 +15,7 @@ from geda.errors import GedaError
 from geda.formulas.parsing import shifted
 from geda.hosts.files.editing import xml
 from geda.hosts.files.editing.document import Document
-from geda.hosts.files.editing.formulas import array_of, formula_cell, unshare, with_array, with_formula
+from geda.hosts.files.editing.formulas import Storer, array_of, unshare, with_array, with_formula
 from geda.hosts.files.editing.page import Page, Stored
 from geda.sheets import Box, Position
 
@@ -26,8 +26,9 @@ _GENERAL = Look(number_format="General")
 def write(document: Document, step: s.Write) -> None:
     page, styles = document.page(step.sheet), document.styles
     tables = [document.tree(part) for part in document.linked(page.part, "table")]
-    boxes = {own.get("displayName"): Box.parse(own.get("ref")) for own in tables}
-    had = [(at, cell) for at, _ in step.cells() if (cell := page.get(at)) and b"ref=" in cell.content]
+    storer = Storer(document, {own.get("displayName"): Box.parse(own.get("ref")) for own in tables})
+    places = (at for at, _ in step.cells()) if page.has_ranged_formulas() else ()
+    had = [(at, cell) for at in places if (cell := page.get(at)) and b"ref=" in cell.content]
     if any(b'"shared"' in cell.content for _, cell in had):
         unshare(page)
     for box in filter(None, (array_of(cell) for _, cell in had)):
@@ -51,8 +52,7 @@ def write(document: Document, step: s.Write) -> None:
             text = escape(xml.encoded(entry)).encode()
             cell = Stored(style, b' t="inlineStr"', b'<is><t xml:space="preserve">%s</t></is>' % text)
         elif isinstance(entry, s.Formula):
-            table = next((name for name, box in boxes.items() if box.holds(*at)), "")
-            cell = formula_cell(document, at, entry.formula, suited(style, None), table)
+            cell = storer.cell(at, entry.formula, suited(style, None))
         elif isinstance(entry, s.Moment):
             number = cells.serial(entry.moment, document.date1904)
             cell = Stored(suited(style, cells.date_format(entry.moment)), b"", b"<v>%.15g</v>" % number)
@@ -102,9 +102,10 @@ def _restyle(page: Page, box: Box, new: Callable[[int, Position], int]) -> None:
                 f"One edit may format {limits.EDIT_CELLS:,} cells; name whole columns or fewer cells."
             )
         for at in cells.positions(box):
-            cell = page.get(at) or Stored(page.style(at))
-            if (style := new(cell.style, at)) != cell.style:
-                page.put(at, Stored(style, cell.options, cell.content))
+            cell = page.get(at)
+            old = cell.style if cell else page.style_of_line(at)
+            if (style := new(old, at)) != old:
+                page.put(at, Stored(style, cell.options, cell.content) if cell else Stored(style))
         return
     for at, cell in page.within(box):
         if (style := new(cell.style, at)) != cell.style:

@@ -17,9 +17,9 @@ from geda.hosts.files.xlsx.package import Element
 from geda.sheets import Workbook
 from geda.tables.text import shown
 
-EMPTY = f"""<c:chartSpace xmlns:c="{xml.DRAWING}/chart" xmlns:a="{xml.DRAWING}/main"><c:roundedCorners val="0"/>\
-<c:chart><c:autoTitleDeleted val="1"/><c:plotArea/><c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>\
-</c:chartSpace>"""
+EMPTY = f"""<c:chartSpace xmlns:c="{xml.DRAWING}/chart" xmlns:a="{xml.DRAWING}/main">\
+<c:roundedCorners val="0"/><c:chart><c:autoTitleDeleted val="1"/><c:plotArea/><c:plotVisOnly val="1"/>\
+<c:dispBlanksAs val="gap"/></c:chart></c:chartSpace>"""
 _PALETTE = (
     "4472C4",
     "ED7D31",
@@ -252,11 +252,14 @@ def keep_figures(root: Element, book: Workbook) -> None:
             cache = xml.add(source, "strCache" if is_text else "numCache")
             if not is_text:
                 dated = any(isinstance(own, date) for own in values)
-                xml.add(
-                    cache,
-                    "formatCode",
-                    sheet.formats.get(reference.box[:2], cells.DATE_FORMAT if dated else "General"),
-                )
+                code = sheet.formats.get(reference.box[:2], cells.DATE_FORMAT if dated else "General")
+                xml.add(cache, "formatCode", code)
+                if (
+                    dated
+                    and xml.tag(source.getparent()) in ("cat", "xVal")
+                    and (x := axes(root)[0]) is not None
+                ):
+                    xml.put(x, "numFmt", formatCode=code, sourceLinked=False)
             _values(cache, ptCount=len(values))
             for number, own in enumerate(values):
                 own = cells.serial(own, sheet.date1904) if isinstance(own, date) and not is_text else own

@@ -91,7 +91,7 @@ class Document:
     def page(self, sheet: str) -> Page:
         part = self.worksheets()[sheet]
         if part not in self._pages:
-            self._pages[part] = Page(part, b"".join(chunks(BytesIO(self.read(part)))))
+            self._pages[part] = Page(part, _respelled(self.read(part)))
         return self._pages[part]
 
     def links(self, part: str) -> Iterator[tuple[str, str, str]]:
@@ -159,7 +159,7 @@ class Document:
             gone |= set(map(links_part, gone))
         pages = {part.lower(): page for part, page in self._pages.items()}
         stream = BytesIO()
-        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as out:
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as out:
             for key, name in self._names.items():
                 if key not in gone:
                     out.writestr(
@@ -188,3 +188,10 @@ class Document:
                     found[part] = kind
                     waiting.append(part)
         return found
+
+
+def _respelled(markup: bytes) -> bytes:
+    """As Excel spells a worksheet. Most are, and are not copied."""
+    pieces = chunks(BytesIO(markup))
+    first = next(pieces, b"")
+    return markup if first and markup.startswith(first) else b"".join([first, *pieces])

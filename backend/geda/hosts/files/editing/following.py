@@ -20,11 +20,17 @@ from geda.sheets import Box
 
 Place = Callable[[Box], Box | None]
 _FORMULAS = ("formula", "formula1", "formula2", "f", "calculatedColumnFormula", "totalsRowFormula")
+_LISTS = (  # which must not be left empty
+    "conditionalFormattings", "dataValidations", "sparklines", "sparklineGroup", "sparklineGroups", "ext",
+    "extLst",
+)  # fmt: skip
 _CONTROL_LINKS = ("fmlaLink", "fmlaRange", "fmlaTxbx", "fmlaGroup")
 
 
 def rewrite_formulas(document: Document, change: Change) -> None:
-    """In cells, rules, Tables, names, charts, controls and pivot tables' sources. Cells have not moved yet."""
+    """In cells, rules, Tables, names, charts, controls and pivot tables' sources. Cells have not moved
+    yet.
+    """
     for name, part in document.worksheets().items():
         page, follow = document.page(name), partial(rewritten, sheet=name, change=change)
         is_own = name in (change.sheet, getattr(change, "to_sheet", None))
@@ -75,7 +81,9 @@ def _rewrite(
 
 
 def _rebase_rules(page: Page, change: Deleted) -> None:
-    """A rule's formula is written for its first cell. If that goes, it is written for the first that stays."""
+    """A rule's formula is written for its first cell. If that goes, it is written for the first that
+    stays.
+    """
     side = int(change.axis == "columns")
     for rule in page.root.iter("{*}conditionalFormatting", "{*}dataValidation"):
         if areas := areas_of(rule):
@@ -92,8 +100,7 @@ def set_areas(element: Element, areas: list[Box]) -> None:
     text = " ".join(box.address for box in areas)
     if not areas:
         parent = element.getparent()
-        while xml.tag(parent) in ("conditionalFormattings", "dataValidations", "sparklines", "sparklineGroup",
-                                  "sparklineGroups", "ext", "extLst") and (len(parent) == 1 or xml.tag(element) == "sparklines"):  # fmt: skip
+        while xml.tag(parent) in _LISTS and (len(parent) == 1 or xml.tag(element) == "sparklines"):
             element, parent = parent, parent.getparent()
         xml.remove(element)
     elif "sqref" in element.attrib:

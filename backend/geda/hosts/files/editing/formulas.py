@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, time, timedelta
 from html import unescape
@@ -26,16 +26,38 @@ _DYNAMIC = f"""<metadata xmlns="{xml.MAIN}"
  splitFirst="1" rowColShift="1" clearFormats="1" clearComments="1" assign="1" coerce="1" cellMeta="1"/>
 </metadataTypes><futureMetadata name="XLDAPR" count="1"><bk><extLst>
 <ext uri="{{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}}"><xda:dynamicArrayProperties fDynamic="1" fCollapsed="0"/>
-</ext></extLst></bk></futureMetadata><cellMetadata count="1"><bk><rc t="1" v="0"/></bk></cellMetadata></metadata>"""
+</ext></extLst></bk></futureMetadata>
+<cellMetadata count="1"><bk><rc t="1" v="0"/></bk></cellMetadata></metadata>"""
 
 
-def formula_cell(document: Document, at: Position, formula: str, style: int, table: str) -> Stored:
-    """One that works on arrays is marked so; otherwise Excel would take one row of each range."""
-    text = escape(stored_form(formula, table)).encode()
-    if not needs_array(formula):
-        return Stored(style, b"", b"<f>%s</f>" % text)
-    mark = b"" if table else _dynamic_mark(document)  # nothing spills in a Table
-    return Stored(style, mark, b'<f t="array" ref="%s">%s</f>' % (cell_address(*at).encode(), text))
+class Storer:
+    """Spells formulas as a file holds them. One that continues the one above is not parsed again."""
+
+    def __init__(self, document: Document, tables: Mapping[str, Box]) -> None:
+        self._document, self._tables = document, tables
+        self._first: tuple[Position, str, str, str, bytes | None] | None = None
+
+    def cell(self, at: Position, formula: str, style: int) -> Stored:
+        table = (
+            next((name for name, box in self._tables.items() if box.holds(*at)), "") if self._tables else ""
+        )
+        text = None
+        if self._first:
+            (top, left), known, stored, own_table, mark = self._first
+            if (
+                table == own_table
+                and shifted(known, at[0] - top, at[1] - left) == formula
+                and "_xlpm." not in stored
+            ):
+                text = formula[1:] if stored == known[1:] else shifted(stored, at[0] - top, at[1] - left)
+        if text is None:
+            text = stored_form(formula, table)
+            # One that works on arrays is marked so, or Excel would take one row of each range.
+            mark = None if not needs_array(formula) else b"" if table else _dynamic_mark(self._document)
+            self._first = at, formula, text, table, mark
+        if mark is None:
+            return Stored(style, b"", b"<f>%s</f>" % escape(text).encode())
+        return Stored(style, mark, f'<f t="array" ref="{cell_address(*at)}">{escape(text)}</f>'.encode())
 
 
 def _dynamic_mark(document: Document) -> bytes:
@@ -123,6 +145,14 @@ def store_results(page: Page, sheet: Sheet) -> bool:
 
 
 def _with_result(cell: Stored, value: Cell, date1904: bool) -> Stored:
+    if (
+        isinstance(value, int | float)
+        and cells.is_number(value)
+        and not cell.options
+        and cell.content.endswith(b"</f>")
+        and math.isfinite(value)
+    ):
+        return Stored(cell.style, b"", b"%s<v>%r</v>" % (cell.content, value))  # a new formula's number
     if isinstance(value, date | time | timedelta):
         value = cells.serial(value, date1904)
         tolerance = 2e-5  # dates are read to the second

@@ -24,7 +24,8 @@ _SHAPE = f"""<v:shape {_SPACES} id="_x0000_s{{id}}" type="#_x0000_t202" fillcolo
 <v:shadow on="t" color="black" obscured="t"/><v:path o:connecttype="none"/>
 <v:textbox style="mso-direction-alt:auto"><div style="text-align:left"/></v:textbox>
 <x:ClientData ObjectType="Note"><x:MoveWithCells/><x:SizeWithCells/><x:Anchor>{{anchor}}</x:Anchor>
-<x:AutoFill>False</x:AutoFill><x:Row>{{row}}</x:Row><x:Column>{{column}}</x:Column></x:ClientData></v:shape>"""
+<x:AutoFill>False</x:AutoFill><x:Row>{{row}}</x:Row><x:Column>{{column}}</x:Column>
+</x:ClientData></v:shape>"""
 _SHAPES_IN_A_BLOCK = 1024
 
 

@@ -1,8 +1,10 @@
-"""One worksheet's XML. Its cells stay bytes until they are touched, since a tree of them would take gigabytes."""
+"""One worksheet's XML. Its cells stay bytes until they are touched, since a tree of them would take
+gigabytes.
+"""
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,6 +14,7 @@ from geda.hosts.files.xlsx.markup import CELL, attributes, column_of
 from geda.hosts.files.xlsx.package import Element
 from geda.sheets import Box, Position, column_letters
 
+_AHEAD = 1_000  # rows that are split off at a time
 _DATA = re.compile(rb"<sheetData\s*(/?)>")
 _ROW = re.compile(rb'<row r="(\d+)"([^>]*?)(/?)>')
 _STYLE = re.compile(rb' s="(\d+)"')
@@ -109,13 +112,14 @@ class Page:
         self.root: Element = xml.parsed(markup[: data.start()] + b"<sheetData/>" + markup[after:])
         self._was = etree.tostring(self.root)
         self._source, self._at, self._end = markup, data.end(), end  # what is still unread
+        self._start = data.end()
         self._rows: dict[int, Row] = {}
         self._last_read = -1
         self.is_changed = False
 
     def row(self, number: int) -> Row | None:
         if number > self._last_read and self._at < self._end:
-            self._read(number)
+            self._read(number + _AHEAD)
         return self._rows.get(number)
 
     def row_to_change(self, number: int) -> Row:
@@ -132,27 +136,35 @@ class Page:
         self.is_changed = True
 
     def get(self, at: Position) -> Stored | None:
-        row = self.row(at[0])
+        row = self._rows.get(at[0]) or self.row(at[0])
         return row.get(at[1]) if row else None
 
     def put(self, at: Position, cell: Stored | None) -> None:
-        self.row_to_change(at[0]).changed[at[1]] = cell
+        self.is_changed = True
+        (self._rows.get(at[0]) or self.row_to_change(at[0])).changed[at[1]] = cell
 
     def style(self, at: Position) -> int:
-        """An empty cell has that of its row or column."""
-        row = self.row(at[0])
-        cell = row and row.get(at[1])
-        if cell:
-            return cell.style
-        own = row.style if row and b"customFormat" in row.options else None
-        return self.column_styles().get(at[1], 0) if own is None else own
+        cell = self.get(at)
+        return cell.style if cell else self.style_of_line(at)
 
-    def column_styles(self) -> dict[int, int]:
-        if not hasattr(self, "_column_styles"):
-            self._column_styles = {
-                at: int(own["style"]) for at, own in self.columns().items() if "style" in own
-            }
-        return self._column_styles
+    def style_of_line(self, at: Position) -> int:
+        """A cell that is not stored has the style of its row or column."""
+        row = self._rows.get(at[0])
+        own = row.style if row and b"customFormat" in row.options else None
+        return self._column_styles.get(at[1], 0) if own is None else own
+
+    @cached_property
+    def _column_styles(self) -> dict[int, int]:
+        return {at: int(own["style"]) for at, own in self.columns().items() if "style" in own}
+
+    @cached_property
+    def _last_formula(self) -> int:
+        return self._source.rfind(b"<f", self._start, self._end)
+
+    def has_ranged_formulas(self) -> bool:
+        """Whether it may have shared ones or arrays, which one cell stores for a range."""
+        written = (cell for row in self._rows.values() for cell in row.changed.values() if cell)
+        return self._last_formula >= 0 or any(b"ref=" in cell.content for cell in written)
 
     def columns(self) -> dict[int, dict[str, str]]:
         return {
@@ -188,8 +200,8 @@ class Page:
                 )
 
     def formula_cells(self) -> list[tuple[Position, Stored]]:
-        last = self._source.rfind(b"<f", self._at, self._end)
-        if last >= 0 and (row := _ROW.match(self._source, self._source.rfind(b"<row ", 0, last))):
+        last = self._last_formula
+        if last >= self._at and (row := _ROW.match(self._source, self._source.rfind(b"<row ", 0, last))):
             self._read(int(row[1]) - 1)
         return [
             ((number, column), cell)

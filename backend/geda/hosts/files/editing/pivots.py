@@ -5,8 +5,8 @@ from datetime import timedelta
 from typing import get_args
 
 from geda.answers import steps as s
-from geda.answers.looks import Look
 from geda.edits import cells
+from geda.edits.drafting.cells import pivot_looks
 from geda.errors import GedaError
 from geda.hosts.files.editing import xml
 from geda.hosts.files.editing.cells import clear_look, set_look, write
@@ -15,8 +15,9 @@ from geda.hosts.files.xlsx.package import Element
 from geda.sheets import Box
 
 _VERSIONS = 'createdVersion="6" minRefreshableVersion="3"'
-_CACHE = f"""<pivotCacheDefinition xmlns="{xml.MAIN}" saveData="0" refreshOnLoad="1" refreshedVersion="6" {_VERSIONS}
- recordCount="0"><cacheSource type="worksheet"><worksheetSource/></cacheSource></pivotCacheDefinition>"""
+_CACHE = f"""<pivotCacheDefinition xmlns="{xml.MAIN}" saveData="0" refreshOnLoad="1" refreshedVersion="6"
+ {_VERSIONS} recordCount="0"><cacheSource type="worksheet"><worksheetSource/></cacheSource>
+</pivotCacheDefinition>"""
 _TABLE = f"""<pivotTableDefinition xmlns="{xml.MAIN}" dataCaption="Values" updatedVersion="6" {_VERSIONS}
  applyNumberFormats="0" applyBorderFormats="0" applyFontFormats="0" applyPatternFormats="0"
  applyAlignmentFormats="0" applyWidthHeightFormats="1" useAutoFormatting="1" itemPrintTitles="1" indent="0"
@@ -50,10 +51,16 @@ def add_pivot(document: Document, step: s.AddPivot) -> None:
     values = xml.add(table, "dataFields", count=len(step.values))
     for value in step.values:
         xml.add(
-            values, "dataField", name=value.name, fld=layout.fields.index(value.field), subtotal=value.summary,
-            showDataAs="percentOfTotal" if value.share else None, baseField=0, baseItem=0,
+            values,
+            "dataField",
+            name=value.name,
+            fld=layout.fields.index(value.field),
+            subtotal=value.summary,
+            showDataAs="percentOfTotal" if value.share else None,
+            baseField=0,
+            baseItem=0,
             numFmtId=value.number_format and document.styles.format_id(value.number_format),
-        )  # fmt: skip
+        )
     xml.add(
         table,
         "pivotTableStyleInfo",
@@ -70,11 +77,8 @@ def add_pivot(document: Document, step: s.AddPivot) -> None:
             step.sheet, {(row, at): own for row, line in lines for at, own in enumerate(line, box.left)}
         ),
     )
-    body = box._replace(top=box.top + layout.header_rows, left=box.left + len(step.rows))
-    for at in range(body.left, body.right + 1):
-        if code := step.values[(at - body.left) % len(step.values)].number_format:
-            address = body._replace(left=at, right=at).address
-            set_look(document, s.SetLook(sheet=step.sheet, range=address, look=Look(number_format=code)))
+    for look in pivot_looks(step):
+        set_look(document, look)
 
 
 def _add_cache(document: Document, table_part: str, step: s.AddPivot, layout: s.PivotLayout) -> int:
@@ -258,6 +262,12 @@ def pivots_of(document: Document, sheet: str) -> Iterator[s.AddPivot]:
                 if found.get("displayName") == source["name"]:
                     home, address = other, found.get("ref")
         yield s.AddPivot(
-            sheet=sheet, range=table.find("{*}location").get("ref"), name=table.get("name"), source_sheet=home,
-            source=address, rows=rows, columns=columns, values=values,
-        )  # fmt: skip
+            sheet=sheet,
+            range=table.find("{*}location").get("ref"),
+            name=table.get("name"),
+            source_sheet=home,
+            source=address,
+            rows=rows,
+            columns=columns,
+            values=values,
+        )

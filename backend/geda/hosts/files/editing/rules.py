@@ -18,9 +18,13 @@ from geda.hosts.files.xlsx.package import Element
 from geda.sheets import Box, cell_address
 
 _OPERATORS = {
-    "<>": "notEqual", ">=": "greaterThanOrEqual", "<=": "lessThanOrEqual", ">": "greaterThan", "<": "lessThan",
+    "<>": "notEqual",
+    ">=": "greaterThanOrEqual",
+    "<=": "lessThanOrEqual",
+    ">": "greaterThan",
+    "<": "lessThan",
     "=": "equal",
-}  # fmt: skip
+}
 _SIGNS = {name: sign for sign, name in _OPERATORS.items()}
 _RULES = {
     "formula": "expression",
@@ -160,7 +164,9 @@ def rules_of(document: Document, sheet: str) -> Iterator[s.AddRule]:
 
 
 def clear(root: Element, name: str, box: Box) -> None:
-    """Takes the box out of every rule or validation, and writes its formulas for the cell that is then first."""
+    """Takes the box out of every rule or validation, and writes its formulas for the cell that is then
+    first.
+    """
     for element in list(root.iter(f"{{*}}{name}")):
         areas = areas_of(element)
         left = [rest for area in areas for rest in cells.outside_of(area, box)]

@@ -14,7 +14,8 @@ from geda.hosts.files.editing.stylesheet import set_color
 from geda.hosts.files.xlsx.package import Element
 from geda.sheets import OUTPUT_MARK, Box
 
-_EMPTY = f"""<worksheet xmlns="{xml.MAIN}" xmlns:r="{xml.RELATIONSHIPS}"><dimension ref="A1"/><sheetData/></worksheet>"""
+_EMPTY = f"""<worksheet xmlns="{xml.MAIN}" xmlns:r="{xml.RELATIONSHIPS}">
+<dimension ref="A1"/><sheetData/></worksheet>"""
 
 
 def add_sheet(document: Document, step: s.AddSheet) -> None:
@@ -112,9 +113,12 @@ def _check_free(document: Document, name: str, own: Element = None) -> None:
 def _place(document: Document, entry: Element, position: int) -> None:
     worksheets = document.worksheets()
     others = [
-        own for own in document.entries()
-        if own is not entry and own.get("state") != "veryHidden" and xml.decoded(own.get("name")) in worksheets
-    ]  # fmt: skip
+        own
+        for own in document.entries()
+        if own is not entry
+        and own.get("state") != "veryHidden"
+        and xml.decoded(own.get("name")) in worksheets
+    ]
     if position < len(others):
         _rearrange(document, lambda: others[position].addprevious(entry))
     else:

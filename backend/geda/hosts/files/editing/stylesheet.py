@@ -10,9 +10,11 @@ from geda.answers.looks import Border, Line, Look
 from geda.hosts.files.editing import xml
 from geda.hosts.files.xlsx.package import Element
 
-PLAIN_STYLES = f"""<styleSheet xmlns="{xml.MAIN}"><fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>
+PLAIN_STYLES = f"""<styleSheet xmlns="{xml.MAIN}">
+<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
-<borders><border/></borders><cellXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellXfs></styleSheet>"""
+<borders><border/></borders>
+<cellXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellXfs></styleSheet>"""
 
 _BUILT_IN = {
     0: "General", 1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00",
@@ -139,7 +141,7 @@ class Stylesheet:
         found["fill"] = None if pattern is None else self.color(pattern.find("{*}fgColor"))
         found["borders"] = tuple(
             Border(
-                edge=xml.tag(edge),  # type: ignore[arg-type]
+                edge=xml.tag(edge),
                 line=edge.get("style") if edge.get("style") in get_args(Line) else "thin",
                 color=self.color(edge.find("{*}color")) or "#000000",
             )

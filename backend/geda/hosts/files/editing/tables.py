@@ -1,7 +1,6 @@
 """Excel Tables. What a Table's part says of its header and totals must agree with the cells."""
 
 from geda.answers import steps as s
-from geda.edits import cells
 from geda.edits.kinds import unused_name
 from geda.formulas.parsing import stored_form
 from geda.hosts.files.editing import xml
@@ -48,7 +47,8 @@ def set_table(document: Document, step: s.SetTable) -> None:
 
 def agree_with_cells(document: Document, sheet: Sheet) -> None:
     """`sheet` is the page as the job leaves it."""
-    for table in map(document.tree, document.linked(document.page(sheet.name).part, "table")):
+    for table in map(document.tree, document.linked(document.worksheets()[sheet.name], "table")):
+        page = document.page(sheet.name)
         box, names = Box.parse(table.get("ref")), list[str]()
         blank: dict[Position, s.Entry] = {}
         for at, column in enumerate(table.find("{*}tableColumns"), box.left):
@@ -58,7 +58,7 @@ def agree_with_cells(document: Document, sheet: Sheet) -> None:
                 names.append(unused_name(name, names, 255, ""))
                 if xml.decoded(column.get("name")).replace("\r", "") != names[-1].replace("\r", ""):
                     column.set("name", xml.encoded(names[-1]).replace("\n", "_x000a_"))
-                if cells.is_blank(header):
+                if not ((stored := page.get((box.top, at))) and stored.content):
                     blank[box.top, at] = names[-1]
             if int(table.get("totalsRowCount", 0)) and column.get("totalsRowFunction", "custom") == "custom":
                 formula, label = sheet.formulas.get((box.bottom, at)), shown(sheet.cell(box.bottom, at))

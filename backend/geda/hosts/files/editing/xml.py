@@ -19,12 +19,14 @@ _ORDERS = {
         rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags drawing legacyDrawing
         legacyDrawingHF drawingHF picture oleObjects controls webPublishItems tableParts extLst""",
     "workbook": """fileVersion fileSharing workbookPr workbookProtection bookViews sheets functionGroups
-        externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes
-        webPublishing fileRecoveryPr webPublishObjects extLst""",
+        externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr
+        smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst""",
     "sheetPr": "tabColor outlinePr pageSetUpPr",
     "sheetView": "pane selection pivotSelection extLst",
     "headerFooter": "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter",
-    "styleSheet": "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst",
+    "styleSheet": (
+        "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst"
+    ),
     "font": "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme",
     "border": "start end left right top bottom diagonal vertical horizontal",
     "xf": "alignment protection extLst",
@@ -33,8 +35,8 @@ _ORDERS = {
     "chart": """title autoTitleDeleted pivotFmts view3D floor sideWall backWall plotArea legend plotVisOnly
         dispBlanksAs showDLblsOverMax extLst""",
     "legend": "legendPos legendEntry layout overlay spPr txPr extLst",
-    "ser": """idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars cat
-        val xVal yVal smooth shape bubbleSize bubble3D extLst""",
+    "ser": """idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars
+        cat val xVal yVal smooth shape bubbleSize bubble3D extLst""",
     "scaling": "logBase orientation max min extLst",
     "marker": "symbol size spPr extLst",
     **dict.fromkeys(
