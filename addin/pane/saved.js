@@ -1,9 +1,10 @@
-/** The Saved panel: questions to run again on next month's data. */
+/** The Saved panel: recipes and questions to run again on next month's data. */
 
 import { request } from "../backend.js";
 import { editCard } from "./chat/edit.js";
 import { button, iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { recipesPart } from "./recipes.js";
 import { download } from "./transfer.js";
 
 /** @typedef {{id: string, prompt: string, reading: string}} Saved */
@@ -63,5 +64,10 @@ export function savedPanel(pane) {
     );
   }
 
-  return { element: h("div", { class: "page stack" }, h("h2", {}, "Saved questions"), content), open };
+  const recipes = recipesPart(pane, target);
+  const parts = [h("h2", {}, "Recipes"), recipes.element, h("h2", {}, "Saved questions"), content];
+  return {
+    element: h("div", { class: "page stack" }, parts),
+    open: async () => void (await Promise.all([recipes.open(), open()])),
+  };
 }

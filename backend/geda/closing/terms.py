@@ -18,7 +18,9 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 _EARLIER = "(?:prior|previous|prev|last)[ -]"
 _VERSIONS = {
-    PRIOR_YEAR: _words(rf"{_EARLIER}(?:year|yr)|prior(?! (?:month|period|quarter))|last ytd|py|ly|pytd|lytd|comparative|vorjahr"),
+    PRIOR_YEAR: _words(
+        rf"{_EARLIER}(?:year|yr)|prior(?! (?:month|period|quarter))|last ytd|py|ly|pytd|lytd|comparative|vorjahr"
+    ),
     PRIOR_MONTH: _words(rf"{_EARLIER}month|vormonat"),
     FORECAST: _words(r"(?:re)?forecasts?|fcst|fcast|fc|outlook|latest estimate|prognose"),
     BUDGET: _words(r"budget(?:s|ed)?|bud|bdgt|plan(?:ned)?|targets?|aop|soll|begroting"),

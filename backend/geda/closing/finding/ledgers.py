@@ -172,7 +172,9 @@ def _books(
 
 def _says_the_same(sides: Sequence[Side], name: str, other: str) -> bool:
     """As an account's code and its name do."""
-    pairs = pd.concat(side.figures[[name, other]].drop_duplicates().astype(object) for side in sides).drop_duplicates()
+    pairs = pd.concat(
+        side.figures[[name, other]].drop_duplicates().astype(object) for side in sides
+    ).drop_duplicates()
     return pairs[name].is_unique and pairs[other].is_unique and bool(terms.LINE_HEADERS.search(fold(name)))
 
 
@@ -212,7 +214,9 @@ def _with_derived(sides: Sequence[Side]) -> list[Side]:
 
 def _given(side: Side, name: str, key: str, known: Mapping[str, str]) -> Side:
     is_its_name = len(set(known.values())) == len(known)  # then a code without one stands for itself
-    labels = side.figures[key].map(lambda own: known.get(own, own if is_its_name else BLANK)).astype("category")
+    labels = (
+        side.figures[key].map(lambda own: known.get(own, own if is_its_name else BLANK)).astype("category")
+    )
     return replace(side, figures=side.figures.assign(**{name: labels}))
 
 

@@ -13,6 +13,7 @@ from geda_functions.engine.wording import SYMBOLS
 
 _MUTED, _RULE, _TINT = "#667085", "#D0D5DD", "#EEF2F7"
 _FIRST_WIDTH, _WIDTH = 26, 116  # in characters: of the labels, and of the whole page
+_NARROWEST, _MOST_UPRIGHT = 11, 10  # a column in characters, and the columns of a page
 _CHART_ROWS, _ROWS_A_PAGE = 14, 72
 _PLAIN = Look(font="Arial", size=10, vertical="center")
 PERCENT, SIGNED_PERCENT = "0.0%", "+0.0%;-0.0%;0.0%"
@@ -58,7 +59,10 @@ class Page:
 
     @property
     def widths(self) -> list[float]:
-        return [_FIRST_WIDTH, *[round((_WIDTH - _FIRST_WIDTH) / (self.columns - 1), 1)] * (self.columns - 1)]
+        return [
+            _FIRST_WIDTH,
+            *[max(_NARROWEST, round((_WIDTH - _FIRST_WIDTH) / (self.columns - 1), 1))] * (self.columns - 1),
+        ]
 
     def look(self, box: Box, **look: object) -> None:
         self.dressing.append(s.SetLook(sheet=self.sheet, range=box.address, look=Look.model_validate(look)))
@@ -111,7 +115,7 @@ class Page:
         edges, cuts = [0, *accumulate(self.widths)], [0]
         for number in range(1, count):
             free = range(cuts[-1] + 1, self.columns - (count - number) + 1)
-            cuts.append(min(free, key=lambda at: abs(edges[at] - _WIDTH * number / count)))
+            cuts.append(min(free, key=lambda at: abs(edges[at] - edges[-1] * number / count)))
         return [(left, right - 1) for left, right in pairwise([*cuts, self.columns])]
 
     def tiles(self, top: int, tiles: Sequence[tuple[str, Content, str, s.Entry]]) -> list[Box]:
@@ -253,7 +257,7 @@ class Page:
             s.SetSheet(sheet=sheet, gridlines=False, tab_color=INK),
             s.SetPage(
                 sheet=sheet,
-                landscape=False,
+                landscape=self.columns > _MOST_UPRIGHT,
                 fit=(1, int(end <= _ROWS_A_PAGE)),
                 area=area.address,
                 title_rows=None if end <= _ROWS_A_PAGE else (0, 2),

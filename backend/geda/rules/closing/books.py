@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from geda.catalog import concepts
 from geda.closing.books import Books
 from geda.closing.finding import all_books
 from geda.closing.finding.kinds import SIGN_OF, UnclearSign
@@ -57,7 +58,29 @@ def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]
     best = min(own.rank for own in found)
     found = [own for own in found if own.rank == best]
     calls = [own.calls[at] for at in range(_MOST_TRIED) for own in found if at < len(own.calls)]
+    if calls[0].function == "account_figure" and _fits_another_table(found[0], around):
+        return [replace(own, claims=False) for own in _proposals(calls[:1], found[0], False, around)]
     return _proposals(calls, found[0], all(own.is_proven for own in found), around)
+
+
+def _fits_another_table(reading: "_Reading", around: Surroundings) -> bool:
+    """ "Total revenue" is a statement's line only if no list of sales is open beside it."""
+    sentence, books = reading.sentence, reading.books
+    origins = [origin for side in books.sides for origin in side.origins]
+    if sentence.has("margin", "percent", "budget") or any(
+        own.workbook_id == around.context.workbook_id for own in origins
+    ):
+        return False
+    marks = [mark for mark in sentence.marks if mark.kind in (LABEL, ROLE)]
+    asked = [
+        concepts.header_concepts(sentence.said(mark).removeprefix("total ")) & concepts.MONEY
+        for mark in marks
+    ]
+    return bool(asked) and any(
+        all(any(own & concepts.header_concepts(name) for name in entry.stack.columns) for own in asked)
+        for entry in around.catalog.entries.values()
+        if not entry.stack.is_aside and all(own.sheet is not entry.stack.parts[0].sheet for own in origins)
+    )
 
 
 class _Reading:

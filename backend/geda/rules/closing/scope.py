@@ -198,6 +198,8 @@ def _label(sentence: Sentence, books: Books, mark: Mark) -> list[list[str]]:
     pairs = mark.value
     for way in (1, -1):
         other = sentence.beside(mark, way, ())
+        if other and other.kind == DIMENSION and way < 0 and sentence.words[mark.start].isdigit():
+            other.is_taken = True  # "account 6100", whose codes have a column of their own
         name = other and (
             books.line if other.kind == "line" else other.value if other.kind == DIMENSION else None
         )

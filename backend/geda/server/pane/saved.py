@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 
 from geda import limits
 from geda.assistant import Context
+from geda.edits.preview import Preview
 from geda.errors import GedaError
-from geda.hosts.live import Preview
 from geda.server.backend import Backend, TheBackend
-from geda.server.pane.edits import Target, preview_sheet
+from geda.server.pane.edits import Target
 from geda.server.pane.files import download_report
 from geda.server.pane.kept import Shown
 from geda.server.pane.replay import Saved
@@ -63,7 +63,9 @@ def report_workbook(target: Target, backend: TheBackend) -> FileResponse:
 
 @router.post("/sheet")
 def preview_report_sheet(target: Target, backend: TheBackend) -> Preview:
-    return preview_sheet(backend, report_sheet(_run_all(backend, target)), target)
+    return backend.desk.preview(
+        report_sheet(backend.assistant, _run_all(backend, target), Context(target.workbook_id))
+    )
 
 
 def _all(backend: Backend) -> dict[str, Saved]:
