@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from geda.store import Store
 
-# A meaning is kept under [workbook, words] as JSON. Choices, which earlier releases kept, hold in every workbook.
+# A meaning is kept under [workbook, words] as JSON. Earlier releases kept choices, for all workbooks.
 _DEFINITIONS, _MEANINGS, _CHOICES = "definition", "meaning", "choice"
 _DEFINING = [
     re.compile(pattern, re.IGNORECASE)

@@ -33,7 +33,15 @@ def price_bands(
 
 def test_a_teams_function_gets_a_form():
     inputs = {one.name: one for one in inputs_of(Function(price_bands, own=False))}
-    assert [one.type for one in inputs.values()] == ["table", "column", "list", "choice", "date", "list", "json"]
+    assert [one.type for one in inputs.values()] == [
+        "table",
+        "column",
+        "list",
+        "choice",
+        "date",
+        "list",
+        "json",
+    ]
     assert (inputs["column"].help, inputs["column"].required) == ("The prices.", True)
     assert inputs["way"].choices == ["up", "down"]
     assert [(one.name, one.type, one.required) for one in inputs["bands"].inputs[0].inputs] == [

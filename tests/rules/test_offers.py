@@ -53,7 +53,10 @@ def test_which_of_two_people_was_meant_is_not_kept(chat, assistant):
 
 @pytest.mark.parametrize(
     ("prompt", "words", "value"),
-    [("What is the total cost?", "Qty × Unit Cost", 242), ("overall margin %", "Profit per Revenue", 58 / 300)],
+    [
+        ("What is the total cost?", "Qty × Unit Cost", 242),
+        ("overall margin %", "Profit per Revenue", 58 / 300),
+    ],
 )
 def test_a_sum_that_means_nothing_is_offered_as_one_that_does(chat, prompt, words, value):
     ask = chat("orders")
@@ -69,7 +72,10 @@ def test_in_a_currency_converts_and_raised_in_it_picks_rows(chat):
     assert chat("invoices")("total net amount raised in EUR").value == 500
     ask = chat("invoices")
     unclear = ask("total of the invoices in EUR")
-    assert {chat("invoices")("total of the invoices in EUR", o).value for o in unclear.options[:2]} == {500, converted}
+    assert {chat("invoices")("total of the invoices in EUR", o).value for o in unclear.options[:2]} == {
+        500,
+        converted,
+    }
 
 
 @pytest.mark.parametrize(
@@ -90,7 +96,11 @@ def test_a_typed_formula_and_its_name_are_kept(chat, prompt, header, values):
 @pytest.mark.parametrize("other", ["Price group", "Price per kg", "Price per unit last year", "Sales rep"])
 def test_a_column_whose_name_begins_like_the_new_one_does_not_stand_in_its_way(chat, other):
     cells = ("a", "b") if other in ("Price group", "Sales rep") else (7, 9)
-    rows = [["Material", "Units Sold", "Total Sales ($)", other], ["Tin", 2, 10, cells[0]], ["Cork", 4, 12, cells[1]]]
+    rows = [
+        ["Material", "Units Sold", "Total Sales ($)", other],
+        ["Tin", 2, 10, cells[0]],
+        ["Cork", 4, 12, cells[1]],
+    ]
     answer = chat(book("Sales data_US_2023.xlsx", Sheet1=rows))(
         "For the Sales data of the US in 2023 add a column that indicates the price per unit."
     )

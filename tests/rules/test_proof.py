@@ -20,7 +20,12 @@ NORTH, PAID = {"column": "Region", "values": ["North"]}, {"column": "Status", "v
 
 def total(of=None, stat="sum", where=(), by=None, **more):
     measure = {"stat": stat, "of": of, **more.pop("measure", {})}
-    return "aggregate", {"measures": [measure], "where": where, "groups": [{"column": by}] if by else [], **more}
+    return "aggregate", {
+        "measures": [measure],
+        "where": where,
+        "groups": [{"column": by}] if by else [],
+        **more,
+    }
 
 
 def share(part, whole):
@@ -50,8 +55,18 @@ FIXTURES = [
     ("visits", "Add a total row for the fee", total("Fee"), "sentence"),
     ("visits", "Clear the Owner for V-3", ("look_up", {"columns": ["Owner"]}), "sentence"),
     ("visits", "How is the fee calculated?", total("Fee"), "sentence"),
-    ("visits", "Fee ab April", total("Fee", where=[{"column": "Date", "op": ">=", "values": ["April"]}]), "sentence"),
-    ("orders", "Add data bars to Revenue", ("plot", {"measures": [{"of": "Revenue"}], "kind": "bar"}), "sentence"),
+    (
+        "visits",
+        "Fee ab April",
+        total("Fee", where=[{"column": "Date", "op": ">=", "values": ["April"]}]),
+        "sentence",
+    ),
+    (
+        "orders",
+        "Add data bars to Revenue",
+        ("plot", {"measures": [{"of": "Revenue"}], "kind": "bar"}),
+        "sentence",
+    ),
     ("orders", "total revenue if it goes up", total("Revenue"), "sentence"),
     ("orders", "total cost", total("Unit Cost"), "sum"),
     ("orders", "overall margin %", total("Margin %", "mean"), "sum"),

@@ -35,7 +35,7 @@ let lists = 0;
  * @param {Input[]} inputs
  * @param {Record<string, any>} given
  * @param {Data} data
- * @param {keyof SHOWN_AT_FIRST} level
+ * @param {keyof typeof SHOWN_AT_FIRST} level
  * @returns {Control}
  */
 export function controls(inputs, given, data, level) {

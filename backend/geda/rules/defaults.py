@@ -274,7 +274,7 @@ def _period_of(day: pd.Timestamp, grain: str) -> str:
 
 
 def is_unit_price(entry: Entry, name: str) -> bool:
-    """By its header, by standing in a price list, or by having few values. Else it may be a whole row's price."""
+    """By its header, by standing in a price list, or by having few values. Else it may be a whole row's."""
     field = entry.dataset.fields[name]
     if (
         field.link

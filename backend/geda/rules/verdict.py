@@ -113,7 +113,7 @@ def _is_a_missing_name(turn: Turn, candidate: Candidate, mention: Mention) -> bo
 
 
 def instead(turn: Turn, first: list[Candidate], stopped: Stopped) -> list[Candidate]:
-    """Where the data has nothing for a reading, close ones for which it has: another table's, or another date's."""
+    """Where the data has nothing for a reading: close ones, such as another table's or another date's."""
     entry = stopped.candidate.reading.entry
     dates = [name for name in entry.stack.columns if entry.stack.fields[name].kind == "date"]
     request = stopped.candidate.request

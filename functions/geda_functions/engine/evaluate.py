@@ -126,5 +126,5 @@ _OPERATIONS: dict[str, Callable[..., pd.Series]] = {
 
 
 def adds_columns(node: Apply) -> bool:
-    """In a sum or difference of columns a blank counts as 0, as in Excel. Beside a mere number it stays blank."""
+    """Between columns a blank adds as 0, as in Excel. Beside a mere number it stays blank."""
     return node.op in ("+", "-") and not any(isinstance(operand, Constant) for operand in node.operands)

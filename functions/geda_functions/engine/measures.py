@@ -27,6 +27,8 @@ def compute(rows: Rows, grouping: Grouping, measure: Measure, currency: str | No
     figures = _plain(rows, grouping, measure, currency, part)
     if measure.show_as is None:
         return figures
+    if figures.values.dtype.kind == "M":
+        raise Unanswerable(f"{measure.of} holds dates, which have no {measure.show_as}.")
     if measure.show_as == "share" and part is not None:
         whole = _plain(rows, grouping, measure, currency, None).values
         values = figures.values.fillna(0) / whole.where(whole != 0)

@@ -67,7 +67,7 @@ def relation(reading: Reading, new: Request | None, last: Request) -> Relation:
 
 
 def is_whole(reading: Reading) -> bool:
-    """Whether it says both what it is about and what it wants to know, and so is no reply to a question back."""
+    """Whether it says both what it is about and what it wants to know."""
     stated = any(
         m.has("sum", "mean", "median", "count", "high", "low") or (m.has("by") and m.start)
         for m in reading.mentions

@@ -26,9 +26,8 @@ def answered(
     """An edit in place is nothing to build on, or the next question would repeat it."""
     thread.question, thread.offered, thread.declined, thread.plan = None, {}, None, None
     thread.request = None
-    if request and outcome and around and not request.has("column") and request.function != "clean_copy":
-        if not outcome.result.edits or request.has("sheet"):
-            thread.request = replace(request, found=_names_given(request, outcome, around))
+    if request and outcome and around and (request.has("sheet") or not outcome.result.edits):
+        thread.request = replace(request, found=_names_given(request, outcome, around))
 
 
 def stopped(thread: Thread, prompt: str, candidate: Candidate, reason: Ambiguous | Unanswerable) -> Answer:
@@ -75,7 +74,7 @@ def _settled_by(candidate: Candidate) -> dict[str, str]:
 
 
 def _is_lasting(candidate: Candidate, words: str) -> bool:
-    """One of two people called Chris, a name that was left out, or how a date is written holds only this time."""
+    """Which Chris, a name that was left out, or how a date is written holds only this time."""
     own = [m for m in candidate.reading.mentions if m.word == words]
     passing = any(
         m.kind in ("period", "currency") or (m.start and not m.text.islower() and m.kind != "column")

@@ -138,7 +138,11 @@ def _may_mean_the_figure(entry: Entry, request: Request) -> bool:
     """ "The largest payment" is more its amount than its number, so both are given."""
     label = entry.dataset.label or ""
     coded = entry.dataset.fields[label].identifier or (request.has("single") and not is_unique(entry, label))
-    picking = request.has("which_first", "who", "plural", "by_date", "ranked_by") or request.subjects or request.limit
+    picking = (
+        request.has("which_first", "who", "plural", "by_date", "ranked_by")
+        or request.subjects
+        or request.limit
+    )
     return coded and not picking and request.has("superlative")
 
 

@@ -11,7 +11,8 @@ from geda.rules.language.tokens import Token
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|'([^']+)'|“([^”]+)”|‘([^’]+)’)(?!\w)""")
 _CLOCK = re.compile(
-    r"(?i)(?<![\w:])(1[0-2]|0?[1-9])(?:[:.]([0-5][0-9]))? ?([ap])m\b|(?<![\w:])([01]?[0-9]|2[0-3]):([0-5][0-9])(?![\w:])"
+    r"(?i)(?<![\w:])(1[0-2]|0?[1-9])(?:[:.]([0-5][0-9]))? ?([ap])m\b"
+    r"|(?<![\w:])([01]?[0-9]|2[0-3]):([0-5][0-9])(?![\w:])"
 )
 _DIGITS = "0123456789"
 _Currencies = Mapping[int, tuple[int, str]]  # by its first token: where a currency ends, and its code

@@ -69,7 +69,8 @@ def _abbreviates(header: str, words: str) -> bool:
     typed = phrase(words)
     initials = "".join(word[0] for word in typed)
     return any(
-        (len(typed) > 1 and own == initials) or any(2 < len(own) < len(word) and _is_within(own, word) for word in typed)
+        (len(typed) > 1 and own == initials)
+        or any(2 < len(own) < len(word) and _is_within(own, word) for word in typed)
         for own in name_words(header)
     )
 

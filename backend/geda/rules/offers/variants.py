@@ -110,7 +110,7 @@ def _doubted_columns(candidate: Candidate) -> set[str | None]:
 
 
 def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> Iterator[Change]:
-    """Another column of numbers, or the count, in the place of a figure that the prompt does not name outright."""
+    """Another column of numbers, or the count, in the place of a figure that is not named outright."""
     entry, doubted = candidate.reading.entry, _doubted_columns(candidate)
     if request.has("column") or len(request.figures) > 2:
         return
@@ -156,7 +156,7 @@ def _other_figures(candidate: Candidate, request: Request, guesser: Guesser) -> 
                 base + (0 if counting else 0.6 if request.has("much", "money") or stat else 0.15),
             )
     if counting and len(request.figures) == 1 and None in doubted:
-        for name in defaults.person_columns(entry)[:1] + [entry.dataset.label or ""]:
+        for name in [*defaults.person_columns(entry)[:1], *filter(None, [entry.dataset.label])]:
             yield _setting(figures=[Figure(name, "distinct")]), 0.2
     for at, threshold in enumerate(request.thresholds):
         for name in names[:8] if threshold.figure.of in doubted else ():

@@ -77,7 +77,11 @@ def _noun_after(parse: Parse, number: Mention) -> Mention:
     if following.word in BE and parse.after(following).word.endswith("ed"):
         following = parse.after(following)  # "600 was claimed"
     measured = parse.after(following, "of")
-    if following.has("day", "week", "month", "year") and not following.plural and parse.is_column(measured, "number"):
+    if (
+        following.has("day", "week", "month", "year")
+        and not following.plural
+        and parse.is_column(measured, "number")
+    ):
         parse.take(following)  # "60 day terms"
         return measured
     if following.optional and parse.after(following).word == "of" and parse.is_column(measured, "number"):

@@ -4,6 +4,7 @@ A plan with no doubt is proven, and runs unasked. Any other is at most an offer.
 """
 
 from geda.rules.proof.claim import Claim, Doubt
+from geda.rules.proof.counts import unasked_counts
 from geda.rules.proof.formulas import changed_formulas
 from geda.rules.proof.links import unsure_links
 from geda.rules.proof.sentence import other_sentences
@@ -17,6 +18,7 @@ _CHECKS = (
     words_without_role,
     unsure_links,
     unwarranted,
+    unasked_counts,
     wrong_shapes,
     changed_formulas,
     senseless_sums,

@@ -23,8 +23,10 @@ _ARTICLES = ("the", "a", "an", "our", "my", "their", "its", "s")
 
 @dataclass(frozen=True)
 class Doubt:
-    """`word` has no role, `link` may name something else, `figure` was never asked for, `shape` answers another
-    question, `sum` means nothing, `sentence` is no question for a table, and `thread` may not follow up.
+    """Why a plan is not proven.
+
+    A `word` has no role, a `link` may name something else, a `figure` was never asked for, the `shape`
+    is another question's, a `sum` means nothing, the `sentence` is no table's, or the `thread` is unclear.
     """
 
     kind: Literal["word", "link", "figure", "shape", "sum", "sentence", "thread"]
@@ -45,6 +47,7 @@ class Claim:
         self.earlier = Claim(reading, inherited, library) if inherited else None
         self._calls = [validated(library[call.function], call.arguments) for call in plan.calls]
         self._parts = [part for arguments in self._calls for part in parts_of(arguments)]
+        self.first_measures = [part for part in parts_of(self._calls[0]) if isinstance(part, Measure)]
         self.measures, self.filters, self.groups = self.parts(Measure), self.parts(Filter), self.parts(Group)
 
     def parts(self, kind: type[_Part]) -> list[_Part]:

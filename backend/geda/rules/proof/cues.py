@@ -14,7 +14,7 @@ _LEADING = ("i", "we", "you", "to", "please", "and", "then", "now", "also", "jus
 
 
 def cue_has_role(claim: Claim, mention: Mention) -> bool:
-    """In any of its senses. A cue that is not listed here is grammar, or stops the plan if no form spends it."""
+    """In any of its senses. One that is not listed is grammar, or is doubted if no form spends it."""
     if claim.team:
         return True
     roles = _ROLES if claim.is_a("aggregate", "look_up", "compare", "plot") else _OF_ANY_PLAN

@@ -15,7 +15,8 @@ from geda_functions.dataset import Field
 # A name means the same without these: Invoice is the Invoice Amount, but Commission is no Commission Rate.
 _MERE = frozenset(
     listed(
-        "name, id, code, no, number, #, ref, description, type, amount, value, total, quantity, qty, count, score, date, unit, %, annual, monthly"
+        "name, id, code, no, number, #, ref, description, type, amount, value, total, quantity, qty, count, "
+        "score, date, unit, %, annual, monthly"
     )
 )
 _OF_ANOTHER = frozenset(listed("rate, ratio, target, limit, budget, estimate, reason, status"))
@@ -32,69 +33,33 @@ def unsure_links(claim: Claim) -> Iterator[Doubt]:
 
 
 def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
-    if mention.kind == "value":  # a part of a value is spelt as it is there
-        part = mention.loose and option.score < 0.65
-        common = (
-            part
-            and mention.text.islower()
-            and len((option.value or "").split()) > len(mention.text.split()) + 1
-        )
-        derived = mention.loose and 0.7 < option.score < 0.8 and mention.plural  # trustees are no Trust
-        return not (mention.has("unclear") or common or derived or (part and option.score <= 0.53))
+    if mention.kind == "value":
+        return _is_the_value(mention, option)
     field = claim.field(option)
-    if mention.kind == "table":  # it names the rows, or a figure that has its very word
-        return (
-            field is None
-            or field.kind != "number"
-            or field.identifier
-            or (option.likeness > _SYNONYM and not field.link)
-            or _is_named_elsewhere(claim, mention, option)
-            or is_the_only_figure(claim, field)
+    if field is None:  # revenue is a quantity times a price only if that is the price of one
+        prices = [name for name in claim.names_in(option.field) if not claim.fields[name].additive]
+        return not (option.label and " * " in option.field) or all(
+            defaults.is_unit_price(claim.entry, name) for name in prices
         )
-    if field is None and option.label and " * " in option.field:  # revenue, as a quantity times a price
-        names = claim.names_in(option.field)
-        return all(claim.fields[name].additive or defaults.is_unit_price(claim.entry, name) for name in names)
-    if (
-        field is None
-        or (mention.kind == "column" and not mention.loose)
-        or _is_named_elsewhere(claim, mention, option)
-    ):
+    if (mention.kind == "column" and not mention.loose) or _is_named_elsewhere(claim, mention, option):
         return True
+    if mention.kind == "table":  # it names the rows, or a figure that has its very word
+        literal = option.likeness > _SYNONYM and not field.link
+        return field.kind != "number" or field.identifier or literal or is_the_only_figure(claim, field)
     if any(_rivals(claim, field, option, other) for other in mention.options if other is not option):
         return False
-    money = money_columns(claim.entry.stack)
-    if (
-        claim.says("much")
-        and option.field not in money
-        and any(other.field in money for other in mention.options)
-    ):
-        return False
-    if mention.kind == "cue":
-        return True  # "cheapest", with one column of prices
-    if (
-        option.likeness in (HINT, _SYNONYM)
-        and field.kind == "number"
-        and (field.link or (field.currency and is_money_elsewhere(claim)))
-    ):
-        return False
     things = mention.plural and option.headless and field.currency and not field.additive  # no Ticket Price
-    return not things and _is_close(claim, field, option)
+    return mention.kind == "cue" or (not things and _is_close(claim, field, option))
 
 
 def _is_named_elsewhere(claim: Claim, mention: Mention, option: Option) -> bool:
-    """By its own name, by one of its values, or by being what the last answer used."""
+    """By its own name, by the rest of its name, by one of its values, or by the last answer."""
     for other in claim.mentions:
         own = claim.used(other) if other is not mention else None
-        if (
-            own
-            and own.field == option.field
-            and (
-                not other.loose
-                or own.likeness > HINT
-                and (own.unsaid != option.unsaid or option.likeness <= HINT)
-            )
-        ):
-            return True
+        if own and own.field == option.field:
+            adds = own.likeness > HINT and (own.unsaid != option.unsaid or option.likeness <= HINT)
+            if adds or not other.loose:
+                return True
     return claim.earlier is not None and option.field in claim.earlier.columns
 
 
@@ -102,6 +67,9 @@ def _rivals(claim: Claim, field: Field, option: Option, other: Option) -> bool:
     rival = claim.field(other)
     if rival is None or rival.name in claim.columns or rival.kind != field.kind:
         return False
+    money = money_columns(claim.entry.stack)
+    if claim.says("much") and rival.name in money and field.name not in money:
+        return True
     alike = (bool(rival.currency), rival.identifier) == (bool(field.currency), field.identifier)
     if option.likeness <= HINT and field.kind == "number":
         settled = claim.says("much" if field.currency else "count") or claim.has_word("best", "worst")
@@ -113,17 +81,23 @@ def _rivals(claim: Claim, field: Field, option: Option, other: Option) -> bool:
 
 def _is_close(claim: Claim, field: Field, option: Option) -> bool:
     unsaid = [word for word in option.unsaid if word not in _MERE and word not in vocabulary.SIZES]
+    number, money = field.kind == "number", money_columns(claim.entry.stack)
+    far = field.link or (field.currency and is_money_elsewhere(claim))
+    if number and far and option.likeness in (HINT, _SYNONYM):
+        return False
     if option.likeness <= HINT:
-        units = (
-            claim.says("much")
-            and field.kind == "number"
-            and not field.currency
-            and money_columns(claim.entry.stack)
-        )
-        others = field.currency and len(defaults.amounts(claim.entry)) > len(money_columns(claim.entry.stack))
-        return not (unsaid or units or others or (field.link and field.kind == "number"))
-    if not unsaid:
-        return True
+        units = claim.says("much") and number and money and not field.currency
+        return not (unsaid or units or (field.currency and defaults.amounts(claim.entry) != money))
     if option.headless and option.unsaid[-1] in unsaid:
         return field.kind == "date" or (option.likeness > _SYNONYM and _OF_ANOTHER.isdisjoint(unsaid))
-    return option.likeness != _SYNONYM or field.kind != "number" or is_the_only_figure(claim, field)
+    return not unsaid or option.likeness != _SYNONYM or not number or is_the_only_figure(claim, field)
+
+
+def _is_the_value(mention: Mention, option: Option) -> bool:
+    """A part of a value is spelt as it is there, and is a name or most of it. Trustees are no Trust."""
+    if not mention.loose or option.score >= 0.8:
+        return not mention.has("unclear")
+    if option.score >= 0.65:
+        return not mention.plural or option.score <= 0.7
+    slight = len((option.value or "").split()) > len(mention.text.split()) + 1
+    return option.score > 0.53 and not (slight and mention.text.islower())

@@ -137,7 +137,7 @@ def _is_asked_for(claim: Claim, noun: Mention) -> bool:
     ranked = (
         lead.has(*_EXTREMES)
         and not lead.has("most", "least")
-        and (noun.plural or lead.start > 0 and claim.before(lead).kind == "number")
+        and (noun.plural or claim.before(lead).kind == "number")
     )
     return lead.word == "which" or ranked or (lead.kind == "number" and claim.before(lead).has(*_EXTREMES))
 

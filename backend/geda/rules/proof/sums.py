@@ -15,37 +15,16 @@ _MOST_LINES = 300
 
 
 def senseless_sums(claim: Claim) -> Iterator[Doubt]:
-    if claim.argument("kind") in ("scatter", "histogram", "box") or claim.functions[0] not in (
-        "aggregate",
-        "compare",
-        "plot",
-    ):
+    raw = claim.argument("kind") in ("scatter", "histogram", "box")
+    if raw or claim.of_one_row or claim.functions[0] not in ("aggregate", "compare", "plot"):
         return
+    earlier = [(m.of, m.stat) for m in claim.earlier.measures] if claim.earlier else []
     for measure in claim.measures:
         field = claim.fields.get(measure.of or "")
-        if field is None or field.kind != "number" or measure.per or claim.of_one_row:
+        if field is None or field.kind != "number" or measure.per:
             continue
-        if claim.earlier and any(
-            (m.of, m.stat) == (measure.of, measure.stat) for m in claim.earlier.measures
-        ):
-            if not field.additive or measure.stat != "sum":
-                continue
-        if (
-            measure.stat == "sum"
-            and (not field.additive or (field.currency and "/" in field.name))
-            and not _is_a_charge(claim, field)
-        ):
-            yield Doubt("sum", f"A sum of {field.name} may mean nothing.", column=field.name)
-        elif measure.stat == "mean" and not claim.says("mean") and _has_no_plain_mean(claim, field):
-            yield Doubt(
-                "sum", f"The average of {field.name} may not be the overall figure.", column=field.name
-            )
-        elif (
-            measure.stat == "sum"
-            and not claim.says("sum", "count", "much")
-            and not _surely_adds_up(claim, field)
-        ):
-            yield Doubt("sum", f"{field.name} may be meant as a total or as an average.", column=field.name)
+        if (measure.of, measure.stat) not in earlier and (why := _wrong_statistic(claim, measure, field)):
+            yield Doubt("sum", why, column=field.name)
         elif measure.stat == "sum" and (lines := _mixed_lines(claim, measure)):
             yield Doubt("sum", f"That would add income to costs; {lines} has both.", column=lines)
 
@@ -132,3 +111,14 @@ def _surely_adds_up(claim: Claim, field: Field) -> bool:
         or not ranked
         or defaults.is_unpivoted(claim.entry)
     )
+
+
+def _wrong_statistic(claim: Claim, measure: Measure, field: Field) -> str | None:
+    if measure.stat == "mean" and not claim.says("mean") and _has_no_plain_mean(claim, field):
+        return f"The average of {field.name} may not be the overall figure."
+    if measure.stat != "sum":
+        return None
+    if (not field.additive or (field.currency and "/" in field.name)) and not _is_a_charge(claim, field):
+        return f"A sum of {field.name} may mean nothing."
+    sure = claim.says("sum", "count", "much") or _surely_adds_up(claim, field)
+    return None if sure else f"{field.name} may be meant as a total or as an average."

@@ -6,19 +6,12 @@ from geda.catalog import concepts
 from geda.catalog.amounts import money_columns
 from geda.catalog.words import listed, name_words, phrase, root
 from geda.rules import defaults
-from geda.rules.language.mentions import Mention
 from geda.rules.proof.claim import Claim, Doubt
+from geda.rules.proof.counts import quantities
 from geda_functions.dataset import Field
 
 # These choose their own columns where the prompt names none.
-_ON_THE_WHOLE_TABLE = (
-    "describe",
-    "check_data",
-    "find_highlights",
-    "reconcile",
-    "clean_copy",
-    "find_unmatched",
-)
+_ON_THE_WHOLE_TABLE = listed("describe, check_data, find_highlights, reconcile, clean_copy, find_unmatched")
 _EXTRAS = frozenset(
     listed("tax, vat, gst, discount, tip, postage, shipping, freight, processing, commission, surcharge")
 )
@@ -33,19 +26,6 @@ def unwarranted(claim: Claim) -> Iterator[Doubt]:
     for name in sorted(claim.columns - named - (claim.earlier.columns if claim.earlier else set())):
         if not _goes_without_saying(claim, claim.fields[name]):
             yield Doubt("figure", f"Nothing in the question names {name}.", column=name)
-    counts = [m for m in claim.measures if m.of is None and m.stat == "count"]
-    inherited = (
-        claim.earlier and any(m.of is None for m in claim.earlier.measures) and not claim.says("count")
-    )
-    if counts and claim.plan.calls[0].arguments.get("data") and not inherited and _counts_rows(claim):
-        if not _asks_for_a_count_of_rows(claim):
-            yield Doubt("figure", "The question may not ask for a count of rows.")
-
-
-def _counts_rows(claim: Claim) -> bool:
-    """And not the groups that an earlier step found."""
-    first = str(claim.plan.calls[0].arguments)
-    return "'stat': 'count', 'of': None" in first and "verify" not in claim.functions
 
 
 def is_the_only_figure(claim: Claim, field: Field) -> bool:
@@ -91,24 +71,18 @@ def _goes_without_saying(claim: Claim, field: Field) -> bool:
 
 
 def _is_the_figure_meant(claim: Claim, field: Field) -> bool:
-    meanings = defaults.meanings(claim.entry, field.name)
-    if claim.says("over_budget", "under_budget", "difference", "remaining") or "compare" in claim.functions:
-        if meanings & {"budget", "actual"}:
-            return True
-    if claim.says("count") and field.currency:
-        return any(
-            m.kind == "number" or m.has("over_budget", "under_budget") for m in claim.mentions
-        ) and is_the_only_figure(claim, field)
-    sized = [m for m in claim.mentions if m.kind == "number" and (m.currency or m.percent)]
-    if sized and sized[0].percent and field.percent:
+    against = claim.says("over_budget", "under_budget", "difference", "remaining") or claim.is_a("compare")
+    if against and defaults.meanings(claim.entry, field.name) & {"budget", "actual"}:
         return True
-    if claim.says("count") and not field.currency and any(m.kind == "value" for m in claim.mentions):
-        if [field.name] == [
-            name for name in defaults.number_fields(claim.entry) if _is_a_quantity(claim, name)
-        ]:
-            return True  # "how many chairs"
-    sure = is_the_only_figure(claim, field) and not is_money_elsewhere(claim) and not _may_count(claim)
-    return sure or _has_the_unit(claim, field)
+    if field.percent and any(m.percent for m in claim.mentions):
+        return True
+    if claim.says("count") and field.currency:  # only to test the rows by
+        tested = claim.says("over_budget", "under_budget") or any(m.kind == "number" for m in claim.mentions)
+        return tested and is_the_only_figure(claim, field)
+    goods = claim.says("count") and any(m.kind == "value" for m in claim.mentions)
+    if (goods and quantities(claim) == [field.name]) or _has_the_unit(claim, field):
+        return True  # "how many chairs", "how many days"
+    return is_the_only_figure(claim, field) and not is_money_elsewhere(claim) and not _may_count(claim)
 
 
 def _has_the_unit(claim: Claim, field: Field) -> bool:
@@ -117,24 +91,24 @@ def _has_the_unit(claim: Claim, field: Field) -> bool:
 
 
 def _is_the_date_meant(claim: Claim, field: Field) -> bool:
-    """The one that dates the rows, unless a verb may point to another."""
-    dataset = claim.entry.dataset
+    """The one that dates the rows, unless a verb may point to another, as in "settled in March"."""
     dates = [name for name in claim.entry.stack.columns if claim.fields[name].kind == "date"]
     if len(dates) < 2 or field.kind != "date":
         return True
     verbs = [m for m in claim.mentions if m.word.endswith("ed") or m.rank == 1 or m.optional or m.loose]
-    roots = {root(word) for m in verbs for word in phrase(m.text)}
-    if roots & set(map(root, name_words(field.name))) - {"date"}:
+    if {root(word) for m in verbs for word in phrase(m.text)} & set(map(root, name_words(field.name))) - {
+        "date"
+    }:
         return True
-    pointed = any(
-        o.field in dates and o.field != field.name
-        for m in claim.mentions
-        for o in m.options
-        if not claim.used(m)
-    )
+    others = set(dates) - {field.name}
+    pointed = any(o.field in others for m in claim.mentions if not claim.used(m) for o in m.options)
     if claim.says("when"):
         return claim.shown == dates or not (verbs or pointed)
-    return field.name == dataset.time and not pointed
+    statuses = [
+        m for m in verbs if m.kind == "value" and m.word.endswith("ed") and claim.before(m).word != "in"
+    ]
+    timed = any(claim.after(m, "in", "on", "during").kind == "period" for m in statuses)
+    return field.name == claim.entry.dataset.time and not (pointed or timed)
 
 
 def _is_the_only_party(claim: Claim, field: Field) -> bool:
@@ -152,58 +126,6 @@ def _is_the_only_party(claim: Claim, field: Field) -> bool:
     fixed = {item.column for item in claim.filters if item.op == "=" and len(item.values) == 1}
     names = [name for name in names if name not in fixed]
     return ([name for name in names if name in entry.stack.fields] or names) == [field.name]
-
-
-def _asks_for_a_count_of_rows(claim: Claim) -> bool:
-    entry = claim.entry
-    sums = [name for name in defaults.number_fields(entry) if claim.fields[name].additive]
-    if defaults.is_unpivoted(entry) and not claim.says("rows"):
-        return False  # its rows are cells
-    if (
-        claim.says("common", "rare", "by_count", "distribution")
-        or (claim.says("headcount") and claim.is_of_people)
-        or not sums
-    ):
-        return not claim.says("much")
-    cue = next(claim.cued("count"), None) or next(claim.cued("most", "least"), None)
-    nouns = [m for m in claim.mentions if _names_rows(claim, m)]
-    units = [name for name in sums if name not in money_columns(entry.stack) and _is_a_quantity(claim, name)]
-    if cue and cue.has("count"):
-        thing = claim.after(cue, "of", "more", "fewer")
-        hinted = any(
-            m.kind == "column" and not claim.used(m) and any(o.field in units for o in m.options)
-            for m in claim.mentions
-        )
-        goods = (thing.kind == "value" or hinted) and not nouns and bool(units)
-        crowd = thing.has("people") and thing.kind == "cue" and not claim.is_of_people
-        return not (
-            goods or crowd or thing.word in ("items", "units", "things") and bool(units) and not nouns
-        )
-    if claim.says("much", "amount") or any(m.currency for m in claim.mentions):
-        return False
-    if any(m.kind == "value" and m.plural for m in claim.mentions) and not units:
-        return True
-    counted = [
-        m for m in nouns if m.plural or m.has("people") or claim.after(m).word in ("numbers", "volume")
-    ]
-    paid = any(set(phrase(m.text)) & concepts.HEADER_WORDS["money_rows"] for m in counted)
-    return (
-        (bool(counted) and not paid)
-        or claim.says("rate")
-        or claim.has_word("busiest", "quietest", "once", "twice", "times")
-    )
-
-
-def _names_rows(claim: Claim, mention: Mention) -> bool:
-    if mention.kind == "column":
-        field = claim.field(mention.options[0])
-        return field is not None and claim.is_unique(field.name) and field.kind == "text"
-    return mention.kind == "table" or mention.has("rows") or (mention.has("people") and claim.is_of_people)
-
-
-def _is_a_quantity(claim: Claim, name: str) -> bool:
-    counted = defaults.meanings(claim.entry, name) & {"quantity", "stock", "like attendance", "like output"}
-    return bool(counted) or not {"unit", "qty", "count", "number"}.isdisjoint(name_words(name))
 
 
 def _is_plain_amount(table: str, name: str) -> bool:

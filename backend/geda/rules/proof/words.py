@@ -89,7 +89,7 @@ def _is_spelled(claim: Claim, mention: Mention) -> bool:
 
 
 def _retells(claim: Claim, mention: Mention) -> bool:
-    """A verb that says again what the table or a column in use is: "donated" of Donations, "earn" of Salary."""
+    """A verb that repeats what the table or a column in use is: "donated" of Donations, "earn" of Pay."""
     entry, words = claim.entry, phrase(mention.text)
     if words in vocabulary.LIGHT:
         return _grammar_has_role(claim, mention)
@@ -145,14 +145,18 @@ def _names_whose_rows(claim: Claim, mention: Mention) -> bool:
     whose = [entry.dataset.label, *(join.key for join in entry.joins)]
     whose += [join.names.get(join.other.stack.dataset.label or "") for join in entry.joins]
     if claim.before(mention).word in ("and", ",") or claim.before(mention).has("by"):
-        return name in whose and claim.before(mention).word not in ("and", ",") and (claim.is_unique(name) or mention.plural)
+        return (
+            name in whose
+            and claim.before(mention).word not in ("and", ",")
+            and (claim.is_unique(name) or mention.plural)
+        )
     asked = claim.before(mention, "of").has("count", "which", "list")
     own = name in whose or claim.fields[name].identifier
     return own and not mention.optional and (not asked or claim.is_unique(name))
 
 
 def _may_be_a_value(claim: Claim, mention: Mention) -> bool:
-    """It is taken as something else, but some rows say just that: Sent for "did we send", Family in "family room"."""
+    """It is taken as something else, but some rows say just that: Sent, for "did we send"."""
     values, words = claim.entry.index.values, phrase(mention.text)
     if not words or mention.kind not in ("word", "table", "column") or claim.of_one_row:
         return False

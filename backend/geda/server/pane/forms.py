@@ -92,7 +92,9 @@ def form(name: str, backend: TheBackend) -> Form:
 def table_names(backend: TheBackend, workbook_id: str | None = None) -> list[str]:
     """Those of the asking workbook first."""
     entries = backend.assistant.surroundings(Context(workbook_id)).catalog.entries.values()
-    ranked = sorted(entries, key=lambda e: (e.stack.is_aside, all(p.workbook_id != workbook_id for p in e.stack.parts)))
+    ranked = sorted(
+        entries, key=lambda e: (e.stack.is_aside, all(p.workbook_id != workbook_id for p in e.stack.parts))
+    )
     return [entry.name for entry in ranked]
 
 
@@ -103,7 +105,11 @@ def columns(table: str, backend: TheBackend) -> list[Column]:
         return []
     few = [name for name in entry.stack.columns if entry.stack.sample(name).nunique() <= _MOST_VALUES]
     return [
-        Column(name=name, kind=field.kind, values=_values(field) if name in few or name not in entry.stack.columns else [])
+        Column(
+            name=name,
+            kind=field.kind,
+            values=_values(field) if name in few or name not in entry.stack.columns else [],
+        )
         for name, field in entry.dataset.fields.items()
         if name not in entry.stack.hidden
     ]
@@ -126,9 +132,15 @@ def _values(field: Field) -> list[str]:
 
 def _entry(function: Function) -> Entry:
     module = function.run.__module__
-    group = next((name for start, name in _GROUPS.items() if function.own and module.startswith(start)), "Your team's")
+    group = next(
+        (name for start, name in _GROUPS.items() if function.own and module.startswith(start)), "Your team's"
+    )
     return Entry(
-        name=function.name, title=_label(function.name), group=group, summary=function.summary, examples=function.examples
+        name=function.name,
+        title=_label(function.name),
+        group=group,
+        summary=function.summary,
+        examples=function.examples,
     )
 
 
@@ -168,7 +180,11 @@ def _input(hint: Any, depth: int) -> Input:
         return _either([_input(part, depth) for part in parts])
     if origin is Literal:
         return Input(type="choice", choices=parts)
-    if isinstance(origin, type) and issubclass(origin, Sequence | set | frozenset) and parts[1:] in ([], [...]):
+    if (
+        isinstance(origin, type)
+        and issubclass(origin, Sequence | set | frozenset)
+        and parts[1:] in ([], [...])
+    ):
         return Input(type="list", inputs=[_input(parts[0], depth + 1)])
     return _of_class(hint, depth) if isinstance(hint, type) and origin is None else Input(type="json")
 
@@ -198,5 +214,12 @@ def _of_class(hint: type, depth: int) -> Input:
         return Input(type="object", inputs=inputs)
     if issubclass(hint, Enum):
         return Input(type="choice", choices=[member.value for member in hint])
-    plain: Mapping[type, Any] = {Data: "table", bool: "boolean", int: "integer", float: "number", date: "date", str: "text"}
+    plain: Mapping[type, Any] = {
+        Data: "table",
+        bool: "boolean",
+        int: "integer",
+        float: "number",
+        date: "date",
+        str: "text",
+    }
     return Input(type=plain.get(hint, "json"))

@@ -164,5 +164,7 @@ def _explanation(answer: Answer) -> str:
 def _without_a_click(offer: Answer, wordings: list[str]) -> Answer:
     """A cell cannot pick a reading, so it says how to ask for one."""
     prompts = " or ".join(f'"{words}"' for words in wordings)
-    advice = f"Write {prompts}." if wordings else "Name the columns as their headers do, or ask in the GEDA pane."
+    advice = (
+        f"Write {prompts}." if wordings else "Name the columns as their headers do, or ask in the GEDA pane."
+    )
     return Answer(status="clarify", text=f"GEDA is not sure what that means. {advice}")
