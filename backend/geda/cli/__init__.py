@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geda.cli import ask, evaluate, install, mcp, opendata, serve, tables, trust
+from geda.cli import ask, evaluate, install, mcp, opendata, recipes, serve, tables, trust
 from geda.errors import GedaError
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(ask.batch)
 app.command()(tables.tables)
 app.command()(tables.memory)
 app.add_typer(opendata.app, name="opendata")
+app.add_typer(recipes.app, name="recipe")
 app.command()(mcp.mcp)
 app.command("eval")(evaluate.evaluate)
 app.command()(trust.trust)

@@ -4,7 +4,7 @@ from fastapi import FastAPI
 
 from geda.server import public, tools, workbook_edits, workbook_socket, worksheet
 from geda.server.backend import Backend
-from geda.server.pane import chat, data, edits, files, forms, model, open_data, saved, settings
+from geda.server.pane import chat, data, edits, files, forms, model, open_data, recipes, saved, settings
 from geda.server.site import create_site
 
 
@@ -17,7 +17,7 @@ def create_app(backend: Backend, read_only: bool = False) -> FastAPI:
         backend.assistant.memory.keeps = False
         return app
     app.include_router(tools.router, prefix="/api/tools", include_in_schema=False)
-    for module in (chat, data, edits, files, forms, model, open_data, saved, settings):
+    for module in (chat, data, edits, files, forms, model, open_data, recipes, saved, settings):
         app.include_router(module.router, prefix="/api/pane", include_in_schema=False)
     for router in (
         workbook_socket.router(backend.live),
