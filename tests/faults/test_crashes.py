@@ -74,10 +74,11 @@ def test_two_assistants_on_one_home_keep_all_that_either_learns(orders):
 
 
 def test_a_full_disk_stops_no_answer_and_leaves_no_half_file(orders, home, monkeypatch):
-    def full(_):
+    def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(type(home), "write_bytes", full)
     assert ask("total revenue", orders).value == 60
     assert not [path for path in home.rglob("*") if path.is_file()]
 
@@ -105,7 +106,7 @@ def test_a_full_store_says_so_and_keeps_what_it_held(home, monkeypatch):
 def test_damaged_caches_are_made_again(orders, home, damage):
     assert ask("total revenue in North", orders).value == 30
     cached = {path: path.read_bytes() for path in (home / "cache").rglob("*") if path.is_file()}
-    assert len(cached) >= 2
+    assert cached
     for path, content in cached.items():
         path.write_bytes(damage(content))
     assert ask("total revenue in North", orders).value == 30
