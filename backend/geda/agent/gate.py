@@ -127,12 +127,16 @@ class Gate:
         more = ", …" * (len(entry.stack.fields) > 12)
         return f"Table {self._path(entry.name)}: {', '.join(names)}{more}{_aside(entry)}"
 
-    def cells(self, place: Place) -> str:
+    def cells(self, place: Place, with_formulas: bool = True) -> str:
         """Each row under its number, with each cell under its letters."""
         box, sheet, lines, count = place.box, place.sheet, [], 0
         for row in range(box.top, box.bottom + 1):
             filled = [
-                (column, sheet.cell(row, column), sheet.formulas.get((row, column)))
+                (
+                    column,
+                    sheet.cell(row, column),
+                    sheet.formulas.get((row, column)) if with_formulas else None,
+                )
                 for column in range(box.left, box.right + 1)
             ]
             filled = [own for own in filled if own[1] not in (None, "") or own[2]]
@@ -181,7 +185,7 @@ class Gate:
     def _computed(self, computed: Computed) -> str:
         name, outcome = computed.step.name, computed.outcome
         notes = self._cells(
-            "".join(f"\nnote: {note[:400]}" for note in outcome.notes[:12]), len(outcome.notes[:12]), ""
+            "".join(f"\nnote: {note[:400]}" for note in outcome.notes[:30]), len(outcome.notes[:30]), ""
         )
         if computed.place and not outcome.edits:
             return f"{name}: {self.cells(computed.place)}{notes}"
@@ -189,7 +193,9 @@ class Gate:
             said = self._cells(
                 " ".join(dict.fromkeys([outcome.result.text, *map(description, outcome.edits)]))[:1500], 5, ""
             )
-            first = f"\nIt begins: {self.cells(computed.place)}" if computed.place else ""
+            first = (
+                f"\nIt begins: {self.cells(computed.place, with_formulas=False)}" if computed.place else ""
+            )
             return f"{name} is on the draft. {said}{notes}{first}"
         return f"{name}: {self._result(computed, outcome)}{notes}"
 
@@ -225,6 +231,9 @@ class Gate:
         kind = f"date by {field.grain}" if field.kind == "date" and field.grain != "day" else column.kind
         is_ours = field.currency or field.percent  # any other unit is text from the cells
         facts = [kind, column.unit if is_ours else self._cells(column.unit, 0, "")]
+        facts += ["the cells may spell it otherwise"] * any(
+            c and not c.verbatim for c in entry.stack.columns.get(field.name, ())
+        )
         facts += ["versions of the same figures: never add across"] * field.exclusive
         facts += ["a row holds until the next period in the table; functions allow for that"] * bool(
             field.until

@@ -144,12 +144,12 @@ class Turn:
         name = name if name not in ("", PREVIOUS) else (edited or list(run.steps) or [name])[-1]
         if name not in run.outcomes:
             raise InvalidPlan(f"The argument result is wrong: There is no result {name[:20]}.")
-        if name in self._unseen and (why := _surprise(run.outcomes[name])):
-            shown = self.gate.reply(
-                Computed(run.steps[name], run.outcomes[name]), run.tables().around.catalog
-            )
-            self._unseen.discard(name)
-            return f"Not finished, as {why}. Mend it, or finish with {name} if it is right.\n{shown}"
+        for own in (own for own in (name, *edited) if own in self._unseen):
+            if why := _surprise(run.outcomes[own]):
+                shown = self.gate.reply(
+                    Computed(run.steps[own], run.outcomes[own]), run.tables().around.catalog
+                )
+                return f"Not finished, as {why}. Mend it, or finish with {name} if all is right.\n{shown}"
         if finish.chart:
             name = self._use("plot", {"data": name, "kind": finish.chart}).step.name
         return self._end(ending.answered(run, name, finish, dict(self._talk.readings)))
@@ -194,5 +194,7 @@ def _surprise(outcome: Outcome) -> str | None:
     result, table = outcome.result, outcome.result.table
     if outcome.cautions:
         return " ".join(outcome.cautions).rstrip(".").lower()
+    if outcome.edits and any(re.search(r"#[A-Z]|calculated", note) for note in outcome.notes):
+        return "a formula gives an error or no value"
     is_empty = table is not None and not outcome.edits and table.isna().all(axis=None)
     return "the result is empty" if is_empty and result.value is None else None

@@ -8,6 +8,7 @@ import pandas as pd
 from geda import limits
 from geda.answers import Answer, Code, Source, StepShown
 from geda.edits.staleness import stamped
+from geda.edits.wording import description
 from geda.plans.answer_table import table_of
 from geda.plans.formats import number_format
 from geda.plans.library import Library
@@ -34,7 +35,7 @@ def answer_of(plan: Plan, outcome: Outcome, around: Surroundings) -> Answer:
     steps = [step_shown(step, around.library) for step in plan.steps]
     answer = Answer(
         status="answered",
-        text=result.text,
+        text=_job(outcome) or result.text,
         value=result.value,
         number_format=number_format(result.heading, pd.Series([result.value])),
         table=table,
@@ -69,6 +70,14 @@ def step_shown(step: Step, library: Library) -> StepShown:
 
 
 _LANGUAGES = {"sql": "a query", "python": "Python code"}
+
+
+def _job(outcome: Outcome) -> str:
+    """Where several operations ran, the last one's sentence would tell only of itself."""
+    if sum(bool(scene.edits) for scene in outcome.scenes) < 2:
+        return ""
+    rest = f" And {wording.counted(len(outcome.edits) - 3, 'more change')}." if outcome.edits[3:] else ""
+    return " ".join(map(description, outcome.edits[:3])) + rest
 
 
 def _with_value(result: Result, column: str | None) -> Result:

@@ -66,7 +66,8 @@ class Hints:
                     hits = [hit for one in wholes for hit in index.values[one]] * (
                         len(wholes) <= _MOST_SHARING
                     )
-                if hits and (len(words) > 2 or words.isupper()):
+                hits = [hit for hit in hits if len(words) > 3 or (len(words) > 1 and words[0].isupper())]
+                if hits:
                     found += [Match(words, entry.name, *hit) for hit in hits[:_MOST_SHARING]]
                     start = end - 1
                     break

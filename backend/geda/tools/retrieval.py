@@ -1,6 +1,7 @@
 """The five functions that fit a prompt best, found by meaning in FAISS."""
 
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,6 +15,7 @@ from geda.models.embeddings import Embedder
 from geda.plans.library import Function, Library
 
 TOP = 5
+_CLAUSES, _MOST_CLAUSES = re.compile(r"(?<=[a-z\"')][.?!])\s+(?=[A-Z])|,? (?:and )?then "), 8
 _NEAREST = 500
 _NAMED = 0.8  # added to a cosine where the prompt has all words of the name of a team's function
 
@@ -47,10 +49,12 @@ class Retriever:
         self, prompt: str, gist: str | None = None, bonus: Callable[[Function], float] = lambda _: 0
     ) -> list[Function]:
         """`gist` is embedded in the prompt's place, and `bonus` is added to a function's cosine."""
-        similarities, rows = self._index.search(self._embed(gist or prompt), min(_NEAREST, len(self._owners)))
         scores = dict.fromkeys(self._library.values(), 0.0)
-        for similarity, row in zip(similarities[0], rows[0], strict=True):
-            scores[self._owners[row]] = max(scores[self._owners[row]], float(similarity))
+        # A job's sentences each want other functions, and its lead-in would drown them all.
+        for text in [gist] if gist else _CLAUSES.split(prompt)[-_MOST_CLAUSES:]:
+            similarities, rows = self._index.search(self._embed(text), min(_NEAREST, len(self._owners)))
+            for similarity, row in zip(similarities[0], rows[0], strict=True):
+                scores[self._owners[row]] = max(scores[self._owners[row]], float(similarity))
         words = set(phrase(prompt))
         for function in scores:
             scores[function] += bonus(function) + _NAMED * (

@@ -22,7 +22,7 @@ from geda.tools import directory
 from geda.tools.retrieval import Retriever
 from geda.tools.schemas import Schema, schema_of
 
-_GENERAL = 0.15  # added to the cosine of the functions that serve any subject
+_GENERAL = 0.1  # added to the cosine of the functions that serve any subject
 _FILLING = ("write", "add_pivot")  # the steps after which cells are worth a look
 _READ = "read_range"
 _Arguments = TypeVar("_Arguments", bound=BaseModel)
