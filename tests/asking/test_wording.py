@@ -59,7 +59,6 @@ def invoices(book):
         ("I'm closing the books for March. What is the total labour?", 600),
         ("I'm looking at invoices with parts over 40. What is the total labour?", 600),
         ("how many invoices have labour under 20 or over 350", 2),
-        ("how many invoices are between 20 and 50 in both labour and parts", 1),
         ("labour in March 2024 >> and the following month?", 480),
         ("labour in March 2024 >> and the month after?", 480),
         ("how many invoices are open? >> and how many are not?", 5),

@@ -171,8 +171,6 @@ def _points_back(reading: Reading, pronoun: Mention, new: Request) -> bool:
     last_word = all(not m.word.isalnum() for m in reading.mentions if m.start > pronoun.start)
     if last_word and word in ("that", "it", "this") and not new.filters:
         return True  # "how many orders was that", "who is the manager on it"
-    if word == "they" and previous in ("did", "do", "have") and earlier[0].has("count", "much"):
-        return not any(m.kind == "value" for m in earlier) and len(earlier) < 5
     named = any(m.kind in ("column", "table", "value") or m.has("people", "rows") for m in earlier)
     impersonal = word == "it" and previous in ("is", "does", "did") and not new.has("chart")
     return new.has("anaphor") or not (named or impersonal)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from geda.catalog.catalog import Entry
 from geda.catalog.words import listed
-from geda.rules import defaults
 from geda.rules.conversation import analysis_follow_up
 from geda.rules.conversation.follow_up import asks_about_the_last_row
 from geda.rules.conversation.merging_filters import merge_filters
@@ -29,8 +28,6 @@ def counting_units(entry: Entry, last: Request, new: Request) -> Request:
     field = entry.dataset.fields.get(before.of or "")
     summed = field is not None and field.additive and not field.currency and before.stat in (None, "sum")
     counting = [figure.stat for figure in new.figures] == ["count"] and not new.rows
-    if field and not field.currency and new.has("money") and new.figures == [Figure()]:
-        return replace(new, figures=[Figure(defaults.main_figure(entry, new))])  # "how much money is that?"
     return replace(new, figures=[before]) if summed and counting and new.has("that") else new
 
 

@@ -113,12 +113,6 @@ def _calculated(entry: Entry, request: Request, figures: list[Figure]) -> _Colum
         if figures[0].stat == "mean":
             return f"({total}) / {len(figures)}", request.name or "Average", False
         return total, request.name or "Total", False
-    calls = comparison(entry, request) if request.has("difference") else None
-    if calls and not any(side["where"] for side in calls[0].arguments["sides"]):
-        base, new = (bracketed(side["of"]) for side in calls[0].arguments["sides"])
-        percent = calls[0].arguments["outcome"] == "growth"
-        expression = f"({new} - {base}) / {base}" if percent else f"{new} - {base}"
-        return expression, request.name or "Variance", percent
     raise Ambiguous("How should the new column be calculated? For example: Margin = Price minus Cost.")
 
 

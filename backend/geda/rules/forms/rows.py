@@ -6,10 +6,10 @@ from geda.catalog.catalog import Entry
 from geda.catalog.words import listed
 from geda.plans.plan import Call, call
 from geda.rules import defaults
-from geda.rules.forms.shaping import is_unique, row_label, split_thresholds, usual_limit
+from geda.rules.forms.shaping import is_unique, split_thresholds, usual_limit
 from geda.rules.passes.parse import NotUnderstood
 from geda.rules.request import Figure, Request
-from geda_functions import Ambiguous, Filter, Group
+from geda_functions import Ambiguous, Filter
 from geda_functions.engine import wording
 from geda_functions.engine.expressions import bracketed
 
@@ -28,11 +28,6 @@ def rows(entry: Entry, request: Request) -> list[Call] | None:
     """Values as they stand in the sheet, with nothing added up."""
     if request.groups or request.has(*_SUMMARISING):
         return None
-    label = row_label(entry)
-    if request.thresholds and request.has("sum") and request.rows and not request.subjects:
-        # "everyone with more than 12 days in total"
-        persons = [Group(column=name) for name in defaults.person_columns(entry)[:1] if request.has("people")]
-        request.subjects = [label] if label and not is_unique(entry, label.column) else persons
     if request.has("sum") and not request.figures and not request.thresholds and request.has("money"):
         return None
     ranked = request.has("superlative") or request.sort is not None
@@ -150,8 +145,6 @@ def _listed_rows(entry: Entry, request: Request, where: list[Filter]) -> list[Ca
     subjects = [subject.column for subject in request.subjects]
     no_figure_meant = subjects or (request.rows and not request.has("much"))
     figures = [figure for figure in request.figures if not (figure.implied and no_figure_meant)]
-    if subjects and request.has("distinct"):  # the age in "over 60 years of age" is not asked for
-        figures = [figure for figure in figures if figure.of not in {item.column for item in where}]
     each = request.spend("each_row")
     if any(figure.of is None for figure in figures):
         figures = _with_columns(entry, request, figures)

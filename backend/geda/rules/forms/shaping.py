@@ -105,8 +105,6 @@ def shape(entry: Entry, request: Request, *, drawn: bool = False) -> Shape:
         entry, request, subjects or (request.groups if any(t.figure.stat for t in request.thresholds) else [])
     )
     figures = request.figures or [_default_figure(entry, request, having)]
-    if defaults.is_unpivoted(entry) and request.spend("of_any"):
-        figures = [replace(f, over=None) for f in figures]  # the most that anyone had in a month is one cell
     groups = [*request.groups, *subjects]
     if ranked := request.spend("superlative"):
         figures, groups, subjects = _for_ranking(request, figures, groups, subjects)

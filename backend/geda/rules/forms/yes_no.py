@@ -35,8 +35,6 @@ def _test(entry: Entry, request: Request) -> _Test:
         request.subjects = [subject for subject in request.subjects if subject.column not in filtered]
         if not request.subjects and not request.groups and (calls := comparison(entry, request)):
             return calls, op, 0
-    if request.spend("same"):
-        return _is_the_same(entry, request)
     tested = request.thresholds[-1] if request.thresholds else None
     if request.has("superlative") and tested is None:
         return _is_the_top(entry, request)
@@ -58,15 +56,6 @@ def _is_of_one_figure(request: Request, tested: Threshold) -> bool:
     return (
         bool(tested.figure.stat) or request.has("superlative", "share") or not (each_row or request.subjects)
     )
-
-
-def _is_the_same(entry: Entry, request: Request) -> _Test:
-    """Is the price the same throughout?"""
-    columns = [subject.column for subject in request.subjects] + [f.of for f in request.figures if f.of]
-    if len(columns) != 1 or request.groups:
-        raise Unanswerable("Name one column that should be the same throughout.")
-    distinct = [Measure(stat="distinct", of=columns[0])]
-    return [call("aggregate", entry.name, measures=distinct, where=request.filters)], "=", 1
 
 
 def _are_there_rows(entry: Entry, request: Request) -> _Test:

@@ -36,8 +36,6 @@ def _in_place(mention: Mention, earlier: list[Mention], later: list[Mention], en
         return replace(mention, kind="column", loose=True, cues=frozenset())
     if previous and _adds_nothing(mention, previous, entry):
         return mention.absorbed()
-    if mention.kind == "unknown" and _says_what_sort(mention, earlier, later):
-        return mention.absorbed()
     if mention.kind == "word" and _stands_for_a_thing(mention, earlier, later):
         return replace(mention, kind="unknown")
     if mention.kind == "column" and following and _qualifies(mention, following, previous, entry):
@@ -52,14 +50,6 @@ def _cue_or_not(
     word, previous = mention.word, earlier[-1] if earlier else None
     if mention.kind == "cue" and word == "single" and not any(m.has(*_RANKING) for m in (*earlier, *later)):
         return replace(mention, kind="unknown", cues=frozenset())  # as against married, or double
-    if (
-        mention.kind == "cue"
-        and mention.plural
-        and mention.has(*_CHANGES)
-        and previous
-        and previous.has("count")
-    ):
-        return replace(mention, kind="unknown", cues=frozenset())  # a driver's drops
     if word == "min" and previous and previous.kind == "number":
         return mention.absorbed()  # minutes
     part = word == "share" and bool(later) and later[0].word == "of"
@@ -127,8 +117,6 @@ def _is_a_cue(mention: Mention, previous: Mention | None, following: Mention | N
     if mention.has("percent") and mention.loose and following and following.has(*_CHANGES):
         return True
     if not mention.has(*STAT_CUES) or following is None or following.optional:
-        return False
-    if mention.has("percent") and following.kind == "table" and not mention.loose:
         return False
     return following.kind in ("column", "table") or following.has("count", "rows", "people")
 
@@ -232,12 +220,3 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
         and second.kind == "text"
         and first is not second
     )
-
-
-def _says_what_sort(mention: Mention, earlier: list[Mention], later: list[Mention]) -> bool:
-    """The branch of "the Leeds branch" only says what Leeds is."""
-    named = len(earlier) > 2 and earlier[-1].kind == "value" and earlier[-2].word in ("the", "our")
-    placed = named and earlier[-3].word in ("in", "at", "for", "from", "on", "to", "of", "did", "does", "has")
-    common = mention.text.islower() and not (mention.plural or mention.word.endswith(("ed", "ing")))
-    verb = named and earlier[-3].word in ("did", "does", "has") and not any(m.rank for m in later)
-    return placed and common and not verb and not concepts.header_concepts(mention.text) & concepts.MONEY

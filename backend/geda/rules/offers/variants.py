@@ -34,7 +34,11 @@ def other_meanings(candidate: Candidate, guesser: Guesser) -> Iterator[Meanings]
         if (
             last.kind in ("number", "period", "currency")
             or last.has("weighty")
-            or (last.kind == "cue" and not last.options)
+            or (
+                last.kind == "cue"
+                and not last.options
+                and phrase(last.text) not in reading.entry.index.values
+            )
         ):
             continue
         for option in last.options[:4]:
@@ -86,6 +90,8 @@ def other_requests(candidate: Candidate, guesser: Guesser) -> Iterator[Change]:
     yield from _other_thresholds(entry, request)
     kinds = {doubt.kind for doubt in candidate.doubts}
     unsure = 0.1 if "shape" in kinds or candidate.plan is None else 0.8
+    if request.has("superlative") and request.subjects and not request.has("single"):
+        yield _setting(cues=request.cues | {"single"}), min(unsure, 0.2 if "sum" in kinds else 0.8)
     if request.has("share") and len(every := [*request.part, *request.filters]) > 1:
         for part in [*([item] for item in every), [item for item in every if item.op != "during"]]:
             rest = [item for item in every if item not in part]

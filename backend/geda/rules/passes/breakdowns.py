@@ -118,8 +118,6 @@ def _no_breakdown(parse: Parse, cue: Mention, target: Mention) -> list[Mention]:
             return [cue]  # "scored by its players"
         if parse.after(target, "in", "from", "of").kind == "value" and target.plural:
             return [cue, target]  # "given by donors in Leeds"
-    if cue.word == "across" and (parse.after(cue).kind == "value" or (target.plural and names_rows(target))):
-        return [cue]  # "the average across forklift placements"
     return [cue] if target.word == "all" else []  # "across all regions" is one figure
 
 
@@ -128,9 +126,6 @@ def _add_groups(parse: Parse, cue: Mention, target: Mention) -> tuple[bool, Ment
     found = False
     ranking = cue.word == "by" and bool(parse.cued(*_EXTREMES, "sort", "descending", "ascending"))
     while is_group(parse, target):
-        if cue.word == "per" and _is_already_a_divisor(parse, target):
-            parse.take(target)
-            break
         numeric = parse.is_column(target, "number") and not step_of(target)
         if numeric and (ranking or not _has_other_measure(parse, cue, target)):
             break
@@ -184,12 +179,6 @@ def _by_rows(parse: Parse, cue: Mention, target: Mention) -> None:
         parse.take(target)
 
 
-def _is_already_a_divisor(parse: Parse, mention: Mention) -> bool:
-    """In "per night (price / nights)", the brackets say it again."""
-    divisors = {m.options[0].per for m in parse.items if m.options}
-    return bool(mention.options) and f"[{mention.options[0].field}]" in divisors
-
-
 def _is_entity(parse: Parse, mention: Mention) -> bool:
     """Customers and orders are averaged over; departments and regions are listed."""
     name = mention.options[0].field
@@ -225,12 +214,9 @@ def _periodic(parse: Parse, mention: Mention, how: str) -> None:
 
 def _only_describes(parse: Parse, adjective: Mention) -> bool:
     """The annual salary is no breakdown by year. A monthly one, which a roster lacks, is refused."""
-    entry, time = parse.entry, parse.dataset.time
+    entry = parse.entry
     step, following = step_of(adjective), parse.after(adjective)
     if step == "year" and _one_year(parse):
-        return True
-    too_coarse = time is None or (parse.dataset.fields[time].grain == "year" and step != "year")
-    if too_coarse and adjective.word in entry.index.title_words | entry.index.name_words:
         return True
     if defaults.is_roster(entry) and parse.is_column(following, "number"):
         if step != "year":

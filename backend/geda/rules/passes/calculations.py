@@ -4,19 +4,16 @@ from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option
 from geda.rules.passes.dates import read_date_parts, read_durations
 from geda.rules.passes.groups import is_few
-from geda.rules.passes.parse import BE, EDGE, Parse, is_filler, names_rows
+from geda.rules.passes.parse import EDGE, Parse, is_filler, names_rows
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
 _VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
-_COMPARING = ("gt", "ge", "lt", "le", "none", "not", "used_up", "change", "growth", "rise", "fall")
 
 
 def read_calculations(parse: Parse) -> None:
-    _parts_of_a_figure(parse)
     read_date_parts(parse)
     read_durations(parse)
-    _combined(parse)
     _percent_changes(parse)
     _pairs(parse)
     _chains(parse)
@@ -32,38 +29,6 @@ def _expression(parse: Parse, mention: Mention, *kinds: str) -> str:
 def _is_operand(parse: Parse, mention: Mention) -> bool:
     named = mention.kind in ("column", "table") and bool(parse.options(mention, "number", "date"))
     return named or (mention.kind == "number" and not mention.ordinal and mention not in parse.used)
-
-
-def _parts_of_a_figure(parse: Parse) -> None:
-    """What share of the budget has been spent: one column over another."""
-    sums = [m for m in parse.free("column") if _is_a_sum(parse, m)]
-    for cue in parse.cued("share", "percent") if len(sums) == 2 and not parse.cued(*_COMPARING) else ():
-        whole, part = sums
-        between = parse.span(whole, part)[1:-1]
-        linked = any(m.word in (*BE, "get", "gets", "got", "as", "end up", "ended up") for m in between)
-        asked = cue.end <= whole.start and parse.after(cue).word == "of" and parse.before(cue).has("which")
-        if asked and linked and whole.options[0].field != part.options[0].field:
-            below = _expression(parse, whole, "number")
-            parse.merge(part, part, Option(_expression(parse, part, "number"), 1, per=below))
-            parse.take(cue)
-
-
-def _is_a_sum(parse: Parse, mention: Mention) -> bool:
-    if not parse.is_column(mention, "number") or (mention.optional and mention.options[0].score < 0.55):
-        return False
-    compared = any(m.kind == "number" for m in parse.items)
-    return defaults.adds_up(parse.entry, mention.options[0].field) and not compared
-
-
-def _combined(parse: Parse) -> None:
-    """Duty and VAT combined."""
-    for cue in [m for m in parse.cued("sum") if m.word in ("combined", "together")]:
-        second = parse.before(cue, "added")
-        first = parse.before(parse.before(second))
-        if parse.before(second).word == "and" and _is_a_sum(parse, first) and _is_a_sum(parse, second):
-            parse.merge(
-                first, second, Option(f"{_expression(parse, first)} + {_expression(parse, second)}", 1)
-            )
 
 
 def _percent_changes(parse: Parse) -> None:
@@ -137,26 +102,13 @@ def _quotient_around(parse: Parse, cue: Mention) -> None:
     above = parse.before(
         cue, "as", also=lambda m: is_filler(m) or (m.has("amount", "list") and m.kind == "cue")
     )
-    below = _divisor(parse, cue)
+    below = parse.after(cue, "of", also=_is_total)
     figures = parse.options(below, "number") if parse.is_column(below, "number") else []
     if not figures or not (defaults.adds_up(parse.entry, figures[0].field) or cue.word != "per"):
         return
-    earned = parse.entry.index.main_amount
-    alone = not any(m is not below and parse.options(m, "number") for m in parse.items)
-    if cue.word == "per" and alone and earned and parse.before(cue).word in ("get", "make", "pay"):
-        parse.merge(cue, below, Option(bracketed(earned), 1, per=_expression(parse, below, "number")))
-    elif _is_dividend(parse, above, below) and not parse.cued("chart") and not parse.request.chart:
+    if _is_dividend(parse, above, below) and not parse.cued("chart") and not parse.request.chart:
         option = Option(_expression(parse, above, "number"), 1, per=_expression(parse, below, "number"))
         parse.merge(above, below, option)
-
-
-def _divisor(parse: Parse, cue: Mention) -> Mention:
-    below = parse.after(cue, "of", also=_is_total)
-    below = parse.after(below, "we") if below.word == "what" else below
-    measured = parse.after(below, "of")
-    if below.optional and parse.after(below).word == "of" and parse.is_column(measured, "number"):
-        return measured  # "per litre of output"
-    return below
 
 
 def _is_dividend(parse: Parse, above: Mention, below: Mention) -> bool:

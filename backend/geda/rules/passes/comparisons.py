@@ -84,9 +84,7 @@ def _with_column(parse: Parse, cue: Mention) -> None:
     left = parse.before(parse.before(cue, "or"), also=is_filler) if inclusive else left
     if cue in parse.used or right is EDGE:
         return
-    if cue.word == "under" and left.options and left.loose and left.options[0].score < 0.7:
-        parse.take(cue, left)  # "deducted under PAYE"
-    elif kind == "number" and parse.is_cue(right, "mean"):
+    if kind == "number" and parse.is_cue(right, "mean"):
         _with_average(parse, cue, op, left, right)
     elif kind == "number" and _is_level_for_main_figure(parse, left, right):
         other = parse.pick(right, kind).field

@@ -1,7 +1,6 @@
 """What "how many" counts: rows, different values, or the units in a column."""
 
 from geda.catalog import concepts
-from geda.catalog.catalog import Entry
 from geda.catalog.fields import is_identifier
 from geda.catalog.words import name_words, phrase
 from geda.rules import defaults
@@ -80,16 +79,11 @@ def count(parse: Parse, cue: Mention) -> Figure | None:
         parse.request.cues.add("much")
         return None
     thing, distinct = _take_cue(parse, cue)
-    if _names_hires(parse, thing):
-        thing = parse.change(thing, kind="cue", options=())
     tally = cue.word in _TALLIES and not parse.request.groups
     if _holds_numbers(parse, thing) and not distinct and not tally:
         return _count_of_numbers(parse, thing)
     if thing.kind == "column" and thing.has(*_CALENDAR) and not parse.is_column(thing, "number", "text"):
         thing = parse.change(thing, kind="cue", options=())
-    if not distinct and quantities.asks_for_units_sold(parse, thing) and (units := quantities.units(parse)):
-        parse.take(thing)
-        return Figure(units)
     if _has_values_to_count(parse, thing, distinct):
         if tally and not distinct and not thing.plural:
             return Figure(stat="count")  # "count of origin": the column is the breakdown
@@ -112,9 +106,7 @@ def _take_cue(parse: Parse, cue: Mention) -> tuple[Mention, bool]:
     if not cue.has("most", "least"):
         parse.take(cue, *distinct)
     unnamed = thing.kind in ("word", "cue") and not thing.has("people", *_PERIODS)
-    if (distinct and unnamed) or (
-        thing.word == "individual" and not _is_the_tables_noun(parse, parse.after(thing))
-    ):
+    if distinct and unnamed:
         raise Unanswerable("Name the column whose different values I should count.")
     return thing, bool(distinct)
 
@@ -128,24 +120,11 @@ def _is_part_of_the_rows(parse: Parse, cue: Mention, thing: Mention) -> bool:
     return "sales" in concepts.header_concepts(thing.text) or not parse.is_column(thing, "number")
 
 
-def _names_hires(parse: Parse, thing: Mention) -> bool:
-    """Hires are people, not hire dates."""
-    people = thing.kind == "column" and thing.has("people") and lists_people(parse.entry)
-    return people and not parse.is_column(thing, "text", "number")
-
-
 def _holds_numbers(parse: Parse, thing: Mention) -> bool:
     return parse.is_column(thing, "number") and not is_code(parse, thing.options[0].field)
 
 
 def _count_of_numbers(parse: Parse, thing: Mention) -> Figure | None:
-    if thing.loose and (noun := parse.after(thing)).has("rows") and noun.start == thing.end:
-        parse.take(thing, noun)
-        return Figure(stat="count")  # expense lines
-    elsewhere = thing.options[0].field not in parse.entry.stack.fields
-    if thing.optional and elsewhere and thing.word in ("items", "things"):
-        parse.take(thing)
-        return Figure(stat="count")  # items, which only hint at a quantity in another table
     if thing.loose and is_money(parse, parse.options(thing, "number")[0].field) and thing.plural:
         return quantities.count_of_money(parse, thing)
     parse.change(thing, optional=False)
@@ -189,10 +168,6 @@ def _count_of_periods(parse: Parse, thing: Mention) -> Figure | None:
         request.cues.add("count_groups")
         return None if compared else Figure(stat="count")  # compared: "how many months were above 100"
     parse.take(thing)
-    if parse.cued("mean", "median"):  # "how many weeks does one last on average"
-        lengths = quantities.columns_in(parse, phrase(thing.text)[0])
-        if len(lengths) == 1:
-            return Figure(lengths[0])
     days = thing.has("day") and (parse.items[0].word == "on" or any(m.has("distinct") for m in parse.items))
     return Figure(parse.dataset.time, "distinct") if days and parse.dataset.time else None
 
@@ -237,10 +212,8 @@ def _count_of_units_or_rows(parse: Parse, cue: Mention, thing: Mention) -> Figur
 
 
 def _count_of_people(parse: Parse) -> Figure:
-    entry, fields, label = parse.entry, parse.dataset.fields, parse.dataset.label
-    if label and _is_payroll(entry, label):
-        return Figure(label, "distinct")
-    if lists_people(entry):
+    entry, fields = parse.entry, parse.dataset.fields
+    if lists_people(entry) and parse.is_unique(parse.dataset.label or ""):
         return Figure(stat="count")
     persons = [
         name
@@ -255,15 +228,3 @@ def _count_of_people(parse: Parse) -> Figure:
         return Figure(persons[0], "distinct")
     parse.request.note(f"Took each row of {entry.name} to be one person.")
     return Figure(stat="count")
-
-
-def _is_the_tables_noun(parse: Parse, noun: Mention) -> bool:
-    return noun.kind == "table" and (
-        bool(noun.options) or phrase(noun.text)[0] in name_words(parse.entry.name)
-    )
-
-
-def _is_payroll(entry: Entry, label: str) -> bool:
-    """It has each person every month."""
-    staff = lists_people(entry) and "employee" in defaults.meanings(entry, label)
-    return staff and entry.stack.sample(label).duplicated().mean() > 0.3

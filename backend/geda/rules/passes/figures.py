@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from geda.catalog import concepts
 from geda.catalog.amounts import money_columns
 from geda.catalog.words import phrase
 from geda.rules import defaults
@@ -11,11 +10,9 @@ from geda.rules.language.vocabulary import SIZES
 from geda.rules.passes.counting import count, counted_things
 from geda.rules.passes.measurable import STATS, is_figure, likelier
 from geda.rules.passes.parse import JOINERS, Parse, is_filler, names_rows
-from geda.rules.passes.periods import CHANGES
 from geda.rules.request import Figure
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Stat
-from geda_functions.engine.expressions import bracketed
 
 _COUNTS = ("count", "distinct")
 
@@ -41,9 +38,6 @@ def read_figures(parse: Parse) -> None:
         if not figures and any(map(names_rows, parse.free())):
             figures = [Figure(stat="count")]
         figures = [_over(parse, figure, over) for figure in figures or [Figure()]]
-    if len(figures) == 1 and figures[0].of and not figures[0].per and (unsigned := parse.cued("absolute")):
-        figures = [replace(figures[0], of=f"ABS({bracketed(figures[0].of)})")]
-        parse.take(*unsigned)
     if request.spend("per_row"):
         figures = [replace(figure, stat=figure.stat or "mean") for figure in figures]
     named = {figure.of for figure in figures if figure.stat}
@@ -87,8 +81,6 @@ def _in_money(parse: Parse, mention: Mention) -> Mention:
 
 def _is_the_row(parse: Parse, noun: Mention, columns: list[Mention]) -> bool:
     """Neither "the owner of invoice 17" nor "the share of quotes won" is about amounts."""
-    if parse.request.has("share") and noun.plural and parse.before(noun, "all").word in ("of", "out of"):
-        return not set(phrase(noun.text)) & concepts.HEADER_WORDS["money_rows"]
     following = parse.after(noun, "no", "number", "#")
     asked = any(m.kind == "column" and m.start < noun.start and m not in columns for m in parse.free())
     return asked and following.kind == "value" and not parse.cued("much", *STATS)
@@ -194,9 +186,6 @@ def _implied_figures(parse: Parse) -> list[Figure]:
     specific = parse.cued("specific")
     if any(not m.has("high", "low") for m in specific):
         raise Unanswerable(f"{parse.entry.name} has no column that tells which is {specific[0].word}.")
-    numbers = any("numbers" in (*m.word.split(), parse.after(m).word) for m in parse.free("table"))
-    if numbers and parse.cued(*CHANGES):
-        return [Figure(stat="count")]  # "how much did visitor numbers change"
     amount = any(m.word not in ("values", "numbers") for m in parse.cued("amount"))
     return [Figure()] if amount or parse.cued("much") else []
 

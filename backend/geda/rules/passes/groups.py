@@ -7,7 +7,6 @@ from geda.rules.language.mentions import Mention
 from geda.rules.passes.parse import DATES, EDGE, Parse
 from geda_functions import Group, Unanswerable
 from geda_functions.arguments import Step
-from geda_functions.engine import periods
 
 STEPS: dict[str, Step] = {
     "fiscal_year": "fiscal year", "weekday": "weekday", "day": "day", "week": "week", "month": "month",
@@ -75,9 +74,6 @@ def _comes_from_dates(parse: Parse, step: Mention, time: str) -> bool:
     own = parse.options(step) if step.kind == "column" and not step.loose else []
     if not own:
         return True
-    daily = step_of(step) == "day" and parse.before(step).word in ("per", "each", "every", "for each")
-    if daily and _names_weekdays(parse, own[0].field):
-        return True
     return own[0].field in parse.dataset.fields[time].made_of or parse.kind_of(own[0]) in DATES
 
 
@@ -89,12 +85,6 @@ def _dates_to_step(parse: Parse, step: Mention, time: str) -> str:
     in_use += [g.column for g in request.groups if parse.dataset.fields[g.column].kind == "date"]
     parse.take(step)
     return parse.pick(named[0], "date").field if named else next(iter(in_use), time)
-
-
-def _names_weekdays(parse: Parse, name: str) -> bool:
-    field = parse.dataset.fields.get(name)
-    values = field.load().cat.categories[:8] if field and field.kind == "text" else ["?"]
-    return all(any(day.startswith(value.title()) for day in periods.WEEKDAYS) for value in values)
 
 
 def is_already_per(parse: Parse, adjective: Mention) -> bool:

@@ -5,8 +5,8 @@ from geda.rules.language.mentions import Mention
 from geda.rules.passes.figures import stat_of
 from geda.rules.passes.filters import add_filter, negation_before
 from geda.rules.passes.measurable import STATS
-from geda.rules.passes.owners import figure_of, owner_of
-from geda.rules.passes.parse import BE, EDGE, NotUnderstood, Parse, is_filler, names_rows
+from geda.rules.passes.owners import owner_of
+from geda.rules.passes.parse import EDGE, NotUnderstood, Parse, is_filler, names_rows
 from geda.rules.request import Figure, Threshold
 from geda_functions import Filter
 from geda_functions.arguments import Comparison
@@ -50,10 +50,9 @@ def compare_with_number(parse: Parse, number: Mention) -> None:
         return
     op = _OPPOSITE[op or "="] if negate else op or "="
     of_rows, thresholds = _follows_rows(parse, first), parse.request.thresholds
-    for each in [figure, *(_further_figures(parse, owner) if owner is following else ())]:
-        thresholds.append(Threshold(each, op, values[0], number.percent, of_rows))
-        if upper is not EDGE:
-            thresholds.append(Threshold(each, "<=", values[1], number.percent, of_rows))
+    thresholds.append(Threshold(figure, op, values[0], number.percent, of_rows))
+    if upper is not EDGE:
+        thresholds.append(Threshold(figure, "<=", values[1], number.percent, of_rows))
 
 
 def _is_totalled(owner: Mention, column: str) -> bool:
@@ -74,8 +73,6 @@ def _noun_after(parse: Parse, number: Mention) -> Mention:
     following = parse.after(
         number, "of", "in", "worth", "both", "for", also=lambda m: m.has("distinct", "or_more", "or_less")
     )
-    if following.word in BE and parse.after(following).word.endswith("ed"):
-        following = parse.after(following)  # "600 was claimed"
     measured = parse.after(following, "of")
     if (
         following.has("day", "week", "month", "year")
@@ -83,9 +80,6 @@ def _noun_after(parse: Parse, number: Mention) -> Mention:
         and parse.is_column(measured, "number")
     ):
         parse.take(following)  # "60 day terms"
-        return measured
-    if following.optional and parse.after(following).word == "of" and parse.is_column(measured, "number"):
-        parse.take(following)  # "700 kg of rejects"
         return measured
     return following
 
@@ -126,18 +120,6 @@ def _follows_rows(parse: Parse, first: Mention) -> bool:
     noun = parse.before(first, "with", also=lambda m: is_filler(m) or m.kind in ("value", "period"))
     rows = names_rows(noun) and not noun.optional and not defaults.is_unpivoted(parse.entry)
     return rows and not noun.word.endswith("ed")
-
-
-def _further_figures(parse: Parse, column: Mention) -> list[Figure]:
-    """The B of "over 70 in both A and B"."""
-    figures = []
-    both = any(m.word == "both" for m in parse.items)
-    while both and parse.after(column).word == "and":
-        column = parse.after(parse.after(column))
-        if not parse.is_column(column, "number") or parse.after(column).has(*OPERATORS):
-            break
-        figures.append(figure_of(parse, column))
-    return figures
 
 
 def _scaled(parse: Parse, figure: Figure, number: Mention) -> float:

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 from geda.catalog.words import listed, stem
 from geda.rules import defaults
-from geda.rules.language.columns import named_fields
-from geda.rules.language.likeness import is_unit
 from geda.rules.language.mentions import Mention
 from geda.rules.passes.measurable import columns_counting, is_code
 from geda.rules.passes.parse import BE, EDGE, Parse, names_rows
@@ -107,10 +105,6 @@ def _things_counted(parse: Parse, number: Mention, following: Mention) -> Figure
 
 
 def _column_in_unit(parse: Parse, number: Mention, unit: Mention) -> tuple[Figure, Mention] | None:
-    timed = [m for m in parse.free("column") if unit.has(*_UNITS) and _is_in(parse, m, unit)]
-    if timed:  # "9 days or more to process"
-        parse.take(unit)
-        return figure_of(parse, timed[0]), timed[0]
     names = columns_in(parse, stem(unit.word or "?"))
     if (unit.has(*_UNITS) or unit.kind == "word") and len(names) == 1:  # "took more than 14 days"
         parse.take(unit)
@@ -142,20 +136,9 @@ def _unnamed_figure(
         return None
     if parse.items[0].has("again") and not earlier:
         return Figure(label="as before")  # "what about over 90"
-    ages = [name for name in names if "age" in defaults.meanings(parse.entry, name)]
-    if ages and parse.before(lead, "who", *BE).has("people", "who") and (number.number or 0) < 100:
-        return Figure(ages[0])
     if len(names) == 1:
         return Figure(names[0])
     return Figure(defaults.main_figure(parse.entry, parse.request, bool(number.currency)))
-
-
-def _is_in(parse: Parse, mention: Mention, unit: Mention) -> bool:
-    return any(
-        is_unit(stem(unit.word), own[0])
-        for name, own, _ in named_fields(parse.entry)
-        if name == mention.options[0].field
-    )
 
 
 def _fits(parse: Parse, name: str, number: Mention) -> bool:

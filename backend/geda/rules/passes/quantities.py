@@ -14,14 +14,6 @@ from geda_functions import Unanswerable
 from geda_functions.engine import wording
 
 
-def asks_for_units_sold(parse: Parse, thing: Mention) -> bool:
-    """As in "how many items did we sell"."""
-    goods = thing.word in ("items", "units", "pieces") or (
-        bool(parse.request.groups) and parse.is_column(thing, "text") and thing.plural
-    )
-    return goods and any(m.word in ("sell", "sold") for m in parse.items)
-
-
 def asks_for_stock(parse: Parse, cue: Mention) -> bool:
     """Asking "how many X-100" is no count of rows, where X-100 has one row."""
     one_row = any(item.op == "=" and parse.is_unique(item.column) for item in parse.request.filters)

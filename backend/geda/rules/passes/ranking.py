@@ -90,8 +90,6 @@ def read_ranking(parse: Parse) -> None:
         parse.take(*found)
     for cue in parse.cued("descending", "ascending", "sort"):
         _sort_order(parse, cue, settled=bool(found))
-    for cue in parse.cued("closest"):
-        _closest(parse, cue)
 
 
 def _superlatives(parse: Parse) -> list[Mention]:
@@ -121,15 +119,6 @@ def _sort_order(parse: Parse, cue: Mention, settled: bool) -> None:
     parse.take(cue)
 
 
-def _closest(parse: Parse, cue: Mention) -> None:
-    request, number = parse.request, parse.after(cue)
-    if number.kind == "number" and request.figures and request.figures[0].of:
-        of = f"ABS([{request.figures[0].of}] - {number.number:.15g})"
-        request.figures, request.sort = [request.figures[0], Figure(of, label="Distance")], "ascending"
-        request.cues |= {"single", "superlative", "last_ranks"}
-        parse.take(cue, number)
-
-
 def _superlative(parse: Parse, cue: Mention) -> None:
     request = parse.request
     request.cues.add("superlative")
@@ -146,7 +135,6 @@ def _superlative(parse: Parse, cue: Mention) -> None:
         if named[0].phrase.endswith("s") and parse.before(cue).word != "is":
             request.cues.add("plural")
         named = []
-    _settle_rank_column(parse, cue)
     if cue.has("specific") and not named and cue.word not in ("youngest", "longest serving"):
         raise Unanswerable(f"{parse.entry.name} has no column that tells which is the {cue.word}.")
     _choose_what_ranks(parse, cue, named)
@@ -156,23 +144,6 @@ def _asks_for_commonest_value(parse: Parse, cue: Mention, figure: Figure) -> boo
     """In "the most common age", ages are counted, not measured."""
     plain = figure.stat is None and figure.of in parse.dataset.fields
     return cue.has("common", "rare") and plain and (cue.word != "most popular" or not parse.free("column"))
-
-
-def _settle_rank_column(parse: Parse, cue: Mention) -> None:
-    """A column of ranks decides "highest ranked", but not "ranks highest in sales"."""
-    request, entry = parse.request, parse.entry
-
-    def is_rank(name: str | None) -> bool:
-        return "rank" in defaults.meanings(entry, name or "")
-
-    ranked = parse.after(cue).word == "ranked" and "rank" in entry.index.meanings
-    if ranked and not any(is_rank(figure.of) for figure in request.figures):
-        column = next(filter(is_rank, entry.stack.fields))
-        request.cues |= {"last_ranks", "figure_first"} if request.figures else set()
-        request.figures.append(Figure(column))
-    ranks = [figure for figure in request.figures if is_rank(figure.of)]
-    if ranks and len(request.figures) > 1 and cue.word not in ("top", "best", "bottom", "worst"):
-        request.figures.remove(ranks[0])
 
 
 def _choose_what_ranks(parse: Parse, cue: Mention, named: list[Figure]) -> None:
@@ -188,9 +159,6 @@ def _choose_what_ranks(parse: Parse, cue: Mention, named: list[Figure]) -> None:
         _by_date(parse, cue)
     elif cue.has("most", "least") and not request.figures:
         request.cues.add("most")
-        if parse.before(cue).kind == "table" and parse.before(cue).word.endswith("ed"):  # "borrowed the most"
-            request.figures = [Figure(stat="count")]
-            parse.take(parse.before(cue))
     elif cue.word in ("best", "top", "worst") and request.figures:
         _by_merit(parse, cue)
     elif cue.word in ("busiest", "quietest") and not (request.figures or defaults.is_unpivoted(parse.entry)):

@@ -1,13 +1,10 @@
 """What is asked for: the columns that no other pass took, or the rows themselves."""
 
-from geda.rules import defaults
 from geda.rules.language.mentions import Mention
-from geda.rules.language.reading import lists_people
 from geda.rules.passes.groups import group_of, names_a_category, step_of
-from geda.rules.passes.parse import NotUnderstood, Parse, names_rows
+from geda.rules.passes.parse import Parse, names_rows
 from geda.rules.passes.question_words import by_question_word, implied_column
 from geda.rules.passes.wanted import is_asked, is_wanted
-from geda.rules.request import Figure
 from geda_functions import Group
 
 
@@ -24,7 +21,6 @@ def read_subjects(parse: Parse) -> None:
     if _refers_back(parse) or "the other one" in parse.prompt.casefold():
         request.cues.add("anaphor")
     request.subjects = [s for s in dict.fromkeys(request.subjects) if s not in request.groups]
-    _drop_idle_label(parse, strong)
     if not request.subjects and not request.figures:
         request.subjects = [Group(column=name) for name in implied_column(parse)]
     if not request.subjects:
@@ -41,14 +37,6 @@ def _candidates(parse: Parse) -> list[Mention]:
     ]
     named += [m for m in parse.free("table") if names_a_category(parse, m) and is_asked(parse, m)]
     named += [m for m in parse.free("table") if _names_its_code(parse, m) and m not in named]
-    if (
-        request.part
-        and not request.figures
-        and (whole := [m for m in named if _is_plural_after_of(parse, m)])
-    ):
-        request.cues.add("by_count")
-        parse.take(whole[0])
-        named.remove(whole[0])
     for verb in [m for m in named if m.kind == "column" and m.word.endswith("ed") and parse.cued("who")]:
         if persons := tuple(o for o in verb.options if parse.kind_of(o) == "text"):  # who approved it
             named[named.index(verb)] = parse.change(verb, options=persons)
@@ -130,10 +118,6 @@ def _read_rows(parse: Parse, subjects: list[Mention]) -> None:
     if not nouns:
         return
     noun = nouns[0]
-    if noun.word in ("staff", "employee", "member") and parse.items[0].word == "which":
-        _need_people(parse)
-    if not request.figures and _names_an_amount(parse, noun):
-        request.figures, request.rows = [Figure()], False
     if (noun.plural or noun.word == "people") and not request.subjects:
         request.cues.add("plural")
     if any(m.has("rows") and m.kind == "cue" for m in nouns):
@@ -159,28 +143,6 @@ def _refers_back(parse: Parse) -> bool:
     return any(m.word == "that" and parse.before(m).kind not in ("column", "table") for m in pointers)
 
 
-def _drop_idle_label(parse: Parse, subjects: list[Mention]) -> None:
-    """The column that names the rows is no subject where they are counted, or where a person is asked for."""
-    request, label = parse.request, parse.dataset.label
-    if not label or not any(subject.column == label for subject in request.subjects):
-        return
-    alone = request.subjects == [Group(column=label)] and parse.is_unique(label)
-    asked = any(is_asked(parse, m) for m in subjects) or request.has("superlative") or parse.cued("list")
-    if alone and not asked and (request.groups or any(f.stat == "count" for f in request.figures)):
-        request.subjects, request.rows = [], True  # "applicants per source" counts them
-    elif parse.dataset.fields[label].identifier and parse.items[0].has("who"):  # never a claim's number
-        request.subjects.remove(next(s for s in request.subjects if s.column == label))
-
-
-def _need_people(parse: Parse) -> None:
-    entry = parse.entry
-    if not (parse.request.subjects or lists_people(entry) or "member" in entry.index.name_words):
-        names = defaults.person_columns(entry)
-        if len(names) != 1:
-            raise NotUnderstood(f"{entry.name} has no one column of staff; name the column that you want.")
-        parse.request.subjects, parse.request.rows = [Group(column=names[0])], False
-
-
 def _is_pointed_at(parse: Parse, mention: Mention) -> bool:
     """As in "that client", but not the second half of "orders that clients placed"."""
     pointer = parse.before(mention)
@@ -188,22 +150,6 @@ def _is_pointed_at(parse: Parse, mention: Mention) -> bool:
     relative = noun.kind in ("column", "table") and not noun.word.endswith("ed")
     other = pointer.word == "other" and not mention.plural and not parse.request.filters
     return other or (pointer.word in ("that", "this") and not relative and not mention.word.endswith("ed"))
-
-
-def _names_an_amount(parse: Parse, noun: Mention) -> bool:
-    """Invoices are counted or listed; what "we invoiced", "did Sales claim" or "all the milk" is added up."""
-    words = [m.word for m in parse.items[: parse.items.index(noun)]]
-    verb = words[-1:] == ["we"] or (words[:2] == ["what", "did"] and not noun.plural)
-    mass = words[-3:] == ["of", "all", "the"] and not noun.plural
-    return (
-        noun.kind == "table" and (verb or mass or noun.word == "billings") and not parse.cued("who", "when")
-    )
-
-
-def _is_plural_after_of(parse: Parse, mention: Mention) -> bool:
-    """A share "of applicants" is one of rows."""
-    lead = parse.before(mention, "of", "all", also=lambda m: m.kind in ("value", "period"))
-    return mention.plural and lead.has("share", "percent") and parse.is_column(mention, "text", "date")
 
 
 def _is_modifier(parse: Parse, mention: Mention) -> bool:

@@ -112,12 +112,6 @@ def yes_and_no(parse: Parse, name: str) -> tuple[str | bool, str | bool | None] 
     return (yes[0], no[0] if no else None) if yes and len(yes) + len(no) == len(values) else None
 
 
-def _is_passive(parse: Parse, by: Mention) -> bool:
-    """ "Were covered by a first aider" is no breakdown."""
-    verb = parse.before(by)
-    return verb.word in BE or (verb.kind == "word" and parse.before(verb).word in BE)
-
-
 def _flags(parse: Parse) -> None:
     """Naming a yes-or-no column means the rows that say yes: smokers, not active."""
     for mention in parse.free("column"):
@@ -151,15 +145,14 @@ def _means_the_column(parse: Parse, flag: Mention, following: Mention) -> bool:
     previous, name = parse.before(flag, "of"), flag.options[0].field
     if any(m.kind == "value" and m.options[0].field == name for m in (following, previous)):
         return True
-    if any(m.has("distinct") and m.start < flag.start for m in parse.items) and not parse.cued("count"):
-        return True
     if following.has("pivot") or following.word in ("status", "statuses", "values"):
         return True
     if previous.word == "and" and parse.cued("pivot", "by"):
         return True
-    return previous.has("by", "common", "colour") and not (
-        previous.word == "by" and _is_passive(parse, previous)
-    )
+    passive = (
+        previous.word == "by" and parse.before(previous, also=lambda m: m.rank == 1).word in BE
+    )  # "were by members"
+    return previous.has("by", "common", "colour") and not passive
 
 
 def _absences(parse: Parse) -> None:
@@ -222,8 +215,6 @@ def _add_blank(parse: Parse, cue: Mention, owner: Mention) -> None:
     column = parse.pick(owner, *(["date"] if dated else [])).field
     field = parse.dataset.fields.get(column)
     parse.take(cue, negation)
-    if (negated or cue.has("filled")) and any(m.has("distinct") and m.start < cue.start for m in parse.items):
-        parse.used.discard(owner)  # "the different non-blank codes" asks for them too
     if cue.word != "zero":
         add_filter(parse, Filter(column=column, op="blank", negate=cue.has("filled") != negated), cue)
     if cue.word == "zero" or (field and not cue.has("blank", "filled") and _has_zeros(field)):

@@ -120,8 +120,6 @@ def _option(parse: Parse, mention: Mention, last: dict[str, tuple[Mention, bool]
         lambda o: any(column and column.named for column in stack.columns.get(o.field, ())),
     ):
         options = [option for option in options if likelier(option)] or options
-    if len({option.field for option in options}) > 1 and _same_rows(parse, options):
-        options = options[:1]
     if len(options) > 1:
         raise parse.which(mention, options)
     return options[0], owner
@@ -147,9 +145,3 @@ def _narrowed_by_column(parse: Parse, value: Mention) -> tuple[list[Option], Men
         if own and leads and touching:
             return own, near  # "customer C104"
     return options, EDGE
-
-
-def _same_rows(parse: Parse, options: list[Option]) -> bool:
-    masks = [(parse.dataset.fields[option.field].load() == option.value).to_numpy() for option in options]
-    totals = parse.dataset.is_total
-    return all(((mask == masks[0]) | (False if totals is None else totals)).all() for mask in masks)

@@ -41,12 +41,8 @@ def is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
     if previous.word == "any":
         request.cues |= {"of_any"} if any(figure.over for figure in request.figures) else set()
         return False
-    if parse.items[0].has("much") and mention.plural and previous.word in ("from", "to", "on"):
-        return False
     if previous.word == "all" or (previous.kind == "value" and previous.end == mention.start):
         return request.has("superlative") and mention is named[0]
-    if previous.word == "with" and mention.plural and _is_narrowed(parse, mention) and request.figures:
-        return False  # "bookings with operators that ..."
     paired = previous.word in ("and", ",", "with") or parse.after(mention).word in ("and", ",")
     if paired or (mention is named[0] and _lacks_something_to_rank(parse, named)):
         return True
@@ -57,10 +53,6 @@ def is_wanted(parse: Parse, mention: Mention, named: list[Mention]) -> bool:
 
 def _is_quantifier(mention: Mention) -> bool:
     return mention.kind in ("number", "period") or (mention.has("all", "distinct") and mention.word != "all")
-
-
-def _is_narrowed(parse: Parse, noun: Mention) -> bool:
-    return parse.after(noun).word in ("that", "who") or parse.after(noun, "in", "from").kind == "value"
 
 
 def _lacks_something_to_rank(parse: Parse, named: list[Mention]) -> bool:

@@ -136,6 +136,9 @@ _ROLES: dict[str, _Role] = {
     **dict.fromkeys(
         ("chart", "bar", "line", "pie", "horizontal", "bins"), lambda claim, _: claim.is_a("plot")
     ),
+    "times": lambda claim, m: (
+        m.word != "time" or claim.formulas or any(not claim.fields[name].currency for name in claim.figures)
+    ),
     "mean": _averages,
     "list": _lists,
     "add": _adds,

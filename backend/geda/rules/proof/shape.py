@@ -45,7 +45,8 @@ def _figures(claim: Claim) -> Iterator[str]:
     if len(claim.listed("measures")) < 2 or claim.earlier:
         return
     joined = claim.has_word("and", ",", "with", "&", ":") or claim.says("versus", "also")
-    if claim.is_a("aggregate") and not (joined or claim.argument("limit")):
+    stray = {"count", "sum"} <= set(stats) and not (claim.groups or claim.says("sum", "much", "amount"))
+    if claim.is_a("aggregate") and (stray or not (joined or claim.argument("limit"))):
         yield "The question may ask for one figure."
     elif (
         claim.says("mean")
@@ -154,8 +155,26 @@ def _rankings(claim: Claim) -> Iterator[str]:
             and len(claim.groups) > claim.says("which", "who", "by")
         ):
             yield "I could not tell what is ranked."
+        things = (
+            [claim.after(cue) for cue in claim.cued("high", "low")]
+            if limit and not claim.says("sum", "mean")
+            else []
+        )
+        if any(
+            not m.plural
+            and m.options
+            and (m.kind == "table" or m.options[0].headless)
+            and (o := claim.used(m))
+            and o.field in claim.figures
+            and claim.before(claim.before(m)).word in ("did", "had", "made", "placed")
+            for m in things
+        ):
+            yield "That may ask for one row, and not for a total."
     if claim.functions != ["look_up"] or not limit:
         return
+    last = next(m for m in reversed(claim.mentions) if m.word[0].isalnum())
+    if last.word == "date" and claim.before(last).word != "by" and claim.shown[:1] != [by]:
+        yield "The question asks for a date."
     if not by and claim.says("earliest", "latest") and number is None and not claim.says("rows"):
         yield "I could not tell in which order."
     things = claim.after(number, "highest", "lowest", "largest", "smallest", "biggest") if number else None

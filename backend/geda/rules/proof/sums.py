@@ -46,9 +46,12 @@ def _is_a_charge(claim: Claim, field: Field) -> bool:
 def _has_no_plain_mean(claim: Claim, field: Field) -> bool:
     rate = field.percent or not {"rate", "ratio", "margin", "%"}.isdisjoint(name_words(field.name))
     charge = field.currency and not defaults.is_unit_price(claim.entry, field.name)
+    ranked = claim.says("high", "low") and claim.argument("limit") and not field.currency  # or its highest
     parts = claim.argument("stacked") or claim.argument("kind") == "pie"
     return bool(
-        claim.says("sum", "much", "count") or parts or ((rate or charge) and not _has_one_row_each(claim))
+        claim.says("sum", "much", "count")
+        or parts
+        or ((rate or charge or ranked) and not _has_one_row_each(claim))
     )
 
 

@@ -79,6 +79,13 @@ def _is_the_figure_meant(claim: Claim, field: Field) -> bool:
     if claim.says("count") and field.currency:  # only to test the rows by
         tested = claim.says("over_budget", "under_budget") or any(m.kind == "number" for m in claim.mentions)
         return tested and is_the_only_figure(claim, field)
+    if any(
+        claim.after(cue, "on").rank == 1
+        and not claim.is_a_verb(claim.after(cue))
+        and not claim.after(cue).word.endswith("ing")
+        for cue in claim.cued("high", "low", "mean")
+    ):
+        return False  # "the best result" is not surely the largest amount
     goods = claim.says("count") and any(m.kind == "value" for m in claim.mentions)
     if (goods and quantities(claim) == [field.name]) or _has_the_unit(claim, field):
         return True  # "how many chairs", "how many days"

@@ -60,7 +60,12 @@ def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
     if mention.word in _BOUNDS and not claim.before(mention).word.startswith("look"):
         compared = any(item.op not in ("=", "blank") or len(item.values) > 1 for item in claim.filters)
         return compared or bool(claim.formulas) or (mention.word == "between" and not claim.is_a("look_up"))
-    if mention.word == "how long":
+    if mention.word in ("how long", "time") and claim.before(mention).word not in (
+        "this",
+        "any",
+        "one",
+        "last",
+    ):
         return bool(claim.formulas) or any(not claim.fields[name].currency for name in claim.figures)
     if mention.word in ("still", "yet"):
         stocks = any(defaults.meanings(claim.entry, name) & concepts.SNAPSHOTS for name in claim.figures)
@@ -158,7 +163,12 @@ def _names_whose_rows(claim: Claim, mention: Mention) -> bool:
 def _may_be_a_value(claim: Claim, mention: Mention) -> bool:
     """It is taken as something else, but some rows say just that: Sent, for "did we send"."""
     values, words = claim.entry.index.values, phrase(mention.text)
-    if not words or mention.kind not in ("word", "table", "column") or claim.of_one_row:
+    if (
+        not words
+        or mention.kind not in ("word", "table", "column", "cue")
+        or mention.has("by", "which", "list", "sum", "not", "none", "all", "that")
+        or claim.of_one_row
+    ):
         return False
     option = claim.used(mention)
     own = {word for name in (claim.entry.name, *claim.columns) for word in name_words(name)}
