@@ -129,7 +129,9 @@ def bakery(path, formulas=True, negative_costs=False, gaps=False):
 
 
 def bank(path):
-    """The bank has a fee, the cash book a cheque that has not cleared, and three receipts were paid in as one."""
+    """The bank has a fee, the cash book a cheque that has not cleared, and three receipts were paid in
+    as one.
+    """
     statement = [
         ("Date", "Description", "Amount"),
         (date(2031, 3, 3), "ALDER LTD", 1200.0),

@@ -33,6 +33,9 @@ YEAR = range(1, 13)
         ("What was the budget for fuel in Q4?", budgeted([10, 11, 12], None, "Fuel")),
         ("Which site has the biggest overspend in Q1?", "Dry Dock"),
         ("Which cost centre is closest to budget?", "North Quay"),
+        ("How much did we actually spend on fuel over the year?", spent(account="Fuel")),
+        ("How much did we spend on accounts that were not budgeted?", 11_250),
+        ("Will Dry Dock exceed its annual budget at this rate?", True),
         ("Is IT over budget for March?", False),
         ("How many sites are over budget in May?", 2),
     ],
@@ -71,6 +74,8 @@ def test_fragments_build_on_the_last_answer(harbour):
     assert harbour("What did IT spend in May?", "how does that compare to budget?").value == approx(
         gap([5], "IT")
     )
+    assert harbour("What was the budget for IT in May?", "and the actual?").value == approx(spent([5], "IT"))
+    assert len(harbour("Variance for IT in May", "Which sites exceeded their budget?").table.rows) == 2
     (edit,) = harbour("Variance by site", "put that in a new sheet called Gaps").edits
     assert (edit.sheet, len(edit.rows)) == ("Gaps", 3)
 

@@ -40,8 +40,12 @@ def test_no_entry_is_matched_twice_or_outside_the_tolerances(first, second, days
 def test_open_amounts_fall_into_buckets(tmp_path):
     ask = asker(books.invoices(tmp_path / "Debtors.xlsx"))
     assert ask("Receivables ageing as of 31 March 2031").table.rows == [
-        ["Not yet due", 700], ["1–30 days", 50], ["31–60 days", 300], ["61–90 days", 2000], ["Over 90 days", 600],
-    ]  # fmt: skip
+        ["Not yet due", 700],
+        ["1–30 days", 50],
+        ["31–60 days", 300],
+        ["61–90 days", 2000],
+        ["Over 90 days", 600],
+    ]
     assert ask("Aged debtors by customer at the end of March").table.rows[0] == [
         "Birch",
         700,

@@ -34,9 +34,9 @@ def save(client, *prompts, plan=None):
 
 
 def run_all(client, workbook_id=None):
-    keys = [own["id"] for own in client.get("/saved").json()]
+    saved = [own["id"] for own in client.get("/saved").json()]
     return [
-        client.post(f"/saved/{key}/run", json={"workbook_id": workbook_id}).json()["answer"] for key in keys
+        client.post(f"/saved/{key}/run", json={"workbook_id": workbook_id}).json()["answer"] for key in saved
     ]
 
 

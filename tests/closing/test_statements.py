@@ -32,6 +32,7 @@ def test_sections_and_signs_are_recognised(tmp_path, layout):
         figure("Turnover") / figure("Turnover", 2) - 1
     )
     assert ask("Which line has the biggest adverse variance?").value == "Wholesale"
+    assert ask("What is the sum of the adverse variances?").value == 7700 + 2200 + 1900 + 1100
     good = [row[0] for row in ask("Which lines are favourable?").table.rows]
     assert good == ["Shop sales", "Packaging", "Grant income", "Interest"]
     assert [row[0] for row in ask("Which costs are more than 5% over budget?").table.rows] == [

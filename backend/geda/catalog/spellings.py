@@ -30,7 +30,9 @@ def usual_spellings(values: pd.Series) -> dict[str, str]:
     for number, (label, country) in enumerate(zip(labels, countries, strict=True)):
         groups.setdefault(country or _bare(label), []).append(number)
     alike = [numbers for numbers in groups.values() if len(numbers) > 1]
-    counts = np.bincount(values.cat.codes.to_numpy() + 1, minlength=len(labels) + 1)[1:] if alike else []
+    if not alike:
+        return {}
+    counts = np.bincount(values.cat.codes.to_numpy().astype(int) + 1, minlength=len(labels) + 1)[1:]
     return {
         labels[number]: labels[
             max(numbers, key=lambda own: (not countries[own] and counts[own], len(labels[own])))

@@ -115,6 +115,7 @@ class Books:
     layout: Sequence[str] = ()  # of a statement: its lines and totals from top to bottom
     aliases: Mapping[str, str] = field(default_factory=dict)  # another side's header → the dimension
     measure: str = ""  # the header of a ledger's amounts
+    tables: int = 1  # how many tidy tables they come from
     currency: str | None = None
     year_start: int = 1
     by_effect: bool = False  # the statement's own variances are positive where they are favourable

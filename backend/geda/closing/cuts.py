@@ -17,7 +17,8 @@ from geda_functions.engine import wording
 from geda_functions.result import Heading
 
 MONTHLY, QUARTERLY = "Month", "Quarter"
-# Beside a figure: what it counts for in its group, that times its amount, and its group's `Item.effect` and `sign`.
+# Beside a figure: what it counts for in its group, that times its amount, and its group's `Item.effect` and
+# `sign`.
 WEIGHT, VALUE, EFFECT, SIGN = "\0weight", "\0value", "\0effect", "\0sign"
 WHOLE = "\0whole"  # the one group of an answer that has none
 _NOT = "not "
@@ -123,7 +124,10 @@ class Cut:
         return Heading(currency=None if is_count else self.books.currency)
 
     def figures(self, side: Side, span: Span | None, by: Sequence[str] = ()) -> pd.DataFrame:
-        """Its figures on that side, each with a `WEIGHT`. One for a longer period is spread evenly over its months."""
+        """Its figures on that side, each with a `WEIGHT`.
+
+        One for a longer period is spread evenly over its months.
+        """
         books, line = self.books, self.books.line
         for name in (name for name in by if name not in (MONTHLY, QUARTERLY) and name not in side.texts):
             raise Unanswerable(f"{side.table} is not split by {name}; it has {wording.listing(side.texts)}.")

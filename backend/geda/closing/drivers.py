@@ -17,7 +17,10 @@ _MOST_STEPS, _MOST_BRANCHES, _MOST_LEAVES = 8, 3, 5
 
 
 def drivers(cut: Cut, timing: Timing, by: Sequence[str]) -> pd.DataFrame:
-    """With each group's PART in the whole's change. Those that lead the same way come first, the largest on top."""
+    """With each group's PART in the whole's change.
+
+    Those that lead the same way come first, the largest on top.
+    """
     found, effect = compared(cut, timing, by), cut.whole.effect
     found[PART] = (found[GAIN] * effect if effect else found[NOW] - found[BASE]).round(8) + 0.0
     way = -1 if found[PART].sum() < 0 else 1

@@ -19,7 +19,8 @@ def _words(alternatives: str) -> re.Pattern[str]:
 _EARLIER = "(?:prior|previous|prev|last)[ -]"
 _VERSIONS = {
     PRIOR_YEAR: _words(
-        rf"{_EARLIER}(?:year|yr)|prior(?! (?:month|period|quarter))|last ytd|py|ly|pytd|lytd|comparative|vorjahr"
+        rf"{_EARLIER}(?:year|yr)|prior(?! (?:month|period|quarter))|last ytd|py|ly|pytd|lytd"
+        r"|comparative|vorjahr"
     ),
     PRIOR_MONTH: _words(rf"{_EARLIER}month|vormonat"),
     FORECAST: _words(r"(?:re)?forecasts?|fcst|fcast|fc|outlook|latest estimate|prognose"),
@@ -31,7 +32,8 @@ _YTD, _FULL_YEAR = (
     _words("full[ -]year|fy|annual|total"),
 )
 COMPARISON = re.compile(
-    r"%|δ|∆|(?<![a-z])(?:var|variances?|diff|difference|delta|change|growth|vs|v|fav|adv|remaining|left|notes?"
+    r"%|δ|∆|(?<![a-z])(?:var|variances?|diff|difference|delta|change|growth|vs|v|fav|adv|remaining"
+    r"|left|notes?"
     r"|ref|code|abweichung)(?![a-z])"
 )
 
@@ -47,14 +49,20 @@ COSTS = _words(r"costs?|expenses?|expenditures?|opex|capex|cogs|spend(?:ing)?|sp
 BALANCES = _words(r"total (?:assets|liabilities)|net assets")
 _PLAIN_COST = _words(r"costs? of|(?:income|sales|turnover) tax(?:es)?|expenses?|expenditure|cogs")
 _PLAIN_INCOME = _words(
-    r"revenues?|turnover|income|(?:interest|fees|rent|grants?) (?:received|earned|receivable)|donations|umsatz\w*"
+    r"revenues?|turnover|income|(?:interest|fees|rent|grants?) (?:received|earned|receivable)"
+    r"|donations|umsatz\w*"
 )
 _USUAL_COST = _words(
-    r"costs?|opex|overheads?|salar\w+|wages|payroll|staff|personnel|labou?r|benefits|pensions?|bonus\w*|overtime"
-    r"|commissions?|contractors?|subcontract\w*|recruit\w*|training|travel\w*|meals|entertain\w*|rent|rates|leases?"
-    r"|utilities|electricity|energy|fuel|water|heating|insurance|legal|audit|accounting|professional|consult\w+"
-    r"|marketing|advertising|promotions?|events|software|hardware|hosting|cloud|it|telecom\w*|telephone|phones?"
-    r"|office|supplies|stationery|postage|printing|cleaning|security|repairs?|maintenance|facilities|equipment"
+    r"costs?|opex|overheads?|salar\w+|wages|payroll|staff|personnel|labou?r|benefits|pensions?"
+    r"|bonus\w*|overtime"
+    r"|commissions?|contractors?|subcontract\w*|recruit\w*|training|travel\w*|meals|entertain\w*"
+    r"|rent|rates|leases?"
+    r"|utilities|electricity|energy|fuel|water|heating|insurance|legal|audit|accounting|professional"
+    r"|consult\w+"
+    r"|marketing|advertising|promotions?|events|software|hardware|hosting|cloud|it|telecom\w*"
+    r"|telephone|phones?"
+    r"|office|supplies|stationery|postage|printing|cleaning|security|repairs?|maintenance|facilities"
+    r"|equipment"
     r"|materials?|purchases|packaging|ingredients|freight|shipping|delivery|logistics|vehicles?|transport"
     r"|depreciation|amorti[sz]ation|tax\w*|charges|bad debts?|admin\w*|research|r&d|sundr\w+|\w*kosten"
 )

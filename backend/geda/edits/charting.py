@@ -86,7 +86,7 @@ def waterfall_parts(
 ) -> tuple[dict[Position, Entry], list[ChartSeries], ChartLook]:
     """Stacked columns on an unseen base, as formulas from `to` on, with their headers in the row above.
 
-    Each position is the first of a column of cells. `effect` is 1 where a rise is good, and -1 where it is bad.
+    Each position is the first of a column. `effect` is 1 where a rise is good, and -1 where it is bad.
     """
     levels = list(accumulate(values[:-1]))
     rise, fall = {0: ("#3D7FE0", "#E8912D"), 1: (FAVOURABLE, ADVERSE), -1: (ADVERSE, FAVOURABLE)}[effect]

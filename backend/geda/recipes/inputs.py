@@ -54,7 +54,9 @@ def likeness(saved: Input, part: Part) -> float:
 
 
 def chosen_workbooks(inputs: Sequence[Input], around: Surroundings) -> list[Workbook]:
-    """For each saved file, the one that has its tables: the user's own, else the one with the latest dates."""
+    """For each saved file, the one that has its tables: the user's own, else the one with the latest
+    dates.
+    """
     tables, chosen = list(tables_in(around)), set[str]()
     for name in dict.fromkeys(saved.workbook for saved in inputs):
         own = [saved for saved in inputs if saved.workbook == name]

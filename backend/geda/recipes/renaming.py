@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from geda.edits.bench import ADDRESS
+from geda.edits.ranges import ADDRESS
 from geda.formulas.references import prefix
 from geda.formulas.rewriting import Renamed, rewritten
 from geda.plans.library import Library

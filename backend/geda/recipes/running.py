@@ -31,7 +31,10 @@ class _After(Run):
 
 
 def run_recipe(recipe: Recipe, around: Surroundings, period: str = "") -> Answer:
-    """With a `period`, the steps of the close take that one. Raises Unanswerable with the step and the cause."""
+    """With a `period`, the steps of the close take that one.
+
+    Raises Unanswerable with the step and the cause.
+    """
     books = chosen_workbooks(recipe.inputs, around)
     asking = around.context.workbook_id if any(b.id == around.context.workbook_id for b in books) else None
     around = replace(

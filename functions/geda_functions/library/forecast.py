@@ -18,7 +18,8 @@ from geda_functions.result import Result
 from geda_functions.rows import Rows
 
 _STOCK = re.compile(
-    r"(?i)\b(balances?|stock|inventory|on hand|head ?count|ftes?|employees|subscribers|members|population|mrr|arr"
+    r"(?i)\b(balances?|stock|inventory|on hand|head ?count|ftes?|employees|subscribers|members"
+    r"|population|mrr|arr"
     r"|cash|debt|receivables|payables|backlog|assets|liabilities|equity|outstanding)\b"
 )
 _FLOW = re.compile(

@@ -39,7 +39,8 @@ def the_books(scene: Scene, name: str, signs: Sequence[str] = (), labels: Sequen
     found = _called(all_books(scene, signs), name) or _called(all_books(scene, signs, alone=True), name)
     if not found:
         raise Unanswerable(
-            f"I see no ledger or statement{f' called {name}' * bool(name)}. A ledger needs dates and amounts, "
+            f"I see no ledger or statement{f' called {name}' * bool(name)}. A ledger needs dates "
+            "and amounts, "
             "and a statement lines that add up to a profit."
         )
     wanted = set(map(fold, labels))

@@ -18,7 +18,10 @@ class Heading:
 
 
 def headings_of(texts: Mapping[int, str], titles: Sequence[str], year_start: int) -> dict[int, Heading]:
-    """Without columns that compare or sum up others. Empty where two cannot be told apart, as regions cannot."""
+    """Without columns that compare or sum up others.
+
+    Empty where two cannot be told apart, as regions cannot.
+    """
     titled = next((span for title in titles if (span := span_in(title, year_start))), None)
     named = next((own for title in titles if (own := terms.versions_in(title))), [])
     usual = named[0] if len(named) == 1 and not any(map(terms.versions_in, texts.values())) else ACTUAL
@@ -32,8 +35,8 @@ def headings_of(texts: Mapping[int, str], titles: Sequence[str], year_start: int
             version = ACTUAL
         found[column] = Heading(version, view, span)
     found = _dated(found, titled, year_start)
-    finest = {own.version: min(_length(one) for one in found.values() if _alike(one, own)) for own in found.values()
-              if not own.view}  # fmt: skip
+    periodic = [own for own in found.values() if not own.view]
+    finest = {own.version: min(_length(one) for one in periodic if _alike(one, own)) for own in periodic}
     several = {own.version for own in found.values() if sum(_alike(one, own) for one in found.values()) > 1}
     kept = {
         column: own
@@ -78,15 +81,14 @@ def _dated(found: Mapping[int, Heading], titled: Span | None, year_start: int) -
             own, span=span, view="" if is_year and only_years and _all_years(found) else own.view
         )
     last = max((own.span.last for own in dated.values() if own.span and own.version == ACTUAL), default=None)
-    has_month = any(not own.view for own in dated.values())
+    has_ytd = any(own.view == "ytd" for own in dated.values()) and not (titled and titled.length == 3)
     for column, own in dated.items():
         if own.span and last is not None and own.view and own.span.length != 12:
             end = last if own.span.length > 1 else own.span.last
             year = block_of(end, 12, year_start)
             dated[column] = replace(own, span=year if own.view == "year" else Span(year.first, end))
-        elif own.span and not own.view and has_month and titled and own.span == titled and titled.length > 1:
-            if any(one.view == "ytd" for one in found.values()):  # the title speaks of the other columns
-                dated[column] = replace(own, span=Span(titled.last, titled.last))
+        elif titled and own.span == titled and not own.view and has_ytd:  # the title speaks of those columns
+            dated[column] = replace(own, span=Span(titled.last, titled.last))
     return dated
 
 

@@ -22,7 +22,10 @@ class UnclearSign(Ambiguous):
     def __init__(self, lines: Sequence[str]) -> None:
         names, verb = wording.listing(lines, most=4), "Are" if len(lines) > 1 else "Is"
         super().__init__(
-            f"{verb} {names} income or {'costs' if len(lines) > 1 else 'a cost'}? That decides what is favourable.",
+            (
+                f"{verb} {names} income or {'costs' if len(lines) > 1 else 'a cost'}? That decides what "
+                "is favourable."
+            ),
             [f"{names}: cost", f"{names}: income"],
         )
         self.lines = lines
@@ -55,7 +58,9 @@ def line_dimension(sides: Sequence[Side], dimensions: Sequence[str]) -> tuple[st
         labels = sides[0].figures[name].unique()
         known = sum(terms.usual_kind(label) is not None for label in labels[:200]) / min(len(labels), 200)
         header = fold(name)
-        is_line = bool(terms.LINE_HEADERS.search(header)) and not terms.GROUP_HEADERS.search(header[-6:])
+        is_line = bool(terms.LINE_HEADERS.search(header)) and not header.endswith(
+            ("type", "group", "class", "category")
+        )
         may_be = is_line or bool(terms.GROUP_HEADERS.search(header) or terms.COSTS.fullmatch(header))
         may_be |= any(terms.plain_kind(label) for label in labels[:200])
         return may_be, 2 * is_line + known + min(len(labels), 50) / 50

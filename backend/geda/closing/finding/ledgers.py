@@ -112,7 +112,7 @@ def _books(
     names = [table.entry.name for table in tables]
     ours = {name: labels_of(field) for name, field in ledger.texts(names).items()}
     versions = sorted(ledger.versions, key=lambda own: own.version != ACTUAL)
-    sides, aliases, notes = [ledger.side(own, ours) for own in versions], {}, []
+    sides, aliases, notes = [ledger.side(own, ours) for own in versions], Pairs(), []
     for table, pairs in others:
         theirs = {}
         for name, field in table.texts(names).items():
@@ -163,6 +163,7 @@ def _books(
         roles=roles,
         aliases=aliases,
         measure=versions[0].columns[0][0] if len(versions[0].columns) == 1 else "Amount",
+        tables=len(tables),
         currency=currency,
         year_start=year_start,
         notes=list(dict.fromkeys([*(note for table in tables for note in table.notes), *notes])),
@@ -192,7 +193,9 @@ def _spelled_like(labels: pd.Series, model: pd.Series) -> pd.Series:
 
 
 def _with_derived(sides: Sequence[Side]) -> list[Side]:
-    """A column that follows from a shared one, as an account's type does, is given to the sides that lack it."""
+    """A column that follows from a shared one, as an account's type does, is given to the sides that
+    lack it.
+    """
     sides = list(sides)
     keys = [name for name in sides[0].texts if all(name in side.texts for side in sides)]
     for side in list(sides):
@@ -248,13 +251,11 @@ def _on_one_calendar(
 
 def _titled(side: Side, own: Version, year_start: int) -> Side:
     """A table without dates holds for the period in its title."""
-    if (
-        own.table.stack.dataset.time in own.table.stack.columns
-        or (side.figures[MONTHS] < 12).all()
-        and side.covered
+    if own.table.stack.dataset.time in own.table.stack.columns or (
+        (side.figures[MONTHS] < 12).all() and side.covered
     ):
         return side
-    if "Year" not in own.table.stack.facts and side.covered or own.table.stack.varying_facts.count("Year"):
+    if ("Year" not in own.table.stack.facts and side.covered) or own.table.stack.varying_facts.count("Year"):
         return side
     span = next((span for name in own.table.names if (span := span_in(name, year_start))), None)
     if span is None:

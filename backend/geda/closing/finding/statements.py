@@ -33,6 +33,7 @@ from geda.tables.numbers import format_currency, parse_number
 from geda.tables.text import fold, shown
 
 LINE, SECTION = "Line", "Section"
+_KINDS: dict[str, terms.Kind] = {"costs": "cost", "revenue": "income"}
 MOST_ROWS, MOST_COLUMNS = 500, 120
 _RATIO = re.compile(r"%|\bper\b|\bratio\b|\bgrowth\b|\beps\b|percent")
 _SCALE = re.compile(r"(?i)\b(thousands|millions|[kmt]eur|[km]usd)\b|['’£$€ (]000s?\b|[£$€][km]\b")
@@ -44,7 +45,7 @@ _read: WeakKeyDictionary[Sheet, tuple[int, tuple[Books, Box] | None]] = WeakKeyD
 def statements_in(workbooks: Sequence[Workbook], year_start: int) -> list[Books]:
     """A statement's budget may stand on a sheet of its own."""
     found: list[Books] = []
-    for book, sheet in ((book, sheet) for book in workbooks for sheet in book.sheets):
+    for book, sheet in ((own, sheet) for own in workbooks for sheet in own.sheets):
         if sheet.hidden or sheet.output or sheet.height > MOST_ROWS or sheet.width > MOST_COLUMNS:
             continue
         if _read.get(sheet, (0, None))[0] != year_start:
@@ -92,9 +93,9 @@ def _statement(sheet: Sheet, file: str, year_start: int) -> tuple[Books, Box] | 
         c for row, at in marks for c in range(at + 1, sheet.width) if _number(sheet.cell(row, c)) is not None
     )
     labels = {
-        row: shown(texts[-1]).rstrip(":")
+        row: shown(found[-1]).rstrip(":")
         for row, cells in enumerate(sheet.rows)
-        if (texts := [cell for cell in cells[: max(left, start)] if _is_label(cell)])
+        if (found := [cell for cell in cells[: max(left, start)] if _is_label(cell)])
     }
 
     def has_figures(row: int) -> bool:
@@ -128,6 +129,8 @@ def _statement(sheet: Sheet, file: str, year_start: int) -> tuple[Books, Box] | 
         Row(row, labels[row], own) for row, own in zip(body, values, strict=True) if not np.isnan(own).all()
     ]
     rows = [row for row in rows if not _is_ratio(row)]
+    if not any(row.is_named_total for row in rows):
+        return None
     sums, off = sums_of(sheet, rows, list(headings))
     rows = _named_apart(rows, sums)
     items = _items(rows, sums)
@@ -138,7 +141,7 @@ def _statement(sheet: Sheet, file: str, year_start: int) -> tuple[Books, Box] | 
     totals = {row.label: items[row.at] for row in rows if row.at in sums}
     sections = {by_row[at].label: _section(items[at], totals) for at in by_row if at not in sums}
     roles = _roles(lines, totals)
-    for role, kind in (("costs", "cost"), ("revenue", "income")):  # totals that the sheet does not show
+    for role, kind in _KINDS.items():  # totals that the sheet does not show
         if role not in roles and (own := [line for line in lines.values() if line.kind == kind]):
             total = total_of_kind(list(lines.values()), own, kind)
             total = (
@@ -240,7 +243,7 @@ def _items(rows: Sequence[Row], sums: Mapping[int, Terms]) -> dict[int, Item]:
         own = parts[at]
         turns = {effects.get(leaf, 0) * weight for leaf, weight in own.items()}
         effect = 1 if at in profits else int(np.sign(turns.pop())) if len(turns) == 1 else 0
-        kind: terms.Kind | None = None
+        kind = None
         if effect and at not in profits:
             named = terms.plain_kind(row.label) if not size[at] else None
             gains = effect * size[at] > 0 or (
@@ -340,7 +343,9 @@ def _shows_effects(
     texts: Mapping[int, str],
     headings: Mapping[int, Heading],
 ) -> bool:
-    """Whether a column of the sheet has budget less actual for its costs, and actual less budget for income."""
+    """Whether a column of the sheet has budget less actual for its costs, and actual less budget for
+    income.
+    """
     versions = [own.version for own in headings.values()]
     if terms.ACTUAL not in versions or terms.BUDGET not in versions:
         return False

@@ -16,6 +16,7 @@ from geda.sheets import Box, Sheet
 from geda.tables.text import fold
 
 Terms = dict[int, float]  # sheet row → its weight
+_MOST_LINES = 80  # in one typed total
 _MOST_SIGNED, _MOST_RECALLED = 8, 14  # how many rows are tried with every sign, and how far back
 
 
@@ -138,7 +139,9 @@ def _worked_out(
     """A row that is not called a total must agree in columns that differ, or it may be chance."""
     if not row.is_named_total and len(set(row.values[~np.isnan(row.values)])) < 2:
         return None
-    runs = [loose[-count:] for count in range(2, len(loose) + 1)] + [loose[-1:]] * row.is_named_total
+    runs = [loose[-count:] for count in range(2, min(len(loose), _MOST_LINES) + 1)] + [
+        loose[-1:]
+    ] * row.is_named_total
 
     def tries() -> Iterator[tuple[Sequence[Row], Sequence[int]]]:
         for parts in filter(None, runs):

@@ -58,7 +58,10 @@ class Table:
         return _names(self.stack.parts[0])
 
     def _version_of(self, part: Part) -> str | None:
-        """By its names. Months across the columns of the year before a ledger's are that ledger's prior year."""
+        """By its names.
+
+        Months across the columns of the year before a ledger's are that ledger's prior year.
+        """
         said = next(filter(None, map(terms.versions_in, _names(part))), [])
         version = said[0] if len(said) == 1 else None
         is_earlier = part.table.unpivoted and part.metadata.last_year == self._year - 1
@@ -212,7 +215,10 @@ def amount_of(dataset: Dataset) -> list[tuple[str, int]]:
 
 
 def main_amount(names: Sequence[str]) -> list[tuple[str, int]]:
-    """Of a ledger's columns of numbers: the amount, or its debits and credits. Empty where that is unclear."""
+    """Of a ledger's columns of numbers: the amount, or its debits and credits.
+
+    Empty where that is unclear.
+    """
     debits, credits = ([name for name in names if re.fullmatch(side, fold(name))] for side in _SIDES)
     rest = [name for name in names if name not in (*debits, *credits)]
     for fits in (

@@ -89,7 +89,10 @@ def account_figure(
         before, now = (float(figures(own)[VALUE].iloc[0]) for own in (timing.other, timing.actual))
         columns = {timing.other.name: before, timing.actual.name: now, "Difference": now - before}
         gap = f"{(now - before) * 100:+.1f} points" if base else wording.figure(now - before, heading)
-        text = f"{subject}{timing.when}: {wording.figure(now, heading)} against {wording.figure(before, heading)}"
+        text = (
+            f"{subject}{timing.when}: {wording.figure(now, heading)} against "
+            f"{wording.figure(before, heading)}"
+        )
         frame = pd.DataFrame([columns])
         return Result(
             f"{text} for {timing.against}, {gap}.",

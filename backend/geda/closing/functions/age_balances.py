@@ -62,7 +62,10 @@ def age_balances(
     if (ages.isna() & (amounts != 0)).any():
         bucket = bucket.cat.add_categories("No date").fillna("No date")
     data.note(f"Days count from {start} to {day}{', which is today' * (as_of is None)}.")
-    text = f"Open at {day}: {money(amounts.sum(), heading)} in {wording.counted(int((amounts != 0).sum()), 'item')}"
+    text = (
+        f"Open at {day}: {money(amounts.sum(), heading)} in "
+        f"{wording.counted(int((amounts != 0).sum()), 'item')}"
+    )
     if older_than is not None:
         amounts = amounts.where(ages > older_than, 0)
         old = (

@@ -15,8 +15,15 @@ from geda_functions import Result, Unanswerable
 from geda_functions.engine import wording
 
 Figure = Literal[
-    "left", "used", "left %", "left a month", "run rate", "projection", "projected variance", "actuals plus budget"
-]  # fmt: skip
+    "left",
+    "used",
+    "left %",
+    "left a month",
+    "run rate",
+    "projection",
+    "projected variance",
+    "actuals plus budget",
+]
 _NAMES = {
     "left": "Budget left",
     "used": "Budget used",
@@ -48,7 +55,7 @@ def budget_outlook(
         by: Columns to split by.
         only: Labels to keep, such as a department or a line.
         period: By default the year so far. Or such as Q3, or "ytd 2026-08".
-        keep: Only the groups over or under their budget, or over or under `beyond`.
+        keep: Only those over or under their budget, or `beyond`. Without groups: whether it is.
         beyond: Like 5000 or 75%.
         top: Only so many of the largest; negative for the smallest.
         table: The ledger or statement, if there are several.
@@ -65,10 +72,8 @@ def budget_outlook(
     if not cut.named and books.line not in keys and any(line.effect for line in cut.lines):
         cut = cut.of_kind("cost")
     is_year = period in ("", YEAR) or view_of(period) == "ytd"
-    so_far = (
-        YTD if period in ("", YEAR) and (books.actual.covered or books.side(ACTUAL, "ytd").view) else period
-    )  # type: ignore[union-attr]
-    actual, notes = timed(books, ACTUAL, so_far if books.actual.covered or so_far != YEAR else "")
+    is_dated = books.actual.covered or side_of(books, ACTUAL, "ytd").view == "ytd"
+    actual, notes = timed(books, ACTUAL, YTD * bool(is_dated) if period in ("", YEAR) else period)
     is_rate = figure in ("run rate", "projection")
     year = actual.span and block_of(actual.span.last, 12, books.year_start)
     plan = actual
@@ -128,6 +133,8 @@ def budget_outlook(
         text = f"{name} for {cut.subject}: {wording.figure(value, heading)}. Actuals{when(actual)} are "
         text += money(row[NOW], cut.heading())
         text += f", of a budget{when(plan)} of {money(row[BASE], cut.heading())}" * (plan is not actual)
+        if keep:
+            return Result(f"{'Yes' if len(kept) else 'No'}. {text}.", bool(len(kept)))
         return Result(f"{text}.", value, heading)
     frame, headings = labelled(cut, kept, keys)
     columns = ({} if plan is actual else {BUDGET: kept[BASE]}) | {

@@ -6,10 +6,24 @@ import pandas as pd
 
 from geda.closing import picking
 from geda.closing.comparing import (
-    BASE, CENT, GAIN, GAP, NOW, OVER, PERCENT, SHARE, compared, labelled, money, names_of, one_sided, standing,
+    BASE,
+    CENT,
+    GAIN,
+    GAP,
+    NOW,
+    OVER,
+    PERCENT,
+    SHARE,
+    compared,
+    labelled,
+    money,
+    names_of,
+    one_sided,
+    standing,
 )  # fmt: skip
 from geda.closing.cuts import Cut, dimensions
 from geda.closing.finding import the_books
+from geda.closing.terms import ACTUAL
 from geda.closing.timing import Timing, timing_of
 from geda.scene import Scene
 from geda_functions import Result, Unanswerable
@@ -17,7 +31,7 @@ from geda_functions.chart import Value
 from geda_functions.engine import wording
 from geda_functions.result import Heading
 
-Figure = Literal["variance", "percent", "both", "count", "whether"]
+Figure = Literal["variance", "percent", "both", "count", "total", "whether"]
 Keep = Literal["over", "under", "favourable", "unfavourable", "off", "within", "unbudgeted", "unspent"]
 _VARIANCE, _PERCENT = "Variance", "Variance %"
 
@@ -43,7 +57,7 @@ def budget_variance(
         only: Labels to keep, such as a department, a line, or costs.
         period: Such as 2026-09, Q3, ytd or latest. By default all months with actuals.
         against: budget, forecast, prior year, prior period, or a period.
-        figure: What is asked for. Both is side by side.
+        figure: What is asked for. Both is side by side. Count and total are of the groups that are kept.
         keep: Only such groups.
         beyond: With keep: by more than this, like 5000 or 10%.
         top: Only so many of the largest; negative for the smallest.
@@ -59,7 +73,7 @@ def budget_variance(
     """
     books = the_books(scene, table, signs, only)
     cut, keys, timing = Cut.of(books, only), dimensions(books, by), timing_of(books, period, against)
-    if not keys and (top or figure == "count" or keep in ("unbudgeted", "unspent")):
+    if not keys and (top or figure in ("count", "total") or keep in ("unbudgeted", "unspent")):
         keys = picking.usual_split(books, list(cut.filters))
     if keep in ("favourable", "unfavourable"):
         cut.check_signs()
@@ -96,14 +110,19 @@ def budget_variance(
         value = labels[0] if abs(top) == 1 == len(kept) else None
     else:
         whole = compared(cut, timing).iloc[0] if len(cut.named) < 2 else None
-        text = f"{timing.actual.name} against {timing.against}{timing.when * (timing.actual.name == 'Actual')}, by {what}."
+        when = timing.when * (timing.actual.name == ACTUAL)
+        text = f"{timing.actual.name} against {timing.against}{when}, by {what}."
         text += "" if whole is None else f" {cut.subject}: {standing(whole, timing, cut.heading())}."
     if figure in ("count", "whether"):
         value = len(kept) if figure == "count" else bool(len(kept))
         text = f"{len(kept)} of {len(found)}. {text}"
+    elif figure == "total":
+        value = round(float(_size(kept, keep, False).sum()), 8)
+        text = f"{money(value, cut.heading())} in all. {text}"
     drawn = [names[BASE], names[NOW]] if figure == "both" else [_PERCENT if in_percent else _VARIANCE]
     chart = picking.bars(f"{timing.actual.name} against {timing.against}", frame, keys, drawn)
-    return Result(text, value, table=frame, headings=headings, chart=chart, show="table")
+    heading = cut.heading() if figure == "total" else Heading()
+    return Result(text, value, heading, frame, headings, chart, show="table")
 
 
 def _size(found: pd.DataFrame, keep: Keep | None, in_percent: bool) -> pd.Series:

@@ -5,7 +5,17 @@ import pandas as pd
 from geda.closing import drivers
 from geda.closing.books import DAY
 from geda.closing.comparing import (
-    BASE, CENT, NOW, PERCENT, compared, labelled, money, names_of, one_sided, signed, standing,
+    BASE,
+    CENT,
+    NOW,
+    PERCENT,
+    compared,
+    labelled,
+    money,
+    names_of,
+    one_sided,
+    signed,
+    standing,
 )  # fmt: skip
 from geda.closing.cuts import VALUE, Cut, dimensions
 from geda.closing.drivers import PART
@@ -68,7 +78,10 @@ def explain_variance(
     way = -1 if total < 0 else 1
     along, against_it = found[found[PART] * way >= CENT], found[found[PART] * way <= -CENT]
     if len(along):
-        text += f" By {wording.listing(keys)}, that comes {'mostly ' * (len(along) > 3)}from {parts(along.head(3))}."
+        text += (
+            f" By {wording.listing(keys)}, that comes {'mostly ' * (len(along) > 3)}from "
+            f"{parts(along.head(3))}."
+        )
         text += f" {parts(against_it.head(2))} went the other way." * bool(len(against_it))
     kept = along.head(top) if top > 0 else found
     part = "Effect on profit" if cut.whole.effect and not cut.whole.kind else "Variance"
@@ -80,7 +93,10 @@ def explain_variance(
     )
     shown, names, has_rest = drivers.steps_of(cut, found, keys)
     chart = drivers.waterfall(
-        f"{cut.subject}, from {timing.against} to {'actual' if timing.actual.name == 'Actual' else timing.actual.name}",
+        (
+            f"{cut.subject}, from {timing.against} to "
+            f"{'actual' if timing.actual.name == 'Actual' else timing.actual.name}"
+        ),
         [timing.other.name, *names, *["Other"] * has_rest, timing.actual.name],
         [whole[BASE], *shown[PART], *[total - shown[PART].sum()] * has_rest, whole[NOW]],
         keys,
@@ -96,7 +112,10 @@ def _transactions(cut: Cut, timing: Timing, text: str, base: float, top: int) ->
     if not drivers.has_transactions(side):
         raise Unanswerable(f"{text} {side.table} has no finer figures that would say why.")
     rows = drivers.transactions(cut, timing)
-    text += f" It has {wording.counted(len(rows), 'transaction')}, which come to {money(rows[VALUE].sum(), heading)}"
+    text += (
+        f" It has {wording.counted(len(rows), 'transaction')}, which come to "
+        f"{money(rows[VALUE].sum(), heading)}"
+    )
     rows = rows.head(top) if top > 0 else rows
     texts = drivers.details(cut, side) or drivers.open_dimensions(cut)
     frame = rows[[*texts[:1], DAY, *texts[1:], VALUE]].rename(columns={DAY: "Date", VALUE: "Amount"})

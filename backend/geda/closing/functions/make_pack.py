@@ -21,8 +21,8 @@ def make_pack(
     table: str = "",
     signs: Sequence[str] = (),
 ) -> Result:
-    """Build a finished report sheet from a ledger, P&L or list of sales: key figures, commentary, charts, tables
-    of live formulas, checks and print set-up. Without a budget it is a dashboard.
+    """Build a finished report sheet from a ledger, P&L or list of sales: key figures, commentary,
+    charts, tables of live formulas, checks and print set-up. Without a budget it is a dashboard.
 
     Args:
         period: Such as 2026-09, Q3 or ytd. By default the latest month, or for a dashboard all.
@@ -47,7 +47,7 @@ def make_pack(
     home = actual.origins[-1].workbook_id
     taken = [sheet.name for book in as_drafted(scene).workbooks if book.id == home for sheet in book.sheets]
     others = sorted({side.version for side in books.sides} - {ACTUAL})
-    if against or others or books.is_statement and actual.covered and actual.covered.length > 1:
+    if against or others or (books.is_statement and actual.covered and actual.covered.length > 1):
         is_monthly = actual.covered and actual.figures[MONTHS].max() == 1
         base = against or next(iter(others), "prior period")
         blocks = blocks_of(cut, period or (LATEST if is_monthly else ""), base)

@@ -128,7 +128,8 @@ def _listed(data: Data, where: Sequence[Filter]) -> tuple[pd.DataFrame, Heading]
         frame["Details"] = texts[1].str.cat(texts[2:], sep=" ").str.strip() if texts[2:] else texts[1]
     if amounts.isna().any():
         data.note(
-            f"{wording.counted(int(amounts.isna().sum()), 'row')} of {dataset.name} without an amount cannot match."
+            f"{wording.counted(int(amounts.isna().sum()), 'row')} of {dataset.name} without an "
+            "amount cannot match."
         )
     return frame.assign(Amount=amounts), Heading(currency=code)
 

@@ -81,12 +81,16 @@ def price_volume_mix(
     effects = pd.DataFrame(dict(zip(_EFFECTS, parts, strict=True))).round(8) + 0.0
     sums, heading = effects.sum(), Heading(currency=heading.currency)
     data.note(
-        "Price is the change in each item's price times its later units. Volume is the change in all units at "
+        "Price is the change in each item's price times its later units. Volume is the change in "
+        "all units at "
         "the earlier average price. Mix is the rest: the shift between items."
     )
     name = wording.unbracketed(amount)
     told = wording.listing(f"{own.lower()} {signed(sums[own], heading)}" for own in _EFFECTS)
-    text = f"{wording.titled(name, where)} from {sides[0][0]} to {sides[1][0]}: {signed(sums.sum(), heading)}, of which {told}."
+    text = (
+        f"{wording.titled(name, where)} from {sides[0][0]} to {sides[1][0]}: "
+        f"{signed(sums.sum(), heading)}, of which {told}."
+    )
     table = (
         effects.rename_axis(item).reset_index()
         if each and item

@@ -110,7 +110,7 @@ class BudgetReport:
 
     def _checks(self) -> list[Check]:
         """The first table against the source in every column, and the others in their first."""
-        books, checks = self.cut.books, []
+        books, checks = self.cut.books, list[Check]()
         is_rounded = books.is_statement and (books.actual.figures[AMOUNT] % 1 == 0).all()
         slack = len(self.cut.lines) / 2 if is_rounded else 0.005
         for column, timed in self.tables.sides:
@@ -155,7 +155,8 @@ class BudgetReport:
         def add_variance(label: str, left: int) -> None:
             share = cell_address(self._total, left + 3)
             judged[len(tiles)] = abs(cut.whole.effect) if books.by_effect else cut.whole.effect
-            told = f'=IF({share}="","",FIXED(100*ABS({share}),1)&{quoted(f"% of {self.blocks[left // WIDE][1].against}")})'
+            base = quoted(f"% of {self.blocks[left // WIDE][1].against}")
+            told = f'=IF({share}="","",FIXED(100*ABS({share}),1)&{base})'
             tiles.append((label, cell(self._total, left + 2), gap, Formula(told)))
 
         totals = [books.roles.get(role, "") for role in ("revenue", "gross profit")]

@@ -168,7 +168,7 @@ class Dashboard:
         page, words, span = self.page, self.words, self.timed.span
         total, code = tables[0].bottom + 1, amount_format(self.largest, currency=self.cut.books.currency)
         whole = cell_address(total, 1)
-        shown: list[tuple[str, Content, str, str]] = [
+        shown: list[tuple[str, Content, str, Formula | str]] = [
             (self.subject, Formula(f"={whole}"), code, str(span or ""))
         ]
         lines = [
@@ -209,7 +209,7 @@ class Dashboard:
             )
             shown += [
                 (f"Largest {name.lower()}", Formula(f"=MAX({values})"), code, Formula(f"={leader}"))
-            ] * (not trend)  # type: ignore[list-item]
+            ] * (not trend)
         page.tiles(tiles, shown[:4])
         for row, line in enumerate(lines, remarks):
             page.text(row, Formula(line), 110)

@@ -24,8 +24,8 @@ def figure_of(
 ) -> Figure:
     """`figures` are the cut's for those labels. A formula can read only the workbook `home`.
 
-    First comes one that finds its rows by their labels and dates, so that it survives sorting and takes in new
-    rows. Then one that names the cells.
+    First comes one that finds its rows by their labels and dates, so that it survives sorting and takes
+    in new rows. Then one that names the cells.
     """
     side, value = timed.side, round(float(figures[VALUE].sum()), 8)
     dated = side.covered is not None and timed.span is not None

@@ -37,7 +37,9 @@ def amount_format(largest: float, is_signed: bool = False, currency: str | None 
 
 
 def from_zero(look: ChartLook, values: Sequence[float]) -> ChartLook:
-    """Excel would start the scale just below columns of about one height, which overstates their differences."""
+    """Excel would start the scale just below columns of about one height, which overstates their
+    differences.
+    """
     is_level = bool(values) and min(values) > 0.6 * max(values) > 0
     return look.model_copy(update={"y_min": 0.0}) if is_level else look
 
@@ -119,7 +121,10 @@ class Page:
         return [(left, right - 1) for left, right in pairwise([*cuts, self.columns])]
 
     def tiles(self, top: int, tiles: Sequence[tuple[str, Content, str, s.Entry]]) -> list[Box]:
-        """Key figures on three rows, each with its label, number format and a line below. Gives their cells."""
+        """Key figures on three rows, each with its label, number format and a line below.
+
+        Gives their cells.
+        """
         boxes = []
         for (label, figure, code, remark), (left, right) in zip(tiles, self.parts(len(tiles)), strict=True):
             looks = (
@@ -211,7 +216,10 @@ class Page:
         )
 
     def judge(self, box: Box, cell: Position, effect: int) -> None:
-        """Green where the cell's figure is good for profit, and red where it is bad. It is in the box's first row."""
+        """Green where the cell's figure is good for profit, and red where it is bad.
+
+        It is in the box's first row.
+        """
         at = "$" + cell_address(*cell)
         for test, color in ((">=0.005", FAVOURABLE), ("<=-0.005", ADVERSE)) if effect else ():
             self.rule(box, f"={'-' * (effect < 0)}{at}{test}", color)
@@ -235,7 +243,10 @@ class Page:
         self.row += 1
 
     def steps(self, chosen: dict[Position, int] | None = None) -> list[s.Step]:
-        """`chosen` says which of a figure's formulas to take, if not the first. Past the last, it is a number."""
+        """`chosen` says which of a figure's formulas to take, if not the first.
+
+        Past the last, it is a number.
+        """
 
         def entry(at: Position, content: Content) -> s.Entry:
             if not isinstance(content, Figure):

@@ -11,8 +11,8 @@ _LONGEST = 60  # words
 
 
 def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
-    if plan := following.on_a_sheet(prompt, last):
-        return [Proposal("Put that on a new sheet", plan, proven=True)]
+    if plan := following.shown_otherwise(prompt, last):
+        return [Proposal(prompt, plan, proven=True)]
     sentence = Sentence(prompt)
     if not 0 < len(sentence.words) <= _LONGEST or prompt.lstrip().startswith("="):
         return []

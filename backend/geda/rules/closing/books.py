@@ -7,7 +7,7 @@ from geda.catalog import concepts
 from geda.closing.books import Books
 from geda.closing.finding import all_books
 from geda.closing.finding.kinds import SIGN_OF, UnclearSign
-from geda.closing.terms import ACTUAL, BUDGET, FORECAST, PRIOR_YEAR
+from geda.closing.terms import BUDGET, FORECAST, PRIOR_YEAR
 from geda.plans.plan import Call, Plan, call
 from geda.plans.run import Outcome, run
 from geda.plans.surroundings import Surroundings
@@ -15,7 +15,8 @@ from geda.rules.closing import following
 from geda.rules.closing.figures import Reading, near, readings
 from geda.rules.closing.marking import DIMENSION, LABEL, ROLE, marked
 from geda.rules.closing.scope import scope_of
-from geda.rules.closing.sentence import UNKNOWN, Sentence, cue_table, stems
+from geda.rules.closing.sentence import Sentence, cue_table, stems
+from geda.rules.closing.shapes import COMPARING
 from geda.rules.closing.wording import words_of
 from geda.rules.proposal import Proposal
 from geda.tables.text import fold
@@ -24,7 +25,8 @@ from geda_functions.engine import wording
 
 # Without one of these, a sentence is about a ledger's own rows, which is the table planner's work.
 _OF_A_PLAN = {"budget", "bva", "variance", "overspend", "underspend", "unbudgeted", "unspent", "favourable",
-              "unfavourable", "run_rate", "waterfall", "left", "on_track"}  # fmt: skip
+              "unfavourable", "run_rate", "waterfall", "left", "on_track", "subtraction",
+              "exact"}  # fmt: skip
 _MAY_BE = {
     *_OF_A_PLAN,
     "forecast",
@@ -52,7 +54,7 @@ def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]
     every = [
         books for books in every if around.context.table in (None, *(side.table for side in books.sides))
     ]
-    found = [own for books in every if (own := _Reading.of(prompt, books, earlier, around, len(every) > 1))]
+    found = [own for books in every if (own := _Reading.of(prompt, books, last, around, len(every) > 1))]
     if not found:
         return []
     best = min(own.rank for own in found)
@@ -91,7 +93,9 @@ class _Reading:
     ) -> None:
         self.sentence, self.books, self.calls = sentence, books, calls
         self.left_out = sentence.left_over
-        self.is_proven = is_sure and not self.left_out
+        # A part of a line's name may be the whole of an input's, as Pro is of Pro revenue.
+        is_loose = sentence.has_loose_marks and calls[0].function == "account_figure" and books.is_statement
+        self.is_proven = is_sure and not (self.left_out or is_loose)
         lacks_base = any(
             sentence.has(cue) and not books.side(version)
             for cue, version in (("budget", BUDGET), ("forecast", FORECAST))
@@ -110,19 +114,24 @@ class _Reading:
 
     @classmethod
     def of(
-        cls, prompt: str, books: Books, last: Call | None, around: Surroundings, is_named: bool
+        cls, prompt: str, books: Books, before: Plan | None, around: Surroundings, is_named: bool
     ) -> "_Reading | None":
-        sentence = marked(prompt, books)
+        sentence, last = marked(prompt, books), following.last_call(before)
         if last and last.arguments.get("table", books.name) != books.name:
             last = None
         is_fragment = bool(last) and following.is_fragment(sentence)
         if not (is_fragment or _is_about(sentence, books, bool(last))):
             return None
+        builds_on = before is not None and (following.leads_on(sentence) or following.points_back(sentence))
+        if before and builds_on and not last:
+            last = following.as_on_books(before, books)
+            if last is None or not sentence.has(*COMPARING, "why", "left", "used"):
+                return None
         scope = scope_of(sentence, books, around.today)
         if last and is_fragment:
             found = following.changed(last, sentence, books, scope)
         else:
-            if last:
+            if last and builds_on:
                 following.inherit(last, sentence, books, scope)
             found = readings(sentence, books, scope)
         if (scope.is_unsure or sentence.left_over) and not is_fragment:
@@ -136,19 +145,19 @@ class _Reading:
     @property
     def is_beyond_one_table(self) -> bool:
         """Whether the table planner would have to line up two tables, or might add income to costs."""
-        books = self.books
-        sheets = {origin.sheet for side in books.sides for origin in side.origins}
-        return books.is_statement or len(sheets) > 1 or "profit" in books.roles
+        return self.books.is_statement or self.books.tables > 1 or "profit" in self.books.roles
 
     def _is_worth_it(self) -> bool:
         first = self.calls[0]
+        if self.sentence.has("chart") and not (self.is_beyond_one_table or self.sentence.has("waterfall")):
+            return False
         if first.function != "account_figure" or "per" in first.arguments:
             return (
                 self.is_proven
                 or self.is_beyond_one_table
                 or self.sentence.has(*_OF_A_PLAN - {"budget"}, "why", "pack")
             )
-        is_spend = self.sentence.has("spend") and not self.sentence.has("budget")
+        is_spend = self.sentence.has("spend") and not self.sentence.has("budget", "actual")
         if self.books.is_statement:
             return self.is_proven or (self.sentence.has(LABEL, ROLE) and len(self.left_out) <= 1)
         return not self.left_out and (self.is_beyond_one_table or is_spend)
@@ -167,10 +176,7 @@ def _is_about(sentence: Sentence, books: Books, follows: bool) -> bool:
         return False
     has_prior = bool(books.side(PRIOR_YEAR)) and sentence.has("prior_year", "yearly")
     is_of_kind = sentence.has("spend") or ("profit" in books.roles and sentence.has(ROLE, "margin"))
-    is_actual = (
-        sentence.has("actual")
-        and len({side.table for side in books.sides if side.version != ACTUAL} - {books.name}) > 0
-    )
+    is_actual = sentence.has("actual") and books.tables > 1
     return (
         sentence.has(*_OF_A_PLAN, "forecast", "projection")
         or has_prior
@@ -214,7 +220,9 @@ def _proposals(
         (own,) = results.values()
         return [Proposal(words_of(own), Plan(steps=[own]), proven=True)]
     left_out = wording.listing(f"'{words}'" for words in reading.left_out)
-    is_plain = calls[0].function == "account_figure" and reading.sentence.has(UNKNOWN)
+    is_plain = calls[0].function == "account_figure" and bool(
+        reading.left_out or reading.sentence.has_loose_marks
+    )
     claims = (reading.is_beyond_one_table or not reading.left_out) and not is_plain
     question = f"I could not place {left_out}." if left_out else ""
     return [

@@ -1,4 +1,4 @@
-"""Sentences that build on the last answer of the close: "and for August?", "why?", "put that in a new sheet"."""
+"""Sentences that build on the last answer of the close: "and for August?", "why?", "put that on a sheet"."""
 
 import re
 
@@ -13,44 +13,76 @@ from geda.rules.closing.sentence import Sentence
 ON_BOOKS = ("budget_variance", "budget_outlook", "account_figure", "explain_variance", "make_pack")
 ON_LISTS = ("match_transactions", "age_balances", "price_volume_mix")
 _TO_A_SHEET = re.compile(
-    r"(?i)(?:please |now |and |then )*(?:put|write|add|copy|save|paste|export|insert) (?:that|this|it|these|those|them"
+    r"(?i)(?:please |now |and |then )*(?:put|write|add|copy|save|paste|export|insert) (?:that|this"
+    r"|it|these|those|them"
     r"|th(?:e|at|is) (?:result|table|answer))s? (?:in|into|on|onto|to|as) (?:a |its own )?(?:new |separate )?"
     r"(?:sheet|tab|worksheet)(?: (?:called|named|titled) ['\"“]?(?P<name>[^'\"”]+?)['\"”]?)?(?: please)?[.!]?"
 )
-_POINTING = {"that", "it", "those", "these", "they", "them", "their", "its", "there"}
+_AS_A_CHART = re.compile(
+    r"(?i)(?:now |and )?(?:chart|plot|graph|draw) (?:it|that|this|them)(?: please)?[.!]?"
+)
+_ALWAYS_DRAWN = ("explain_variance", "age_balances", "price_volume_mix")
+_POINTING = {"that", "it", "those", "these", "they", "them", "their", "its"}
+_LEADS = ("and", "now", "only", "just", "by", "as", "vs", "against", "excluding", "split", "break", "but")
+_PARTS = (
+    LABEL, ROLE, "period", "last month", "dimension", "line", "month", "a_month", "quarter", "quarterly",
+    "by", "percent", "amount", "following", "filler", "versus", "without", "actual", "prior_year", "forecast",
+    "budget",
+)  # fmt: skip
 
 
-def on_a_sheet(prompt: str, last: Plan | None) -> Plan | None:
-    match = _TO_A_SHEET.fullmatch(prompt.strip())
-    if not (match and last and last.calls and last.calls[-1].function in (*ON_BOOKS[:-1], *ON_LISTS)):
+def shown_otherwise(prompt: str, last: Plan | None) -> Plan | None:
+    """The last answer on a sheet, or once more for its chart."""
+    if not (last and last.calls and last.calls[-1].function in (*ON_BOOKS[:-1], *ON_LISTS)):
         return None
-    return Plan(steps=[*last.steps, call("add_sheet", PREVIOUS, name=match["name"])])
+    if match := _TO_A_SHEET.fullmatch(prompt.strip()):
+        return Plan(steps=[*last.steps, call("add_sheet", PREVIOUS, name=match["name"])])
+    is_drawn = last.calls[-1].arguments.get("by") or last.calls[-1].function in _ALWAYS_DRAWN
+    return last if is_drawn and _AS_A_CHART.fullmatch(prompt.strip()) else None
 
 
 def last_call(last: Plan | None) -> Call | None:
     return last.calls[-1] if last and last.calls and last.calls[-1].function in ON_BOOKS else None
 
 
+def as_on_books(last: Plan, books: Books) -> Call | None:
+    """A plain total of the ledger, as the question of the close that it also is."""
+    if len(last.steps) != 1 or not last.calls or last.calls[0].function != "aggregate":
+        return None
+    given = last.calls[0].arguments
+    tests = given.get("where", [])
+    dated = [own["values"] for own in tests if own.get("op") == "during"]
+    named = [own for own in tests if own.get("op", "=") == "=" and own["column"] in books.labels]
+    is_plain = not any(own.get("negate") or own.get("or_previous") for own in tests)
+    is_plain &= len(named) + len(dated) == len(tests) and [len(own) for own in dated] in ([], [1])
+    if not is_plain or given["data"] != books.name or set(given) - {"data", "measures", "where", "groups"}:
+        return None
+    only = [f"{own['column']}: {label}" for own in named for label in own["values"]]
+    by = [(own.get("step") or own["column"]) for own in given.get("groups", [])]
+    return call("account_figure", only=only, period=dated[0][0] if dated else None, by=by)
+
+
+def leads_on(sentence: Sentence) -> bool:
+    return sentence.has("following") or sentence.word(0) in _LEADS
+
+
+def points_back(sentence: Sentence) -> bool:
+    """Not in "which sites are over their budget", where the sentence names what is meant."""
+    things = (LABEL, ROLE, "dimension", "line", "which", "spend", "transactions")
+    first = min((mark.start for mark in sentence.marks if mark.kind in things), default=len(sentence.words))
+    is_bare_why = sentence.has("why") and len(sentence.words) <= 3
+    return is_bare_why or not _POINTING.isdisjoint(sentence.words[:first])
+
+
 def is_fragment(sentence: Sentence) -> bool:
     """It changes a part of the last question, and asks nothing of its own."""
-    parts = {LABEL, ROLE, "period", "last month", "dimension", "line", "month", "a_month", "quarterly", "by", "percent",
-             "following", "filler", "versus", "prior_year", "forecast", "budget", "without", "quarter", "amount"}  # fmt: skip
-    leads_on = sentence.has("following") or sentence.word(0) in (
-        "and",
-        "now",
-        "only",
-        "just",
-        "by",
-        "for",
-        "in",
-        "as",
-        "vs",
-        "against",
-        "excluding",
-        "split",
-        "break",
+    is_short = len(sentence.words) <= 2
+    is_whole = sentence.has("actual") and sentence.has("budget", "forecast")
+    return (
+        all(own.kind in _PARTS for own in sentence.marks)
+        and (leads_on(sentence) or is_short)
+        and not is_whole
     )
-    return all(mark.kind in parts for mark in sentence.marks) and (leads_on or len(sentence.words) <= 2)
 
 
 def changed(last: Call, sentence: Sentence, books: Books, scope: Scope) -> list[Reading]:
@@ -62,15 +94,10 @@ def changed(last: Call, sentence: Sentence, books: Books, scope: Scope) -> list[
         arguments |= {"against": base} if (base := base_of(sentence, books, scope)) else {}
         sentence.take("versus")
     elif last.function == "account_figure" and not sentence.has("versus"):
-        arguments |= {
-            "version": mark.kind.replace("_", " ")
-            for mark in sentence.take("budget", "forecast", "prior_year")[:1]
-        }
-    if last.function == "budget_variance":
-        arguments |= {
-            "figure": "percent" if mark.kind == "percent" else "variance"
-            for mark in sentence.take("percent", "amount")
-        }
+        for mark in sentence.take("actual", "budget", "forecast", "prior_year"):
+            arguments["version"] = mark.kind.replace("_", " ")
+    for mark in sentence.take("percent", "amount") if last.function == "budget_variance" else ():
+        arguments["figure"] = "percent" if mark.kind == "percent" else "variance"
     sentence.take("following")
     return [
         (
@@ -85,10 +112,9 @@ def changed(last: Call, sentence: Sentence, books: Books, scope: Scope) -> list[
 
 
 def inherit(last: Call, sentence: Sentence, books: Books, scope: Scope) -> None:
-    """For a question that points back, or that is a bare "why?"."""
-    points_back = _POINTING & {word for word in sentence.words if not word.isupper()} - {"there"}
-    if not (points_back or (sentence.has("why") and len(sentence.words) <= 3)):
-        return
+    """For a question of its own on what the last one was about."""
+    if last.arguments.get("by") and not (scope.by or sentence.has("why", "total", LABEL)):
+        scope.by += last.arguments["by"]
     if last.arguments.get("keep") or last.arguments.get("top"):  # "they" may be the groups that it picked
         scope.is_unsure |= not sentence.has(LABEL) and bool(last.arguments.get("by"))
     scope.only = [_merged(books, last.arguments.get("only", []), only) for only in scope.only]

@@ -24,7 +24,8 @@ _TABLE, _COLUMN, _VALUE = "table", "column", "value"
 _BANK, _BOOKS = {"bank", "statement"}, {"ledger", "book", "cashbook", "gl", "cash", "accounting"}
 _NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = re.compile(
-    rf"(?i)\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?(?:st|nd|rd|th)? {_NAME}(?:,? \d{{4}})?|{_NAME} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
+    rf"(?i)\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?(?:st|nd|rd|th)? {_NAME}(?:,? \d{{4}})?"
+    rf"|{_NAME} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
 )
 _MOST_VALUES = 2_000
 
@@ -36,10 +37,8 @@ def read(prompt: str, around: Surroundings) -> list[Proposal]:
     is_tolerant = rough.has("match") and (rough.has("days", "cents") or "tolerance" in rough.stems)
     is_unmatched = bool({"unmatched", "unreconciled", "uncleared", "unpresented"} & set(rough.stems))
     is_aged = bool({"ageing", "aging"} & set(rough.stems)) or (rough.has("ageing") and rough.has("owed"))
-    is_overdue = (
-        rough.has("overdue")
-        and rough.has("how_much")
-        or (rough.has("old") and rough.has("days") and rough.has("owed"))
+    is_overdue = (rough.has("overdue") and rough.has("how_much")) or (
+        rough.has("old") and rough.has("days") and rough.has("owed")
     )
     is_merge = rough.has("merge") and bool({"spelling", "variant"} & set(rough.stems))
     kinds = (is_of_bank or is_tolerant or is_unmatched, is_aged or is_overdue, rough.has("mix"), is_merge)
@@ -184,9 +183,9 @@ def _as_of(prompt: str, entry: Entry) -> tuple[str, date | None, bool]:
 
 def _ageing(prompt: str, entries: list[Entry], around: Surroundings) -> list[Proposal]:
     lists = [
-        (own, found)
+        (own, held)
         for own in entries
-        if (found := invoices_in(own.stack.dataset)).amount and (found.due or found.issued)
+        if (held := invoices_in(own.stack.dataset)).amount and (held.due or held.issued)
     ]
     lists = [own for own in lists if own[1].due] or lists
     for side in (

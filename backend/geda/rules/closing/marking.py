@@ -7,7 +7,9 @@ from rapidfuzz.distance import OSA
 
 from geda.catalog.words import Phrase, listed, phrase
 from geda.closing.books import BLANK, Books
-from geda.rules.closing.periods import mark_periods
+from geda.closing.terms import BUDGET, FORECAST
+from geda.closing.timing import YEAR
+from geda.rules.closing.periods import PERIOD, RECENT, mark_periods
 from geda.rules.closing.sentence import FILLER, UNKNOWN, Sentence, cue_table, phrases, stems, vocabulary
 
 LABEL, DIMENSION, ROLE = "label", "dimension", "role"
@@ -43,6 +45,16 @@ def marked(prompt: str, books: Books) -> Sentence:
     sentence.mark_numbers()
     sentence.mark_the_rest()
     _mark_near(sentence, _tables[books][0], headers | cues)
+    for mark in sentence.of("over"):  # "over the year" is during it
+        after = sentence.beside(mark, 1)
+        is_during = after and after.kind in (PERIOD, RECENT) and sentence.said(mark).casefold() == "over"
+        last = after and sentence.beside(after, 1, ())
+        mark.kind = FILLER if is_during and not (last and last.kind in ("budget", "forecast")) else mark.kind
+    for mark in sentence.of("line"):  # "as lines" is a kind of chart
+        mark.kind = UNKNOWN if sentence.word(mark.start - 1) == "as" else mark.kind
+    if not books.side(FORECAST) and any(own.value in (YEAR, "this year") for own in sentence.of(PERIOD)):
+        for mark in sentence.of("forecast") if books.side(BUDGET) else ():
+            mark.kind = "projection"  # with no forecast in the books, it is one to be made
     return sentence
 
 
@@ -52,7 +64,7 @@ def _labels(books: Books) -> _Table:
         is_section = books.is_statement and name != books.line
         for label in labels if len(labels) <= _MOST_LABELS and not is_section else ():
             words = stems(label)
-            is_own = books.is_statement and label in books.layout or label not in books.totals
+            is_own = (books.is_statement and label in books.layout) or label not in books.totals
             spellings = [words] * is_own + [words[1:]] * (is_own and words[:1] == ("total",))
             for own in spellings if label != BLANK else ():
                 if own and not (len(own) == 1 and own[0][0].isdigit() and len(own[0]) < 3):
@@ -91,14 +103,13 @@ def _mark_near(sentence: Sentence, labels: _Table, others: _Table) -> None:
         if not holding and len(word) > 4:
             slips = [
                 words
-                for words in (*labels, *others)
+                for words in (*labels, *(others if len(word) > 6 else ()))
                 if len(words) == 1 and words[0][0] == word[0] and OSA.distance(words[0], word) == 1
             ]
             if len(slips) == 1:
                 mark.kind, mark.value = labels.get(slips[0]) or others[slips[0]]
-        for way in (
-            (1, -1) if holding else ()
-        ):  # "consulting revenue" is part of "Consulting services revenue"
+        # "consulting revenue" is part of "Consulting services revenue"
+        for way in (1, -1) if holding else ():
             while (other := sentence.beside(mark, way, ())) and other.kind in (UNKNOWN, ROLE, LABEL):
                 fitting = [own for own in holding if set(sentence.stems[other.start : other.end]) <= set(own)]
                 if not fitting:
@@ -111,4 +122,4 @@ def _mark_near(sentence: Sentence, labels: _Table, others: _Table) -> None:
                 sentence.marks.remove(other)
         pairs = list(dict.fromkeys(pair for words in holding for pair in labels[words][1]))
         if 0 < len(pairs) <= 3:
-            mark.kind, mark.value = LABEL, pairs
+            mark.kind, mark.value, sentence.has_loose_marks = LABEL, pairs, True

@@ -1,6 +1,7 @@
 """The periods in a sentence, as the functions of the close write them."""
 
 import re
+from itertools import pairwise
 
 from geda.closing.timing import LATEST, LATEST_QUARTER, YEAR, YTD
 from geda.rules.closing.sentence import Mark, Sentence
@@ -15,13 +16,24 @@ _MONTH, _YEAR = (
     r"(?: (?:of )?(?P<fiscal>fy )?(?P<year>20\d\d|(?<=fy )\d\d))?",
 )
 _COUNT = rf"(?P<count>\d\d?|{'|'.join(_COUNTS)})"
+_UNTIL = "through|thru|up to|until|as of|as at"
 _PLAIN = {
-    r"(?:(?:this|the|current) )?(?:(?:fiscal|financial) )?(?:year to date|ytd)|so far(?: this year| in the year)?"
+    r"(?:(?:this|the|current) )?(?:(?:fiscal|financial) )?(?:year to date|ytd)|so far(?: this year"
+    r"| in the year)?"
     r"|(?:this year )?(?:so far|to date)|cumulative(?:ly)?": YTD,
     r"(?:full|whole|entire|total) year|annual|yearly|fy(?! \d)": YEAR,
-    r"(?<!of )(?<!end )(?<!finish )(?:this|the|current) (?:fiscal |financial )?year(?! (?:before|end))": "this year",
-    r"(?:this|current|latest|most recent) month|(?<=for |.in )the month(?! (?:of|before|end))|mtd|month to date": LATEST,
-    r"(?:this|current|latest|most recent) quarter|(?<=for |.in )the quarter(?! before)|qtd|quarter to date": LATEST_QUARTER,
+    (
+        r"(?<!of )(?<!end )(?<!finish )(?:this|the|current) (?:fiscal |financial )?year(?! (?:before"
+        r"|end))"
+    ): "this year",
+    (
+        r"(?:this|current|latest|most recent) month|(?<=for |.in )the month(?! (?:of|before|end))|mtd"
+        r"|month to date"
+    ): LATEST,
+    (
+        r"(?:this|current|latest|most recent) quarter|(?<=for |.in )the quarter(?! before)|qtd"
+        r"|quarter to date"
+    ): LATEST_QUARTER,
 }
 
 
@@ -49,7 +61,8 @@ def mark_periods(sentence: Sentence) -> None:
                 f"20{match['year'][-2:]}-{number:02}" if match["year"] else MONTHS[number - 1],
             )
     for match, start, end in each(
-        rf"(?:(?P<part>[qh]|quarter) (?P<n>[1-4])|(?P<nth>{'|'.join(_ORDINALS)}) (?P<unit>quarter|half)(?: of the year| year)?){_YEAR}"
+        rf"(?:(?P<part>[qh]|quarter) (?P<n>[1-4])|(?P<nth>{'|'.join(_ORDINALS)}) (?P<unit>quarter"
+        rf"|half)(?: of the year| year)?){_YEAR}"
     ):
         part = (match["part"] or match["unit"])[0].upper()
         sentence.mark(start, end, PERIOD, f"{year_of(match)}{part}{match['n'] or _ORDINALS[match['nth']]}")
@@ -78,7 +91,7 @@ def _join(sentence: Sentence) -> None:
         & set(sentence.stems)
     )
     named = [mark for mark in sentence.of(PERIOD) if is_named(mark.value)]
-    for first, last in zip(named, named[1:], strict=False):
+    for first, last in pairwise(named):
         between = sentence.stems[first.end : last.start]
         is_run = between in ((), ("to",), ("through",), ("thru",), ("until",)) or (
             between == ("and",)
@@ -91,7 +104,7 @@ def _join(sentence: Sentence) -> None:
     for mark in (mark for mark in sentence.of(PERIOD) if is_named(mark.value) and ".." not in mark.value):
         before = " ".join(sentence.stems[max(0, mark.start - 5) : mark.start])
         reach = re.search(
-            r"\b(?:(?:through|thru|up to|until|as of|as at|after|by|at|to)(?: the)? end(?: of)?|through|thru|up to|until|as of|as at|after)$",
+            rf"\b(?:(?:{_UNTIL}|by|at|to)(?: the)? end(?: of)?|{_UNTIL})$",
             before,
         )
         to_date = next((own for own in sentence.of(PERIOD) if own.value == YTD), None)

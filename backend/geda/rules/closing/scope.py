@@ -12,6 +12,7 @@ from geda.closing.timing import LATEST, LATEST_QUARTER, PRIOR_PERIOD, YEAR, YTD
 from geda.rules.closing.marking import DIMENSION, LABEL, ROLE
 from geda.rules.closing.periods import LAST_MONTH, PERIOD, RECENT, is_named
 from geda.rules.closing.sentence import FILLER, Mark, Sentence, taken
+from geda_functions.engine.periods import parse
 
 _PROFITS = ("gross profit", "operating profit", "net profit", "ebitda", "profit before tax", "profit")
 
@@ -49,6 +50,11 @@ def scope_of(sentence: Sentence, books: Books, today: date) -> Scope:
         scope.by += [name] * (name not in scope.by)
         scope.is_plural |= sentence.is_plural(mark)
     sentence.take("by", "total")
+    for mark in sentence.of("percent"):  # "what share of the variance" is no variance in percent
+        whole = sentence.beside(mark, 1, (FILLER, "total", PERIOD, LABEL))
+        is_of = sentence.word(mark.end) == "of"
+        scope.is_unsure |= bool(is_of and whole and whole.kind in ("variance", "overspend", "underspend"))
+    scope.is_unsure |= bool(scope.per) and sentence.says("variance")
     return scope
 
 
@@ -84,13 +90,13 @@ def _periods(sentence: Sentence, books: Books, scope: Scope, today: date) -> Non
     now = books.actual.covered
     for mark in sentence.of(RECENT) if now else ():
         assert now
-        first = block_of(now.last, 12, books.year_start).first
+        start = block_of(now.last, 12, books.year_start).first
         span = (
-            Span(first, first + mark.value - 1)
+            Span(start, start + mark.value - 1)
             if mark.value > 0
             else Span(now.last + mark.value + 1, now.last)
         )
-        mark.kind, mark.value = PERIOD, _written(span)
+        mark.kind, mark.value = PERIOD, written(span)
     for mark in sentence.of(LAST_MONTH):
         before = sentence.beside(mark, -1)
         if sentence.of(PERIOD) or (before and before.kind in ("versus", "rise", "fall", "change", "grow")):
@@ -100,7 +106,7 @@ def _periods(sentence: Sentence, books: Books, scope: Scope, today: date) -> Non
             latest = block_of(now.last, length, books.year_start)
             last = block_of(month_of(today), length, books.year_start).shifted(-length)
             spans = [last] if last.within(now) else [latest, latest.shifted(-length)]
-            scope.periods = [_written(span) for span in spans if span.within(now)]
+            scope.periods = [written(span) for span in spans if span.within(now)]
     marks = sentence.of(PERIOD)
     named = [mark for mark in marks if is_named(mark.value)]
     if len(named) == 2:
@@ -124,7 +130,7 @@ def _periods(sentence: Sentence, books: Books, scope: Scope, today: date) -> Non
     rest = [own for own in values if own not in is_of_year]
     if len(rest) > 1:
         return
-    if rest and not is_named(rest[0]) or not rest:
+    if (rest and not is_named(rest[0])) or not rest:
         taken(marks)
     else:
         taken(mark for mark in marks if mark.value in (rest[0], "this year"))
@@ -146,13 +152,11 @@ def _periods(sentence: Sentence, books: Books, scope: Scope, today: date) -> Non
 
 
 def _is_before(first: str, second: str) -> bool:
-    from geda_functions.engine.periods import parse
-
     one, other = parse(first), parse(second)
     return one.yearless == other.yearless and one.first < other.first
 
 
-def _written(span: Span) -> str:
+def written(span: Span) -> str:
     return "..".join(dict.fromkeys(f"{first_day(month):%Y-%m}" for month in span))
 
 
@@ -180,12 +184,13 @@ def _labels(sentence: Sentence, books: Books, scope: Scope) -> None:
         is_divisor = is_divisor or (
             after and sentence.said(after) == "ratio" and sentence.word(mark.start - 1) == "to"
         )
-        if (
-            is_divisor
-            and not scope.per
-            and not sentence.has("budget", "variance")
-            and (ways[0] or mark.kind != LABEL)
-        ):
+        following = sentence.beside(mark, 1, (FILLER, "total", PERIOD))
+        is_owner = (
+            following
+            and following.kind in ("budget", "variance")
+            and sentence.word(mark.end) not in ("is", "was")
+        )
+        if is_divisor and not (scope.per or is_owner) and (ways[0] or mark.kind != LABEL):
             scope.per = ways[0][0] if ways[0] else "costs"
             scope.is_unsure |= len(ways) > 1
         else:

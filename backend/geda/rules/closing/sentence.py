@@ -58,6 +58,7 @@ class Mark:
 class Sentence:
     text: str
     marks: list[Mark] = field(default_factory=list)
+    has_loose_marks: bool = False  # a word was taken for a label that it is only a part of
 
     def __post_init__(self) -> None:
         self.words = words_of(self.text)
@@ -109,6 +110,9 @@ class Sentence:
     def has(self, *kinds: str) -> bool:
         """Taken or not."""
         return any(mark.kind in kinds for mark in self.marks)
+
+    def says(self, *words: str) -> bool:
+        return any(stem(word) in self.stems for word in words)
 
     def take(self, *kinds: str) -> list[Mark]:
         return taken(self.of(*kinds))

@@ -11,13 +11,14 @@ _PERIODS = {
 }
 _VARIANCES = {
     "variance": "Variance to {}", "percent": "Variance to {} in percent", "both": "Actuals beside {}",
-    "count": "Against {}: how many", "whether": "Against {}: whether it is so",
+    "total": "Sum of the variances to {}",
+    "count": "Against {}: how many", "whether": "Against {}: yes or no",
 }  # fmt: skip
 _KEPT = {"unbudgeted": "with actuals and no budget", "unspent": "with a budget and no actuals"}
 _OUTLOOKS = {
     "left": "Budget left", "used": "Share of the budget used", "left %": "Share of the budget left",
     "left a month": "Budget left for each coming month", "run rate": "Run rate: the average a month so far",
-    "projection": "Run rate times twelve", "projected variance": "Run rate times twelve, less the year's budget",
+    "projection": "Run rate times twelve", "projected variance": "Run rate times twelve, less budget",
     "actuals plus budget": "Actuals so far plus the coming months' budget",
 }  # fmt: skip
 
@@ -35,7 +36,9 @@ def words_of(call: Call) -> str:
         case "make_pack":
             words = ["A report sheet" + f" against {base}" * ("against" in given)]
         case _:
-            words = [given.get("version", "actual").capitalize() + " amount"]
+            words = [
+                given.get("version", "actual").capitalize() + (" ratio" if "per" in given else " amount")
+            ]
             words += [f"against {base}"] * ("against" in given)
     words += (
         [f"for {wording.listing('all costs' if own == 'costs' else own for own in given['only'])}"]

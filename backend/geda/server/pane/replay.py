@@ -43,12 +43,16 @@ class Saved(BaseModel):
                 alike = mine
             elif name in today and _is_in(around, name, context.workbook_id):
                 notes.append(
-                    f"Left out {wording.listing(alike)}, which has these columns too; ask from there to use it."
+                    f"Left out {wording.listing(alike)}, which has these columns too; ask from "
+                    "there to use it."
                 )
                 continue
             elif name in today or len(alike) > 1:
                 tables = wording.listing([name] * (name in today) + alike)
-                text = f"{tables} all have this question's columns. Run it from the workbook that you mean, or close the others."
+                text = (
+                    f"{tables} all have this question's columns. Run it from the workbook that you "
+                    "mean, or close the others."
+                )
                 return Answer(status="unanswerable", text=text)
             if alike:
                 names[name.casefold()] = alike[0]

@@ -1,4 +1,6 @@
-"""Several answers laid out as one sheet: in a workbook of its own, or with live formulas beside their source."""
+"""Several answers laid out as one sheet: in a workbook of its own, or with live formulas beside their
+source.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
