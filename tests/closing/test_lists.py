@@ -77,7 +77,7 @@ def test_spellings_are_offered_for_merging_only_where_they_matter(tmp_path):
     assert ask("Total crates in the UK").status == "clarify"
     assert ask("Total crates in the UK", "Count them as one").value == 7
     (edit,) = ask("Merge the spellings in Country").edits
-    assert [entry for _, entry in edit.steps[0].cells()] == ["United Kingdom"] * 2
+    assert [change.new for change in edit.changes] == ["United Kingdom"] * 2
 
 
 def test_a_forecast_never_sums_a_stock(tmp_path):
