@@ -24,6 +24,7 @@ plan = cache(bakery)
         ("What's the impact on NPV of a 10% increase in rent?", present_value(rent=22_000)),
         ("how far can the price fall before the profit in 2030 turns negative", 3.5),
         ("how much higher is NPV if the price is 5", present_value(price=5) - present_value()),
+        ("NPV if the rent is cut by a quarter", present_value(rent=15_000)),
         ("NPV if the tax rate rises 3 points", present_value(tax=0.28)),
         ("If flour per loaf doubles, what is the profit in 2030?", -10_000),
         ("2031 profit if Inputs!B6 goes from 4 to 5", 18_500),
@@ -57,6 +58,11 @@ def test_a_figure(prompt, value):
 )
 def test_without_a_proof_there_is_no_figure(prompt):
     assert ask(plan(), prompt).status != "answered"
+
+
+def test_an_amount_in_another_currency_is_not_taken():
+    book = bakery(Inputs_C6="EUR")
+    assert [ask(book, f"NPV if the price is {sign}5").status == "answered" for sign in "€£"] == [True, False]
 
 
 def test_an_offer_can_be_taken():

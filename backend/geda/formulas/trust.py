@@ -114,7 +114,7 @@ class _Trial:
     def reasons(self, left: Marks) -> dict[Spot, str]:
         """For the formulas that fail by themselves, not through another."""
         job, graph = self._job, self.graph
-        failing = left & (self._dissent(*QUICK) | self._blind())
+        failing = left & (self._dissent(*QUICK) | self._blind(QUICK[0]))
         for engine in self._engines:
             failing |= left & self._fault(engine)
         first = failing - graph.downstream((patch.area for patch in graph.patches(left)), left, loose=False)
@@ -144,9 +144,12 @@ class _Trial:
         first, second = QUICK
         if self._job.plain and not self._new:
             yield first, self._fault(first)
-        yield first, self._fault(first) | self._fault(second) | self._dissent(first, second) | self._blind()
+        yield (
+            first,
+            self._fault(first) | self._fault(second) | self._dissent(first, second) | self._blind(QUICK[0]),
+        )
         for one, other in product(QUICK, self._engines[2:]):
-            yield one, self._fault(one) | self._fault(other) | self._dissent(one, other)
+            yield one, self._fault(one) | self._fault(other) | self._dissent(one, other) | self._blind(other)
         for engine in self._engines:
             doubted = self._fault(engine) | self._new
             for other in self._engines:
@@ -160,25 +163,33 @@ class _Trial:
             wrong = [self._test.spot(index)[1] for index in self._test.mismatches(engine)]
             silent = [index for index, value in enumerate(self._job.results(engine)) if value == NO_ANSWER]
             marks = self._job.marked(silent).add(self._now.get(spot, spot).area for spot in wrong)
-            # In a blind spot, the copies that it got right were luck.
-            shapes = {p.block.shape for p in self.graph.patches(marks) if mishandles_arrays(p.block)}
-            marks |= self.graph.where(lambda block: block.shape in shapes) & self._job.marks
+            marks = self._with_copies(marks)
             self._faults[engine] = marks | (self._job.circular & self._new)
         return self._faults[engine]
 
-    def _blind(self) -> Marks:
-        """The new formulas on which the quick engines' agreeing is no proof."""
+    def _blind(self, engine: Engine) -> Marks:
+        """The new formulas on which another's agreeing with this engine is no proof."""
         if not self._new:
             return self._new
         where, job = self.graph.where, self._job
         converting, cutting = where(converts_text), where(cuts_text)
-        results = job.results(QUICK[0]) if (converting | cutting) & self._new else []
+        results = job.results(engine) if (converting | cutting) & self._new else []
         empty = job.marked([index for index, cell in enumerate(results) if says_little([cell])])
         refused = job.marked([index for index, cell in enumerate(results) if cell == CellError("#VALUE!")])
-        return self._new & (where(mishandles_arrays) | (converting & empty) | (cutting & refused))
+        doubted = (converting | cutting) & refused
+        return self._new & (
+            doubted | where(mishandles_arrays) | (converting & empty) if engine in QUICK else doubted
+        )
 
     def _dissent(self, one: Engine, other: Engine) -> Marks:
-        return self._job.marked(unlike(self._job.results(one), self._job.results(other)))
+        return self._with_copies(self._job.marked(unlike(self._job.results(one), self._job.results(other))))
+
+    def _with_copies(self, failing: Marks) -> Marks:
+        """In a blind spot, the copies of a failing formula that came out right were luck."""
+        shapes = {
+            patch.block.shape for patch in self.graph.patches(failing) if mishandles_arrays(patch.block)
+        }
+        return failing | (self.graph.where(lambda block: block.shape in shapes) & self._job.marks)
 
 
 def barred(graph: Graph, block: Block, new: bool) -> str | None:

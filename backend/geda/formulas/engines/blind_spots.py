@@ -52,10 +52,9 @@ def cuts_text(block: Block) -> bool:
 
 def reads_local_dates(graph: Graph, block: Block) -> bool:
     """Whether 11/05/1999 is in May depends on settings that a workbook does not hold."""
+    dating = block.functions & (_FROM_TEXT | _TAKE_DATES | {"TEXT"})
     areas = (
-        [area for read, area in graph.read_by(Patch(block, block.box)) if not read.loose]
-        if converts_text(block)
-        else []
+        [area for read, area in graph.read_by(Patch(block, block.box)) if not read.loose] if dating else []
     )
     boxes = [(sheet, overlap(box, Box(0, 0, box.top + 200, box.left + 20))) for sheet, box in areas]
     cells = [

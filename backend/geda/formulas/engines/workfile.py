@@ -144,6 +144,8 @@ def _stored(formula: Formula, manner: Manner) -> str:
         last = pieces[-1] if pieces else None
         if piece == ")" and isinstance(last, Function) and last.name.upper() in excel.CLOCK:
             pieces[-1] = repr(number_of(now if last.name.upper() == "NOW" else now.date()))
+        elif piece == last == "," and pieces[-3:-2] and str(pieces[-3]).upper().endswith("TEXTJOIN("):
+            pieces.append("TRUE,")  # as Excel takes it when it is left out, and no engine does
         elif manner.last_row and isinstance(piece, Reference) and piece.form == "columns":
             pieces.append(piece._replace(box=piece.box._replace(bottom=manner.last_row), form="cells"))
         else:

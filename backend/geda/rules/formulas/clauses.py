@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from geda.catalog.places import CURRENCIES, currency_in
 from geda.catalog.words import phrase
 from geda.formulas.finding import RESPELLED, Finder, Match, Role, asks_for_total
 from geda.formulas.graph import Spot
@@ -172,7 +173,7 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
         return [to(0)]
     if amount.form == "factor":
         return [relative(number - 1)] if clause.direction in (0, 1 if number > 1 else -1) else []
-    if clause.direction == 2 or (amount.money and share):
+    if clause.direction == 2 or (amount.money and (share or _is_foreign(finder, amount, cells))):
         return []
     moving = clause.link != "to" and (
         clause.direction or amount.text[0] == "+" or (amount.signed and amount.form != "plain" and not share)
@@ -214,6 +215,14 @@ def changes(finder: Finder, clause: Clause, cells: Cells) -> list[tuple[str, str
         for size in _scales(number, now, amount, False)
         for own in ([-number, number] if now < 0 < number else [number])
     ]
+
+
+def _is_foreign(finder: Finder, amount: Mention, cells: Cells) -> bool:
+    """In another currency than the cell's. Any dollar may be written $."""
+    item = cells.item
+    own = finder.model.heading(item.first).currency or currency_in(f"{item.label} {item.unit} {item.around}")
+    said = currency_in(amount.money.upper()) or CURRENCIES.get(phrase(amount.money))
+    return bool(own and said and own != said and not (amount.money in ("$", "dollars") and own.endswith("D")))
 
 
 def _scales(number: float, now: float, amount: Mention, step: bool) -> list[float]:

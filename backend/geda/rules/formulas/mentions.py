@@ -43,7 +43,7 @@ class Mention:
     form: Literal["plain", "percent", "points", "factor", "none", "text"] = "plain"
     signed: bool = False
     scaled: bool = False
-    money: bool = False
+    money: str = ""  # its currency, as typed
 
 
 def mentions(text: str, finder: Finder) -> list[Mention]:
@@ -161,6 +161,8 @@ def _is_period(key: Phrase, before: str, after: Phrase, finder: Finder) -> bool:
 
 
 def _amount(words: list[str], at: int) -> tuple[int, Mention] | None:
+    if words[at] in _FILE["fractions"] and "by" in words[max(0, at - 2) : at]:
+        return 1, Mention("amount", "", number=1 / _FILE["fractions"][words[at]], form="percent")
     if words[at] in _FILE["factors"]:
         return 1, Mention("amount", "", number=_FILE["factors"][words[at]], form="factor")
     end = at
@@ -188,5 +190,5 @@ def _amount(words: list[str], at: int) -> tuple[int, Mention] | None:
                 mention.form, end = "points", end + 1
             break
     end += end < len(words) and words[end] in _MONEY
-    mention.money = not _MONEY.isdisjoint(words[at:end])
+    mention.money = next((word for word in words[at:end] if word in _MONEY), "")
     return end - at, mention
