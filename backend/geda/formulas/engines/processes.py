@@ -47,14 +47,17 @@ def watched(
     with ThreadPoolExecutor(1, "calculate") as pool:
         try:
             running = pool.submit(work)
+            turn = 0
             while True:
+                turn += 1
                 done = wait([running], 0.1).done
                 progress.check()
                 if time.monotonic() > deadline:
                     raise OverLimit(f"the calculation took over {SECONDS} seconds")
                 if done:
                     return running.result()
-                if _megabytes(_family(process)) > MEGABYTES:
+                # Finding its descendants means listing all processes, which would slow a short job.
+                if not turn % 4 and _megabytes(_family(process)) > MEGABYTES:
                     raise OverLimit(f"the calculation needed over {MEGABYTES:,} MB of memory")
         except BaseException:
             end(process)
