@@ -34,6 +34,7 @@ from geda.rules.orders import (  # noqa: F401 (they register their readers)
 from geda.rules.orders.links import Links
 from geda.rules.orders.order import Order
 from geda.rules.orders.reader import READERS
+from geda.rules.orders.sentence import Sentence
 from geda.rules.proposal import Proposal
 from geda_functions import Ambiguous, Unanswerable
 from geda_functions.engine.wording import listing
@@ -117,10 +118,10 @@ def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]
 
 def _readings(text: str, bench: Bench, around: Surroundings) -> list[_Reading]:
     readers, found = [reader for cue, reader in READERS if cue.search(text)], []
-    prompt = Prompt(text, around.today, around.fiscal_start)
+    sentence = Sentence(text, bench, bench.every_block(), Prompt(text, around.today, around.fiscal_start))
     refusal = None
-    for block in sorted(bench.every_block(), key=lambda own: -_nearness(own, bench))[:_MOST_TABLES]:
-        links = Links(text, block, bench, prompt)
+    for block in sorted(sentence.blocks, key=lambda own: -_nearness(own, bench))[:_MOST_TABLES]:
+        links = Links(sentence, block)
         for reader in readers:
             around.progress.check()
             order = Order(links)

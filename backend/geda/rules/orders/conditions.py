@@ -326,7 +326,7 @@ def _patterns() -> Iterator[tuple[str, Any]]:
     yield rf"{col}{_VERB} (?P<n><number>)(?! ?(?:dec|d\.?p|pt|point))", _compared
     yield rf"(?:with|have|has) (?P<n><number>) (?:(?:in|on) )?{col}", _compared
     for own in when:
-        yield rf"(?:dated )?(?:(?P<not>{_NOT}) )?{own}", _dated
+        yield rf"(?:(?:dated|placed|made|logged|recorded|entered|booked) )?(?:(?P<not>{_NOT}) )?{own}", _dated
     for own in (between, end, signed, r"(?P<word>negatives?)"):
         yield rf"(?:(?P<not>{_NOT}) )?{own}", _compared
     yield rf"{_BEFORE}(?P<values><values>)", _valued

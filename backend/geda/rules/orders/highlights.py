@@ -7,10 +7,10 @@ from geda.edits.colors import COLOR
 from geda.plans.plan import Call
 from geda.rules.orders import words
 from geda.rules.orders.conditions import take_conditions
-from geda.rules.orders.links import ROWS
 from geda.rules.orders.looks import MAKING, take_colors
 from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
+from geda.rules.orders.sentence import ROWS
 from geda.rules.orders.targets import take_target
 from geda.tables.text import fold
 

@@ -42,7 +42,7 @@ _FONTS = (
 @reads(
     (
         r"format|decimal|percent|%|currenc|money|account|separator|comma|whole number|integer|\bd\.?p\b"
-        r"|yy|scientific|"
+        r"|yy|year|scientific|"
     )
     + "|".join(_CURRENCIES.values())
 )
@@ -53,7 +53,7 @@ def format_numbers(order: Order) -> list[Call] | None:
         r"(?:format|as|code|to) (?P<code>(?=[\"“'][^\"]*[#0])<quoted>|[#0][#0,]*\.0+%?|#,##0)"
     ) or order.take(f"(?P<code>{_DATE_CODE})"):
         said["code"] = unquoted(code["code"]) if re.search("[#0]", code["code"]) else code["code"].lower()
-    elif order.find("dates?|format|style") and (
+    elif order.find("dates?|format|style|year", order.text) and (
         found := next((own for cue, own in _DATE_WORDS.items() if order.take(cue)), None)
     ):
         said["code"] = found

@@ -1,12 +1,21 @@
 """Orders to bring a column over from another table."""
 
-from geda.catalog.words import name_words
+import re
+
+from geda.catalog.words import name_words, stem
 from geda.plans.plan import Call
 from geda.rules.orders import words
-from geda.rules.orders.links import Links, unquoted
+from geda.rules.orders.links import WORD, Links, texts_of, unquoted
 from geda.rules.orders.order import Order, call, table_of
 from geda.rules.orders.reader import reads
+from geda.rules.orders.sentence import FILLER, ROWS
 from geda.tables.text import fold, shown
+
+_BRINGING = (
+    "pull fetch copy match matching matched join map fill grab import across over column next "
+    "beside alongside based formula against corresponding right end extra through show showing "
+    "where back return populate enrich attach find value according key via relevant"
+)
 
 
 @reads(
@@ -18,30 +27,28 @@ def look_up(order: Order) -> list[Call] | None:
     if not (
         explicit
         or order.find(
-            rf"{words.COLUMN}|next to|beside|alongside"
+            rf"{words.COLUMN}|next to|beside|alongside|for (?:each|every)|look[\s-]?up.* (?:using|by|on)"
             r"|^(?:pull|bring|add|append|copy|fetch|match|join|fill|populate|grab|enrich|attach)"
         )
     ):
         return None
     order.take(r"look(?:ed|ing)?[\s-]?up")
     links, block, best = order.links, order.block, None
-    for other in links.bench.every_block():
+    if not (explicit or _only_names_things(order)):
+        return None
+    for other in links.sentence.blocks:
         if other.sheet is block.sheet and other.box == block.box:
             continue
-        theirs = Order(Links(links.text, other, links.bench, links.prompt))
+        theirs, ours = Order(Links(links.sentence, other)), set(map(fold, block.headers.values()))
         theirs.rest = order.rest
+        wanted = [own for own in theirs.columns_in(order.rest) if fold(other.headers[own]) not in ours]
         keys = [
             (here, there)
             for here in block.headers
             for there in other.headers
-            if _is_key(order, here, theirs, there)
+            if wanted and _is_key(order, here, theirs, there)
         ]
-        wanted = [
-            own
-            for own in theirs.columns_in(order.rest)
-            if own not in dict(keys).values()
-            and fold(other.headers[own]) not in map(fold, block.headers.values())
-        ]
+        wanted = [own for own in wanted if own not in dict(keys).values()]
         if len(keys) > 1:
             keys = [key for key in keys if key[0] in order.columns_in(order.rest)] or [
                 key for key in keys if name_words(block.headers[key[0]]) == name_words(other.headers[key[1]])
@@ -64,11 +71,7 @@ def look_up(order: Order) -> list[Call] | None:
     order.allow(
         words.ADD,
         " ".join(theirs.links.own_words),
-        (
-            "pull fetch copy match matching matched join map fill grab import across over column next "
-            "beside alongside based formula against corresponding right end extra through show showing "
-            "where back return populate enrich attach find value according key via relevant"
-        ),
+        _BRINGING,
         rows=True,
     )
     if order.leftover() and not explicit:
@@ -87,11 +90,25 @@ def look_up(order: Order) -> list[Call] | None:
     ]
 
 
+def _only_names_things(order: Order) -> bool:
+    """A quick test, before any cell is read: most sentences that open with "add" or "put" work
+    something out.
+    """
+    text = re.sub(rf"(?i){words.NAMED} .*|look(?:ed|ing)?[\s-]?up", "", order.text)
+    known = {stem(word) for word in (*FILLER, *ROWS, *words.ADD.split(), *_BRINGING.split())}
+    for block in order.links.sentence.blocks:
+        for name in (*block.headers.values(), block.sheet.name, block.book.name):
+            known.update(name_words(name))
+    return not text.lower().startswith("add up") and all(stem(word) in known for word in WORD.findall(text))
+
+
 def _is_key(order: Order, here: int, theirs: Order, there: int) -> bool:
     """Unique over there, and holding most of what stands here."""
-    keys = [fold(shown(cell)) for cell in theirs.block.values(there) if shown(cell)]
-    own = {fold(shown(cell)) for cell in order.block.values(here, order.block.rows[:2_000])} - {""}
-    alike = order.links.kinds[here] == "text" or name_words(order.header(here)) == name_words(
+    if order.links.kinds[here] != "text" and name_words(order.header(here)) != name_words(
         theirs.header(there)
-    )
-    return alike and len(set(keys)) == len(keys) and len(own & set(keys)) >= 0.7 * len(own) > 0
+    ):
+        return False
+    own, keys = texts_of(order.block, here), texts_of(theirs.block, there)
+    if not len(own.keys() & keys.keys()) >= 0.7 * len(own) > 0:
+        return False
+    return len(keys) == sum(bool(shown(cell)) for cell in theirs.block.values(there))

@@ -10,7 +10,8 @@ from geda.edits.host import features_of
 from geda.formulas.references import letters, prefix
 from geda.plans.plan import Call
 from geda.rules.orders import words
-from geda.rules.orders.links import ADDRESS, AND, FILLER, ROWS, WORD, Links, compiled
+from geda.rules.orders.links import ADDRESS, AND, WORD, Links, compiled
+from geda.rules.orders.sentence import FILLER, ROWS
 from geda.tables.text import fold
 
 _GAP = re.compile(r"\(\?<[=!][^()]*\)| \??")
@@ -42,7 +43,7 @@ class Order:
         """
         is_linked = re.search("<(?:col|header|value|sheet|text)", pattern)
         pattern = _GAP.sub(lambda gap: {" ?": r"\s*", " ": r"\s+"}.get(gap[0], gap[0]), pattern)
-        pattern = re.sub(r"(?<!\?P)<[a-z]+>", lambda slot: self.links.slots[slot[0]], pattern)
+        pattern = re.sub(r"(?<!\?P)<[a-z]+>", lambda slot: self.links.slot(slot[0]), pattern)
         found = compiled(rf"(?:(?<!\w)|(?!\w))(?:{pattern})(?:(?!\w)|(?<!\w))").finditer(
             self.rest if text is None else text
         )
@@ -78,7 +79,7 @@ class Order:
             }
 
     def columns_in(self, text: str | None) -> list[int]:
-        found = compiled(self.links.slots["<header>"]).finditer(text or "")
+        found = compiled(self.links.slot("<header>")).finditer(text or "")
         return list(dict.fromkeys(self.links.columns[_key(match[0], self.links.columns)] for match in found))
 
     def column_in(self, text: str) -> int:
@@ -89,7 +90,7 @@ class Order:
         """All that are left. A word that the order has a use for is a column only if it is written as one,
         or if one is `needed` and there is no other.
         """
-        found = list(compiled(self.links.slots["<header>"]).finditer(self.rest))
+        found = list(compiled(self.links.slot("<header>")).finditer(self.rest))
         meant = [
             own
             for own in found
@@ -113,14 +114,14 @@ class Order:
         return list(dict.fromkeys(self.column_in(match[0]) for match in meant))
 
     def values_in(self, text: str) -> list[dict[int, str]]:
-        found = compiled(self.links.slots["<value>"]).finditer(text)
+        found = compiled(self.links.slot("<value>")).finditer(text)
         return [self.links.values[_key(match[0], self.links.values)] for match in found]
 
     def number(self, text: str) -> float:
-        return self.links.numbers[_key(text, self.links.numbers)]
+        return self.links.sentence.numbers[_key(text, self.links.sentence.numbers)]
 
     def period(self, text: str) -> str:
-        return self.links.periods[_key(text, self.links.periods)]
+        return self.links.sentence.periods[_key(text, self.links.sentence.periods)]
 
     def header(self, column: int) -> str:
         name = self.block.headers[column]
@@ -161,11 +162,11 @@ class Order:
         """Like B2 or B2:D9, unless that is a header or a cell's text, as Q1 or P08 may be."""
         for match in compiled(
             rf"(?<![\w#])(?:<sheet>!)?(?P<word>(?:cells?|range)\s+)?(?P<at>{ADDRESS})(?!\w)".replace(
-                "<sheet>", self.links.slots["<sheet>"]
+                "<sheet>", self.links.slot("<sheet>")
             )
         ).finditer(self.rest):
             taken = (
-                fold(match["at"]) in (*self.links.columns, *self.links.values, *self.links.periods)
+                fold(match["at"]) in (*self.links.columns, *self.links.values, *self.links.sentence.periods)
                 or stem(match["at"]) in self.links.own_words
             )
             if not taken or match[0] != match["at"]:
@@ -217,7 +218,7 @@ def call(function: str, **arguments: object) -> list[Call]:
 
 def table_of(links: Links) -> str:
     block = links.block
-    alone = len(links.bench.blocks(block.book, block.sheet)) == 1
+    alone = sum(own.sheet is block.sheet for own in links.sentence.blocks) == 1
     name = prefix(block.sheet.name)
     return _book(links) + (
         name[:-1] if alone else block.region.name if block.region else name + block.box.address

@@ -15,8 +15,9 @@ _BIG = (
     r"|recent|longest|z|(?:most )?expensive|dearest|max(?:imum)?)"
 )
 _SMALL = r"(?:smallest|lowest|least|low|small|fewest|oldest|earliest|old|shortest|a|cheapest|min(?:imum)?)"
+_ROWS = "|".join(words.ROWS.split())
 _NOUN = (
-    r"(?: (?:ones?|values?|numbers?|dates?|entries|rows|figures?|amounts?))?"
+    rf"(?: (?:values?|numbers?|dates?|entries|figures?|amounts?|(?:{_ROWS})s?))?"
     r"(?: (?:is|are|comes?|go|goes|appears?|sits?))?"
 )
 _FIRST, _LAST = r"(?:first|(?:at|on|to) (?:the )?top|up top)", r"(?:last|(?:at|to) the (?:bottom|end))"
@@ -31,7 +32,7 @@ _UP = (
     rf"|increasing|(?:starting|beginning) with the {_SMALL}|from (?:the )?{_SMALL} up|upwards?"
 )
 _SORTING = (
-    r"(?:re-?)?(?:sort(?:ed|ing)?|order(?:ed)?|arranged?|organi[sz]ed?|sequence)|rearrange"
+    r"(?:re-?)?(?:sort(?:ed|ing)?|order(?:ed)?|arranged?|organi[sz]ed?|sequence|shuffle|line)|rearrange"
     r"|alphabeti[sz]ed?|line up"
 )
 _SUMMARIES = {
@@ -58,7 +59,7 @@ def sort(order: Order) -> list[Call] | None:
         return None
     order.allow(
         (
-            "put move bring run go order sorted arranged then next after within first second secondly "
+            "up put move bring run go order sorted arranged then next after within first second secondly "
             "followed based according group ties break value come comes appear keeping together"
         ),
         rows=True,
@@ -91,7 +92,7 @@ def sort(order: Order) -> list[Call] | None:
         next(
             (
                 m.start()
-                for m in re.finditer(order.links.slots["<header>"], before, re.IGNORECASE)
+                for m in re.finditer(order.links.slot("<header>"), before, re.IGNORECASE)
                 if order.column_in(m[0]) == own
             ),
             0,
@@ -108,7 +109,8 @@ def sort(order: Order) -> list[Call] | None:
         )
         order.is_sure &= descending[number] in (None, down) or "alpha" in order.text.lower()
         descending[number] = down or bool(descending[number])
-    if order.take("both|all|each") and len(ways) == 1:
+    if len(ways) == 1 and order.find(rf"(?:both|all|each) (?:in )?{re.escape(ways[0][2])}", order.text):
+        order.allow("both")
         descending = [ways[0][1]] * len(columns)
     elif (
         len(columns) > 1
@@ -135,7 +137,7 @@ def filter_(order: Order) -> list[Call] | None:
     order.allow(
         (
             "filter filtered autofilter auto apply add set up put turn switch enable show display see "
-            "view only just visible down narrow restrict limit leave remain showing shown look focus "
+            "view only just visible down narrow restrict limit leave remain showing shown appear look focus "
             "pick select out of view"
         ),
         rows=True,
@@ -175,14 +177,18 @@ def filter_(order: Order) -> list[Call] | None:
     )
 
 
-@reads(rf"\b(?:{words.DELETE}|take|keep|retain|deleted|removed|dropped|can go|should go)\b")
+@reads(rf"\b(?:{words.DELETE}|take|cut|keep|retain|deleted|removed|dropped|can go|should go)\b")
 def delete_rows(order: Order) -> list[Call] | None:
     keeps = bool(order.take("^(?:only )?(?:keep|retain)"))
     deletes = order.take(
         rf"^(?:{words.DELETE})|(?:deleted|removed|dropped|can go|should go)$"
         rf"|(?:deleting|removing|dropping|{words.DELETE})"
     )
-    if not keeps and not deletes and not (order.take("^take") and order.take("out|off|away")):
+    if (
+        not keeps
+        and not deletes
+        and not (order.take("^cut") or (order.take("^take") and order.take("out|off|away")))
+    ):
         return None
     order.allow("out completely entirely permanently altogether", rows=True)
     if keeps:

@@ -25,7 +25,7 @@ _NEW_COLUMN = (
 )
 
 
-@reads(r"space|\btrim|padding")
+@reads(r"space|\btrim|padding|blanks.*\b(?:ends?|start|around)\b")
 def trim(order: Order) -> list[Call] | None:
     if order.find(r"(?:all|every) (?:the )?spaces?") or not (
         order.take("trim(?:med)?")

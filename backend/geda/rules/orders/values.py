@@ -72,7 +72,7 @@ def typed(order: Order, text: str, like: str = "") -> Given:
 
 @reads(
     r"replace|swap|substitute|change|switch|rename|relabel|recode|update|correct|turn|convert|should "
-    r"(?:be|read|say)|becomes?|instead of|wherever"
+    r"(?:be|read|say)|becomes?|instead of|where"
 )
 def replace(order: Order) -> list[Call] | None:
     everywhere = order.take(_EVERYWHERE)
@@ -111,7 +111,8 @@ def replace(order: Order) -> list[Call] | None:
                     rf"^\W*substitute {old} (?:with|by) {new}{tail}",
                     rf"^\W*(?:substitute|use|write|put) {new} (?:for|instead of|in place of) {old}{tail}",
                     (
-                        rf"^\W*wherever (?:it|<col>) (?:says|is|reads) {old},? "
+                        r"^\W*(?:wherever|where|anywhere|everywhere|whenever) (?:it|<col>) "
+                        rf"(?:says|is|reads) {old},? "
                         rf"(?:write|put|use|make it|change it to|replace it with) {new}{tail}"
                     ),
                     rf"^\W*{old} should (?:be|read|say|become) {new}{tail}",

@@ -1,11 +1,11 @@
 """The closed lists of words that an order may hold without changing what it asks."""
 
 # Grammar, courtesy, and words for the place. No negation, quantity or comparison is among them.
-FILLER = """a an the please pls kindly thanks thank all any every each this that these those my our of in
-on to for from with as is are be it its them their they so and by at into onto within inside there here
-now also can could you i we me us want need like would d should must let lets s re ve get gets make do
-have has using use via sheet worksheet tab table data dataset spreadsheet workbook file list excel current
-existing whole entire quickly simply properly actually instead sure will rather"""
+FILLER = """been being a an the please pls kindly thanks thank all any every each this that these those my
+our of in on to for from with as is are be it its them their they so and by at into onto within inside
+there here now also can could you i we me us want need like would d should must let lets s re ve get gets
+make do have has using use via sheet worksheet tab table data dataset spreadsheet workbook file list excel
+current existing whole entire quickly simply properly actually instead sure will rather"""
 
 # What a row can be called. So can whatever the sheet, the file or a header is named after.
 ROWS = """row line entry record item one everyone everybody anyone anybody anything everything people
@@ -55,6 +55,7 @@ VERBS = (
 TELLS = (
     rf"(?:^|[,;:.] |\b(?:and|then|only) )(?:{VERBS})\b"
     r"|\b(?:should|must|needs?|want|(?:i'd|would) like|can go)\b"
+    r"|\bin (?:bold|italics|caps|capitals)|(?:upper|lower|proper|title).?case"
     r"|decimal|\bformat|text.to.columns|pivot.?table|(?:chart|graph).*(?:sheet|tab|workbook)"
     r"|(?:est|most recent)\b.*\bfirst$"
 )
