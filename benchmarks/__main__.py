@@ -7,7 +7,7 @@ from contextlib import chdir
 from dataclasses import astuple
 from tempfile import TemporaryDirectory
 
-from benchmarks import agent, commands, files, live, models, questions
+from benchmarks import agent, commands, edits, files, live, models, questions
 from benchmarks.measuring import Effort
 
 BENCHMARKS = {
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "formulas": live.formulas,
     "models": models.models,
     "tools": agent.tools,
+    "saving": edits.saving,
     "growth": commands.growth,
     "start": commands.start,
 }

@@ -202,3 +202,15 @@ def test_the_year_of_a_source_is_not_the_table_s(title, year):
 
 def test_dates_stay_dates_under_any_header():
     assert column("Record", ["25/03/2024"])[1] == [datetime.combine(date(2024, 3, 25), time())]
+
+
+def test_a_short_table_that_touches_a_long_one():
+    left = ["Payer | Paid", "Ann | 13", "Bob | 24", "Total | 37", *[" | "] * 9]
+    right = ["Town | Units", *(f"town {chr(97 + n)} | {n * n}" for n in range(12))]
+    payers, towns = tables("\n".join(f"{one} | {other}" for one, other in zip(left, right, strict=True)))
+    assert (summed(payers, "Paid"), summed(towns, "Units")) == (37, 506)
+
+
+def test_a_label_and_its_date_above_a_header_are_no_part_of_it():
+    found = table(" | Extracted: | 2024-05-04\nTask | Owner | Units\nFiling | Ann | 3\nCalls | Bob | 4")
+    assert list(found.frame) == ["Task", "Owner", "Units"]

@@ -146,6 +146,8 @@ def without_span(text: str) -> str:
 
 
 def _years(text: str) -> tuple[int, int] | None:
+    if text.isdecimal() and not "1990" <= text <= "2040":
+        return None  # a file or sheet that is only numbered
     if (span := _SPAN.search(text)) and span[1] < span[2]:
         return int(span[1]), int(span[2])
     short = re.findall(r"(?i)(?<![a-z])FY ?([0-9]{2})(?![0-9])", text)

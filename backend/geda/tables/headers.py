@@ -161,7 +161,7 @@ def _stands_over(strip: Strip, at: int, last: int) -> bool:
     start, end = np.flatnonzero(lower | strip.sorts[min(last + 1, len(strip) - 1)])[[0, -1]]
     texts = strip.texts(at)
     groups = [text for text in texts[start + 1 : end + 1] if text]
-    if not groups or texts[start].endswith(":"):
+    if not groups or texts[start].endswith(":") or (len(groups) == 2 and groups[0].endswith(":")):
         return False
     names = [fold(text) for text in strip.texts(at + 1) if text]
     if ((row != EMPTY) & (lower == EMPTY))[start : end + 1].any() and strip.filled[at] > 1:

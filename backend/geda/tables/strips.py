@@ -10,6 +10,7 @@ from geda.tables.grid import DATE, NUMBER, TEXT, YEAR, Grid, Sorts, area, filled
 from geda.tables.text import fold
 
 _SAMPLE = 200  # rows that show what a column holds
+_LONG = 5  # rows in the lower half of a table that shows where its neighbour has ended
 _BANDS = 200  # stretches between empty rows that are searched for tables side by side
 
 
@@ -23,6 +24,8 @@ def strips(grid: Grid, sorts: Sorts) -> Iterator[Box]:
         parts = _cut_down(grid, sorts, box)
         if len(parts) == 1:
             parts = _cut_across(grid, sorts, box)
+        if len(parts) == 1:
+            parts = _cut_short_neighbour(sorts, box)
         if len(parts) == 1:
             yield box
         else:
@@ -55,6 +58,24 @@ def _cut_across(grid: Grid, sorts: Sorts, box: Box) -> list[Box]:
                 box.bottom + 1,
             ]
             return [box._replace(top=top, bottom=end - 1) for top, end in pairwise(edges) if top < end]
+    return [box]
+
+
+def _cut_short_neighbour(sorts: Sorts, box: Box) -> list[Box]:
+    """Sets apart a short table that touches a long one. A table's own labels go all the way."""
+    part = sorts[area(box)]
+    lower = part[len(part) // 2 :]
+    width = int(np.argmax(filled(lower, 0)))
+    if width < 2 or len(lower) < _LONG or not lower.any(axis=1).all():
+        return [box]
+    left, right = usual_sorts(part[:_SAMPLE, :width]), usual_sorts(lower[:_SAMPLE, width:])
+    beside = part[filled(part[:, :width] >= NUMBER, 1), width:]
+    if (
+        len(beside)
+        and all(TEXT in side and NUMBER in side for side in (left, right))
+        and (beside == TEXT).any(axis=1).mean() > 0.8
+    ):
+        return [box._replace(right=box.left + width - 1), box._replace(left=box.left + width)]
     return [box]
 
 
