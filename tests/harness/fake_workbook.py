@@ -134,7 +134,7 @@ class FakeWorkbook:
         return []
 
     def _carryOut(self, job, steps, show):
-        """Only cells, number formats and new sheets. It raises no events, like an Excel whose events are late."""
+        """Only cells, number formats and new sheets. No events come, as if Excel's were late."""
         before = self.jobs[job] = self.snapshot()
         self.touched[job] = [{"step": "restore", "sheet": step["sheet"], "job": job} for step in steps]
         try:

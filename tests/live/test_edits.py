@@ -1,4 +1,4 @@
-"""The backend's side of an edit, against a pane that can be made to fail. tests/excel has the add-in's side."""
+"""The backend's side of an edit, against a pane that can be made to fail. tests/excel has the other."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""PivotTables. They are worked out here, in Excel's tabular form, since LibreOffice lays its own out otherwise."""
+"""PivotTables. They are worked out here in Excel's tabular form, which LibreOffice's own lack."""
 
 from statistics import mean
 

@@ -1,4 +1,4 @@
-"""The plain kinds of object that office.js can address. Names are those on the wire: its own, with a capital."""
+"""The plain kinds of object in office.js. Names are those on the wire: its own, with a capital."""
 
 import itertools
 

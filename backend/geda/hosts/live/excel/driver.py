@@ -47,7 +47,7 @@ class Driver(Protocol):
         """What events call the sheet by. It outlives a renaming where the engine allows."""
 
     def visibility(self, sheet: xw.Sheet) -> str:
-        """Visible, Hidden or VeryHidden. The last is some add-in's own storage, which the user cannot show."""
+        """Visible, Hidden or VeryHidden. The last is some add-in's storage, which users cannot show."""
 
     def layout(self, cells: xw.Range) -> Layout: ...
 
