@@ -59,7 +59,7 @@ def sales(path):
 def furnishings():
     """What the harness does not read from a file."""
     return [
-        s.AddRule(**SALES, range="B2:B6", kind="formula", formula="=B2>4", look=Look(fill="#FFC7CE")),
+        s.AddRule(**SALES, range="B2:B6", kind="formula", formula="=B2>$G$1", look=Look(fill="#FFC7CE")),
         s.AddRule(**SALES, range="D2:D6", kind="scale", colors=["#F8696B", "#FFEB84", "#63BE7B"]),
         s.Validate(**SALES, range="A2:A6", kind="list", choices=["North", "South"], message="No"),
         s.SetComment(**SALES, range="B3", text="High"),
@@ -141,6 +141,10 @@ CASES = [
     case(s.Insert(sheet="Stock", axis="columns", at=4), Stock__cells__B1__0="Count"),
     case(s.Delete(**SALES, axis="rows", spans=[(2, 2), (8, 8)]), Sales__cells__A3__0="North"),
     case(s.Delete(**SALES, axis="columns", spans=[(2, 3)]), Sales__cells__B2__0=4),
+    case(s.Delete(**SALES, axis="rows", spans=[(5, 5)]), Stock__charts__0__series__0__cells="Sales!B2:B5"),
+    case(
+        s.Delete(**SALES, axis="columns", spans=[(6, 6)]), Sales__rules__1__custom__rule__formula="=B2>#REF!"
+    ),
     case(s.Delete(sheet="Stock", axis="rows", spans=[(3, 3)]), Stock__tables__Stock__0="A1:B3"),
     case(
         s.Size(**SALES, axis="columns", spans=[(0, 2)], size=30),

@@ -111,7 +111,7 @@ async function allSeries(chart) {
 }
 
 /** @param {Excel.Chart} chart @returns {Promise<any[]>} in the backend's words; none where Excel does not tell */
-async function readSeries(chart) {
+export async function readSeries(chart) {
   if (!tellsSources()) return [];
   const series = await allSeries(chart.load("chartType"));
   const dimensions = /** @type {Excel.ChartSeriesDimension[]} */ (
@@ -124,7 +124,8 @@ async function readSeries(chart) {
     const { type } = typeInWords(chartType);
     return { name, values, categories, secondary: axisGroup === "Secondary", type: type === typeInWords(chart.chartType).type ? undefined : type };
   });
-  return found.every(({ values }) => /^(?!\().*![$A-Z\d:]+$/.test(values ?? "")) ? found : [];
+  const isOneRange = (/** @type {string} */ source) => /^[^([{]*![$A-Z\d:]+$|^'[^[]*'![$A-Z\d:]+$/.test(source);
+  return found.every(({ values, categories }) => isOneRange(values ?? "") && (!categories || isOneRange(categories))) ? found : [];
 }
 
 /** @param {Excel.Worksheet} sheet @param {Excel.Chart} chart @param {any[]} wanted @param {any} look */

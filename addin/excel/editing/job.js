@@ -13,6 +13,7 @@ import * as grid from "./grid.js";
 import * as looks from "./looks.js";
 import * as notes from "./notes.js";
 import * as pivots from "./pivots.js";
+import * as references from "./references.js";
 import * as rules from "./rules.js";
 import * as sheets from "./sheets.js";
 import * as tables from "./tables.js";
@@ -58,6 +59,7 @@ const HANDLERS = {
   set_link: notes.setLink,
   restore_comment: notes.restoreComment,
   restore_links: notes.restoreLinks,
+  mend_references: references.mendReferences,
   add_chart: drawings.addChart,
   change_chart: drawings.changeChart,
   add_picture: drawings.addPicture,
@@ -82,6 +84,7 @@ function perform(step, keep) {
   return runWhenFree(async (context) => {
     const all = context.workbook.worksheets;
     const hasSheet = step.step !== "add_sheet" && (step.step !== "set_name" || step.local);
+    if (step.breaks_references) await keep(() => references.referencesBack(context));
     await HANDLERS[step.step](hasSheet ? all.getItem(step.sheet) : all.getFirst(), step, keep);
     await context.sync();
   });

@@ -81,6 +81,14 @@ export async function restoreRules(sheet, step) {
   for (const { rule, priority } of missing) add(sheet, rule).priority = priority;
 }
 
+/**
+ * @param {Excel.Worksheet} sheet @param {{native: Excel.ConditionalFormat, priority: number}} old @param {Rule} rule
+ */
+export function replaceRule(sheet, { native, priority }, rule) {
+  native.delete();
+  add(sheet, rule).priority = priority;
+}
+
 /** @type {Handler} */
 export async function addRule(sheet, step, keep) {
   const { color, fill, bold, italic, strike } = step.look;

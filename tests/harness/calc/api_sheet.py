@@ -144,6 +144,8 @@ class Table(Object):
             row = box._replace(top=box.bottom + (not shown), bottom=box.bottom + (not shown))
             assert not shown or not self.sheet.count(row), "Excel would push these cells down"
             self.native.DataArea, self.native.TotalsRow = self.sheet.at(box).RangeAddress, shown
+            for sheet in self.sheet.document.sheets:  # LibreOffice would go on reading the old rows
+                sheet.respell(f"{self.name}[", f"{self.name}[")
             self.sheet.enter(row, [["Total" * shown, *[""] * (row.width - 1)]])
 
     @property

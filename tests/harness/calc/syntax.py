@@ -106,6 +106,10 @@ def to_libreoffice(formula):
 
 
 def to_excel(formula):
+    corner = r"\$?(?:#REF!|[A-Z]{1,3})\$?(?:#REF!|\d+)"
+    formula = re.sub(
+        rf"{corner}(:{corner})?", lambda cells: "#REF!" if "#" in cells[0] else cells[0], formula
+    )
     return _respell(formula, [(r"\$" + _SHEET + r"\.", r"\1!"), (";", ",")])
 
 

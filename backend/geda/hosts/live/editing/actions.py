@@ -9,6 +9,7 @@ from geda.hosts.live.values import Entry, date_format, entry_for, from_serial, t
 from geda.sheets import Box, Position
 
 Action = dict[str, Any]
+BREAKING = (s.Delete, s.DeleteSheet, s.Move)  # references to the cells that they remove
 
 
 def actions_for(steps: Sequence[s.Step], from_1904: bool) -> list[Action]:
@@ -26,6 +27,9 @@ def actions_for(steps: Sequence[s.Step], from_1904: bool) -> list[Action]:
         elif step.sheet in added and not has_moves and not isinstance(step, s.SetName):
             action["on_new_sheet"] = True
         actions.append(action)
+    breaking = (own for own, step in zip(actions, steps, strict=True) if isinstance(step, BREAKING))
+    if first := next((own for own in breaking if not own.get("on_new_sheet")), None):
+        first["breaks_references"] = True
     return actions
 
 

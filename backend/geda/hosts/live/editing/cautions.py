@@ -50,13 +50,8 @@ def _about(step: s.Step, own: Features) -> Iterator[str]:
 
 
 def _readers(sheet: str, everywhere: Sequence[Features]) -> Iterator[str]:
-    """Where Excel does not tell what a chart or pivot table reads, it may be this sheet."""
-    names = [
-        chart.name
-        for own in everywhere
-        for chart in own.charts
-        if not chart.series or any(sheet in series.values.replace("''", "'") for series in chart.series)
-    ]
+    """A chart is mended where Excel tells what it reads. No add-in can set a pivot table's source."""
+    names = [chart.name for own in everywhere for chart in own.charts if not chart.series]
     names += [pivot.name for own in everywhere for pivot in own.pivots if pivot.source_sheet in ("", sheet)]
     if names:
-        yield f"If {listing(names, most=3)} loses its first or last cells, Undo does not give it them back."
+        yield f"After an Undo, check the source ranges of {listing(names, most=3)}."

@@ -8,10 +8,8 @@ from pydantic import BaseModel
 
 from geda.answers import steps as s
 from geda.edits.drafting.changes import followed
-from geda.hosts.live.editing.actions import Action
+from geda.hosts.live.editing.actions import BREAKING, Action
 from geda.sheets import Box, Workbook
-
-_DAMAGING = (s.Delete, s.DeleteSheet, s.Move)
 
 
 class References(BaseModel):
@@ -43,9 +41,9 @@ class WayBack(BaseModel):
 
     @classmethod
     def start(cls, job: str, book: Workbook, steps: Sequence[s.Step]) -> Self:
-        if not any(isinstance(step, _DAMAGING) for step in steps):
+        if not any(isinstance(step, BREAKING) for step in steps):
             return cls(job=job)
-        moves: list[s.Step] = [step for step in steps if isinstance(step, (*_DAMAGING, s.Insert, s.SetSheet))]
+        moves: list[s.Step] = [step for step in steps if isinstance(step, (*BREAKING, s.Insert, s.SetSheet))]
         return cls(job=job, moves=moves, before=References.of(book))
 
     @classmethod
