@@ -45,7 +45,9 @@ def edit(effort: Effort) -> Iterator[Figure]:
         first = ask()
         (again,) = medians(after_edit(size // (n + 2)) for n in range(effort.rounds))
     yield ratio(f"the first answer on {size:,} live rows", first, "reading them", reading, 0.1)
-    yield ratio(f"the answer after one cell of {size:,} live rows changes", again, "reading them", reading, 0.1)
+    yield ratio(
+        f"the answer after one cell of {size:,} live rows changes", again, "reading them", reading, 0.1
+    )
 
 
 def formulas(effort: Effort) -> Iterator[Figure]:

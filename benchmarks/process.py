@@ -42,6 +42,13 @@ class Served:
     def ask(self, prompt: str, conversation: str | None = None) -> Any:
         return self.post("ask", prompt=prompt, conversation=conversation).json()
 
+    def propose(self, book: Any, cell: str, values: list[list[Any]]) -> str:
+        """Has new values for an open workbook's Sheet1 previewed, and gives the preview's id."""
+        arguments = {"range": f"[{book.name}]Sheet1!{cell}", "values": values}
+        self.post("tools", name="write_cells", arguments=arguments, has_pane=True).raise_for_status()
+        (preview,) = self.post("pane/proposals", workbook_id=book.id).json()
+        return str(preview["id"])
+
     def memory(self) -> int:
         return int(self.process.memory_info().rss)
 

@@ -82,11 +82,8 @@ class User:
     def _edit(self, region: str) -> None:
         """Through GEDA, and with no event from Excel to say so."""
         row, amount = self._change(region)
-        old = self._book.entries(f"B{row + 2}")[0][0]
-        edit = {"kind": "cells", "workbook": self._book.name, "workbook_id": self._book.id, "sheet": "Sheet1"}
-        cells = [{"cell": f"B{row + 2}", "old": old, "new": amount}]
-        preview = self._served.post("workbook/preview/edits", edits=[edit | {"changes": cells}]).json()
-        reply = self._served.post("workbook/apply", preview=preview.get("id"), overwrite=True).text
+        preview = self._served.propose(self._book, f"B{row + 2}", [[amount]])
+        reply = self._served.post(f"pane/previews/{preview}", overwrite=True).text
         self.requests["preview"] += 1
         self._check("edit", self._book.entries(f"B{row + 2}")[0][0], amount, (preview, reply))
         self._question(region)

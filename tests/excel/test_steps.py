@@ -22,6 +22,8 @@ UNITS = ChartSeries(name="Units", values="Sales!$B$2:$B$6", categories="Sales!$A
 WORTH = ChartSeries(name="Worth", values="Sales!$D$2:$D$6", type="line", secondary=True, color="#FF0000")
 SUM = s.PivotValue(field="Units", name="All units")
 PIVOT = {"source_sheet": "Sales", "source": "A1:D6", "rows": ["Region"], "values": [SUM]}
+STOCK = {"source_sheet": "Stock", "source": "A1:B3", "rows": ["Item"]}
+STOCK["values"] = [s.PivotValue(field="Count", name="In stock")]
 BOX = tuple(Border(edge=edge, color="#0000FF") for edge in ("top", "left", "inside_horizontal"))
 
 
@@ -66,7 +68,7 @@ def furnishings():
         s.SetLink(**SALES, range="A5", address="https://example.org/west"),
         s.AddChart(sheet="Stock", range="F2:K12", name="Units", series=[UNITS], look=ChartLook(title="Old")),
         s.AddPicture(sheet="Stock", range="F14:G15", name="Logo", png=PNG),
-        s.AddPivot(sheet="Stock", range="A8:B13", name="By region", **PIVOT),
+        s.AddPivot(sheet="Stock", range="A8:B11", name="By item", **STOCK),
     ]
 
 
@@ -250,7 +252,7 @@ CASES = [
         Sales__cells__F2__0="South",
         Sales__cells__G6__0=22,
     ),
-    case(s.DeletePivot(sheet="Stock", range="A8:B13", name="By region"), Stock__pivots=[]),
+    case(s.DeletePivot(sheet="Stock", range="A8:B11", name="By item"), Stock__pivots=[]),
 ]
 
 
