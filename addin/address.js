@@ -82,7 +82,9 @@ export function overlap(one, other) {
 
 /** @param {Box} outer @param {Box} inner */
 export function covers(outer, inner) {
-  return outer.top <= inner.top && inner.bottom <= outer.bottom && outer.left <= inner.left && inner.right <= outer.right;
+  return (
+    outer.top <= inner.top && inner.bottom <= outer.bottom && outer.left <= inner.left && inner.right <= outer.right
+  );
 }
 
 /**

@@ -52,7 +52,9 @@ export function readOutline() {
 
     const tables = sheets.map((sheet) => sheet.tables.items.map((table) => table.getRange().load("address")));
     const tallies = used.map(tally);
-    const pivots = sheets.map((sheet) => sheet.pivotTables.items.map(({ layout }) => layout.getRange().load("address")));
+    const pivots = sheets.map((sheet) =>
+      sheet.pivotTables.items.map(({ layout }) => layout.getRange().load("address")),
+    );
     await context.sync();
 
     return {

@@ -20,7 +20,8 @@ const TITLE_HEIGHT = 28;
 
 /** @param {Chart} chart @param {number} height in pixels */
 export function chartBox({ name, look, series }, height) {
-  const trend = look.trend && !["none", "linear"].includes(look.trend) && `with a ${look.trend.replace("_", " ")} trend line`;
+  const trend =
+    look.trend && !["none", "linear"].includes(look.trend) && `with a ${look.trend.replace("_", " ")} trend line`;
   const title = h("strong", {}, look.title, trend && h("span", { class: "muted" }, ` ${trend}`));
   if (!look.type || !series.length) return h("div", { class: "drawing picture muted" }, `Chart: ${look.title || name}`);
   const data = series.flatMap((one, place) => traces(one, look, one.color ?? COLOURS[place % COLOURS.length]));
@@ -45,17 +46,45 @@ function apart(labels) {
 /** @param {Series} series @param {Record<string, any>} look @param {string} color @returns {object[]} */
 function traces(series, look, color) {
   const [type, name, { y, invisible }] = [series.type ?? look.type, asText(series.name), series];
-  const x = series.x.length ? (type === "scatter" ? series.x.map((at) => (typeof at === "string" ? asText(at) : at)) : apart(series.x)) : y.map((_, place) => place + 1);
+  const x = series.x.length
+    ? type === "scatter"
+      ? series.x.map((at) => (typeof at === "string" ? asText(at) : at))
+      : apart(series.x)
+    : y.map((_, place) => place + 1);
   if (type === "pie" || type === "doughnut") {
     const textinfo = look.labels === "value" || look.labels === "percent" ? look.labels : "none";
-    return [{ type: "pie", labels: x, values: y, hole: type === "pie" ? 0 : 0.55, sort: false, direction: "clockwise", textinfo, marker: { colors: COLOURS } }];
+    return [
+      {
+        type: "pie",
+        labels: x,
+        values: y,
+        hole: type === "pie" ? 0 : 0.55,
+        sort: false,
+        direction: "clockwise",
+        textinfo,
+        marker: { colors: COLOURS },
+      },
+    ];
   }
-  if (type === "radar") return [{ type: "scatterpolar", name, theta: [...x, x[0]].map(String), r: [...y, y[0]], line: { color } }];
+  if (type === "radar")
+    return [{ type: "scatterpolar", name, theta: [...x, x[0]].map(String), r: [...y, y[0]], line: { color } }];
   const isFlat = look.type === "bar";
-  const text = look.labels === "value" && !invisible ? y.map((value) => value?.toLocaleString("en", { maximumFractionDigits: 2 })) : undefined;
-  const common = { name, text, x: isFlat ? y : x, y: isFlat ? x : y, yaxis: series.secondary ? "y2" : "y", showlegend: !invisible };
+  const text =
+    look.labels === "value" && !invisible
+      ? y.map((value) => value?.toLocaleString("en", { maximumFractionDigits: 2 }))
+      : undefined;
+  const common = {
+    name,
+    text,
+    x: isFlat ? y : x,
+    y: isFlat ? x : y,
+    yaxis: series.secondary ? "y2" : "y",
+    showlegend: !invisible,
+  };
   const hasLine = type === "scatter" ? ["straight", "smooth"].includes(look.line) : look.line !== "none";
-  const mode = [hasLine && "lines", (look.markers ?? type === "scatter") && "markers", text && "text"].filter(Boolean).join("+");
+  const mode = [hasLine && "lines", (look.markers ?? type === "scatter") && "markers", text && "text"]
+    .filter(Boolean)
+    .join("+");
   const isStacked = ["stacked", "percent"].includes(look.stacking) && !series.type;
   const main = ["column", "bar"].includes(type)
     ? { type: "bar", orientation: isFlat ? "h" : "v", marker: { color: invisible ? "rgba(0,0,0,0)" : color } }
@@ -66,17 +95,25 @@ function traces(series, look, color) {
         line: { color, shape: look.line === "smooth" ? "spline" : "linear" },
         marker: { color },
         ...(type === "area" && !isStacked && { fill: "tozeroy" }),
-        ...(isStacked && { stackgroup: "all", groupnorm: look.stacking === "percent" ? "percent" : "", fill: type === "area" ? "tonexty" : "none" }),
+        ...(isStacked && {
+          stackgroup: "all",
+          groupnorm: look.stacking === "percent" ? "percent" : "",
+          fill: type === "area" ? "tonexty" : "none",
+        }),
       };
   if (look.trend !== "linear" || isFlat) return [{ ...common, ...main }];
   const line = fitted(type === "scatter" ? x.map(Number) : x.map((_, place) => place), y);
-  return [{ ...common, ...main }, { ...common, text: undefined, y: line, mode: "lines", showlegend: false, line: { color, dash: "dot" } }];
+  return [
+    { ...common, ...main },
+    { ...common, text: undefined, y: line, mode: "lines", showlegend: false, line: { color, dash: "dot" } },
+  ];
 }
 
 /** The least-squares line at each x. @param {number[]} x @param {(number | null)[]} y */
 function fitted(x, y) {
   const points = x.flatMap((at, place) => (y[place] == null ? [] : [[at, Number(y[place])]]));
-  const mean = (/** @type {(point: number[]) => number} */ of) => points.reduce((sum, point) => sum + of(point), 0) / points.length;
+  const mean = (/** @type {(point: number[]) => number} */ of) =>
+    points.reduce((sum, point) => sum + of(point), 0) / points.length;
   const [across, up] = [mean(([at]) => at), mean(([, value]) => value)];
   const slope = mean(([at, value]) => (at - across) * (value - up)) / mean(([at]) => (at - across) ** 2);
   return x.map((at) => up + slope * (at - across));
@@ -84,7 +121,11 @@ function fitted(x, y) {
 
 /** @param {Record<string, any>} look @param {Series[]} series */
 function layoutOf(look, series) {
-  const axis = (/** @type {string | null} */ title) => ({ title: { text: asText(title ?? "") }, automargin: true, zeroline: false });
+  const axis = (/** @type {string | null} */ title) => ({
+    title: { text: asText(title ?? "") },
+    automargin: true,
+    zeroline: false,
+  });
   const labels = { ...axis(look.x_title), showgrid: false, type: look.type === "scatter" ? "-" : "category" };
   const values = {
     ...axis(look.y_title),
@@ -106,7 +147,14 @@ function layoutOf(look, series) {
     font: { size: 11 },
     xaxis: look.type === "bar" ? values : labels,
     yaxis: look.type === "bar" ? labels : values,
-    yaxis2: { ...axis(look.y2_title), overlaying: "y", side: "right", tickmode: "auto", showgrid: false, rangemode: "tozero" },
+    yaxis2: {
+      ...axis(look.y2_title),
+      overlaying: "y",
+      side: "right",
+      tickmode: "auto",
+      showgrid: false,
+      rangemode: "tozero",
+    },
     barmode: ["stacked", "percent"].includes(look.stacking) ? "relative" : "group",
     barnorm: look.stacking === "percent" ? "percent" : "",
     showlegend: side !== "none",

@@ -35,7 +35,14 @@ import { chartBox } from "./charts.js";
 const CHARACTER = 7.6; // pixels
 const [LEAST_WIDTH, MOST_WIDTH, HEAD_WIDTH] = [72, 260, 48]; // of a column that has no width of its own
 /** @type {Record<string, string>} */
-const LINES = { thin: "1px solid", medium: "2px solid", thick: "3px solid", dashed: "1px dashed", dotted: "1px dotted", double: "3px double" };
+const LINES = {
+  thin: "1px solid",
+  medium: "2px solid",
+  thick: "3px solid",
+  dashed: "1px dashed",
+  dotted: "1px dotted",
+  double: "3px double",
+};
 
 export class Grid {
   element = h("div", { class: "grid", tabindex: 0, role: "group", "aria-label": "Cells" });
@@ -70,7 +77,9 @@ export class Grid {
     [this.#elements, this.#box] = [new Map(), box];
     const hidden = new Set(page.hidden_rows);
     const rows = Array.from({ length: heightOf(box) }, (_, row) => box.top + row).filter((row) => !hidden.has(row));
-    const columns = Array.from({ length: widthOf(box) }, (_, at) => box.left + at).filter((at) => page.widths[at - box.left] !== 0);
+    const columns = Array.from({ length: widthOf(box) }, (_, at) => box.left + at).filter(
+      (at) => page.widths[at - box.left] !== 0,
+    );
     const widths = new Map(columns.map((column) => [column, this.#widthOf(page, column)]));
 
     const body = rows.map((row) => {
@@ -86,14 +95,24 @@ export class Grid {
       const number = h("th", { scope: "row", class: hidden.has(row - 1) && "after-hidden" }, row + 1);
       return h("tr", { class: row + 1 === frozen[0] && "last-frozen" }, number, cells);
     });
-    for (const row of frozen[1] ? rows : []) this.#elements.get(`${row},${frozen[1] - 1}`)?.classList.add("last-frozen");
+    for (const row of frozen[1] ? rows : [])
+      this.#elements.get(`${row},${frozen[1] - 1}`)?.classList.add("last-frozen");
 
     const head = columns.map((column) => {
-      const cell = h("th", { "data-at": `-1,${column}`, class: page.widths[column - box.left - 1] === 0 && "after-hidden" }, letters(column));
+      const cell = h(
+        "th",
+        { "data-at": `-1,${column}`, class: page.widths[column - box.left - 1] === 0 && "after-hidden" },
+        letters(column),
+      );
       cell.style.width = `${widths.get(column)}px`;
       return cell;
     });
-    const table = h("table", { class: !page.gridlines && "bare" }, h("thead", {}, h("tr", {}, h("td"), head)), h("tbody", {}, body));
+    const table = h(
+      "table",
+      { class: !page.gridlines && "bare" },
+      h("thead", {}, h("tr", {}, h("td"), head)),
+      h("tbody", {}, body),
+    );
     table.style.width = `${[...widths.values()].reduce((sum, width) => sum + width, HEAD_WIDTH)}px`;
     const sheet = h("div", { class: "sheet" }, table);
     fill(this.element, sheet);
@@ -105,14 +124,21 @@ export class Grid {
       const inColumns = head.filter((_, place) => area.left <= columns[place] && columns[place] <= area.right);
       if (!inRows.length || !inColumns.length) return;
       const height = Math.max(160, inRows.length * 22); // the viewer may be out of sight, and have no sizes yet
-      const before = (/** @type {number} */ end) => columns.reduce((sum, column) => sum + (column < end ? (widths.get(column) ?? 0) : 0), HEAD_WIDTH);
+      const before = (/** @type {number} */ end) =>
+        columns.reduce((sum, column) => sum + (column < end ? (widths.get(column) ?? 0) : 0), HEAD_WIDTH);
       const drawing = sheet.appendChild(make(height));
       const top = inRows[0].offsetTop || (body.indexOf(inRows[0]) + 1) * 22;
-      const size = { top, left: before(area.left), width: Math.max(240, before(area.right + 1) - before(area.left)), height };
+      const size = {
+        top,
+        left: before(area.left),
+        width: Math.max(240, before(area.right + 1) - before(area.left)),
+        height,
+      };
       for (const [name, pixels] of Object.entries(size)) drawing.style.setProperty(name, `${pixels}px`);
     };
     for (const chart of page.charts) lay(chart.range, (height) => chartBox(chart, height));
-    for (const { name, range } of page.pictures) lay(range, () => h("div", { class: "drawing picture muted" }, `Picture: ${name}`));
+    for (const { name, range } of page.pictures)
+      lay(range, () => h("div", { class: "drawing picture muted" }, `Picture: ${name}`));
   }
 
   /** @param {Page} page @param {number} column */
@@ -120,8 +146,15 @@ export class Grid {
     const own = page.widths[column - page.box.left];
     if (own) return Math.round(own * CHARACTER + 6);
     // A title runs on over the empty cells beside it, and needs no room of its own.
-    const needs = page.cells.filter(({ at: [row, at], kind }) => at === column && (kind || this.#cells.get(`${row},${at + 1}`)?.text || this.#cells.get(`${row},${at - 1}`)?.text));
-    const longest = needs.reduce((most, { text = "", marks }) => Math.max(most, text.length + (marks?.includes("filter") ? 2 : 0)), 0);
+    const needs = page.cells.filter(
+      ({ at: [row, at], kind }) =>
+        at === column &&
+        (kind || this.#cells.get(`${row},${at + 1}`)?.text || this.#cells.get(`${row},${at - 1}`)?.text),
+    );
+    const longest = needs.reduce(
+      (most, { text = "", marks }) => Math.max(most, text.length + (marks?.includes("filter") ? 2 : 0)),
+      0,
+    );
     return Math.round(Math.min(MOST_WIDTH, Math.max(LEAST_WIDTH, longest * CHARACTER + 14)));
   }
 
@@ -133,7 +166,9 @@ export class Grid {
     const { text, kind, look } = this.#cells.get(`${row},${columns[0]}`) ?? {};
     if (!text || kind || look?.wrap || ["center", "right"].includes(look?.horizontal)) return 0;
     const end = columns.findIndex((column, place) => place && this.#cells.get(`${row},${column}`)?.text);
-    return end === 1 ? 0 : columns.slice(0, end < 0 ? undefined : end).reduce((sum, column) => sum + (widths.get(column) ?? 0), -8);
+    return end === 1
+      ? 0
+      : columns.slice(0, end < 0 ? undefined : end).reduce((sum, column) => sum + (widths.get(column) ?? 0), -8);
   }
 
   /** @param {number} row @param {number} column @param {number} room */
@@ -142,7 +177,11 @@ export class Grid {
     const { text, kind, look = {}, marks = [], comment } = this.#cells.get(at) ?? {};
     const kinds = [kind, ...marks, comment && "commented", "icon" in look && `light-${look.icon}`, room && "spills"];
     const label = h("span", {}, text);
-    const cell = h("td", { "data-at": at, class: kinds.filter(Boolean).join(" ") || null, title: comment }, text && label);
+    const cell = h(
+      "td",
+      { "data-at": at, class: kinds.filter(Boolean).join(" ") || null, title: comment },
+      text && label,
+    );
     if (room) label.style.maxWidth = `${room}px`;
     dress(cell.style, look);
     this.#elements.set(at, cell);
@@ -155,7 +194,10 @@ export class Grid {
     for (const [at, element] of this.#elements) {
       const cell = at.split(",").map(Number);
       const own = spanning(cell, cell);
-      element.classList.toggle("chosen", near.some((box) => covers(box, own)));
+      element.classList.toggle(
+        "chosen",
+        near.some((box) => covers(box, own)),
+      );
     }
   }
 
@@ -170,7 +212,21 @@ export class Grid {
  * @param {CSSStyleDeclaration} style @param {Record<string, any>} look
  */
 function dress(style, look) {
-  const { bold, italic, underline, strike, font, size, color, fill: ground, horizontal, vertical, wrap, indent, bar } = look;
+  const {
+    bold,
+    italic,
+    underline,
+    strike,
+    font,
+    size,
+    color,
+    fill: ground,
+    horizontal,
+    vertical,
+    wrap,
+    indent,
+    bar,
+  } = look;
   if (bold) style.fontWeight = "700";
   if (italic) style.fontStyle = "italic";
   if (underline || strike) style.textDecoration = `${underline ? "underline" : ""} ${strike ? "line-through" : ""}`;
@@ -183,7 +239,8 @@ function dress(style, look) {
   if (vertical) style.verticalAlign = vertical === "center" ? "middle" : vertical;
   if (wrap) style.whiteSpace = "pre-wrap";
   if (indent) style.paddingLeft = `${4 + 10 * indent}px`;
-  if (bar) style.backgroundImage = `linear-gradient(90deg, color-mix(in srgb, ${bar[1]} 60%, transparent) ${bar[0] * 100}%, transparent 0)`;
+  if (bar)
+    style.backgroundImage = `linear-gradient(90deg, color-mix(in srgb, ${bar[1]} 60%, transparent) ${bar[0] * 100}%, transparent 0)`;
   for (const { edge, line = "thin", color: ink = "#000000" } of look.borders ?? []) {
     if (line in LINES) style.setProperty(`border-${edge}`, `${LINES[line]} ${ink === "#000000" ? "var(--ink)" : ink}`);
   }

@@ -161,7 +161,8 @@ export class Viewer {
     const books = await request("GET", "/api/pane/workbooks");
     const book = books.find(({ id }) => id === this.#bookId) ?? books[0];
     const wanted = { workbook_id: book?.id, sheet: this.#sheet, row, column };
-    const fetchPage = (/** @type {object | null} */ draft) => request("POST", "/api/workbook/page", { ...wanted, ...draft });
+    const fetchPage = (/** @type {object | null} */ draft) =>
+      request("POST", "/api/workbook/page", { ...wanted, ...draft });
     // A job that is stale or has nothing ticked has no draft, and its card says why.
     const drafted = book && this.#draft && (await fetchPage(this.#draft).catch(() => null));
     /** @type {import("./grid.js").Page | null} */
@@ -180,7 +181,10 @@ export class Viewer {
     /** @param {{name: string, hidden: boolean}} sheet */
     const tab = ({ name, hidden }) => {
       const label = [name, hidden && h("span", { class: "muted" }, "hidden")];
-      return button(label, () => this.#open(book.id, name, []), { class: "quiet", "aria-pressed": String(name === page?.sheet) });
+      return button(label, () => this.#open(book.id, name, []), {
+        class: "quiet",
+        "aria-pressed": String(name === page?.sheet),
+      });
     };
     fill(this.#tabs, page?.sheets.map(tab));
     if (!page) {

@@ -100,11 +100,26 @@ async function enter(sheet, blocks, formatAfter) {
     }));
   // A cell formatted as text would keep a number or formula as text.
   const isNoText = (/** @type {Entry} */ entry) => typeof entry !== "string" || /^[=#]/.test(entry);
-  await put(sheet, cut, "numberFormat", grids((entry, format) => (format === TEXT && isNoText(entry) ? GENERAL : null)));
+  await put(
+    sheet,
+    cut,
+    "numberFormat",
+    grids((entry, format) => (format === TEXT && isNoText(entry) ? GENERAL : null)),
+  );
   // Excel refuses a formula that names a Table's column before its header is there.
   const namesColumn = (/** @type {Entry} */ entry) => isFormula(entry) && String(entry).includes("[");
-  await put(sheet, cut, "formulas", grids((entry) => (namesColumn(entry) ? null : entry)));
-  await put(sheet, cut, "formulas", grids((entry) => (namesColumn(entry) ? entry : null)));
+  await put(
+    sheet,
+    cut,
+    "formulas",
+    grids((entry) => (namesColumn(entry) ? null : entry)),
+  );
+  await put(
+    sheet,
+    cut,
+    "formulas",
+    grids((entry) => (namesColumn(entry) ? entry : null)),
+  );
   await put(sheet, cut, "numberFormat", grids(formatAfter));
 
   // A Table grows over what is written beside it, and would take in a total row.
@@ -128,14 +143,20 @@ function hasLanded(entry, found) {
 
 /** @param {Excel.Worksheet} sheet @param {Block[]} blocks */
 async function checkLanded(sheet, blocks) {
-  const found = await readAll(sheet, blocks.map(({ box }) => box), CELLS_AT_ONCE, (range, box) => {
-    range.load("formulas");
-    return () => ({ box, formulas: range.formulas });
-  });
+  const found = await readAll(
+    sheet,
+    blocks.map(({ box }) => box),
+    CELLS_AT_ONCE,
+    (range, box) => {
+      range.load("formulas");
+      return () => ({ box, formulas: range.formulas });
+    },
+  );
   for (const { box, formulas, entries } of withEntries(found, blocks)) {
     entries.forEach((line, row) => {
       const column = line.findIndex((entry, at) => !hasLanded(entry, formulas[row][at]));
-      if (column >= 0) throw new Error(`${letters(box.left + column)}${box.top + row + 1} did not take what was written`);
+      if (column >= 0)
+        throw new Error(`${letters(box.left + column)}${box.top + row + 1} did not take what was written`);
     });
   }
 }
@@ -155,7 +176,10 @@ function withEntries(pieces, blocks) {
 
 /** @type {Handler} `dates` has the row, column and format of each date */
 export async function write(sheet, step, keep) {
-  const before = await read(sheet, step.blocks.map((/** @type {Block} */ { box }) => box));
+  const before = await read(
+    sheet,
+    step.blocks.map((/** @type {Block} */ { box }) => box),
+  );
   await keep(() => restoring(before));
   const blocks = withEntries(before, step.blocks);
   const dates = new Map(step.dates.map((/** @type {any[]} */ [row, column, code]) => [`${row},${column}`, code]));
@@ -191,7 +215,10 @@ export async function reorder(sheet, step, keep) {
 
   const first = rangeAt(sheet, { ...box, bottom: box.top }).load("formulas");
   await sheet.context.sync();
-  const key = Math.max(0, first.formulas[0].findIndex((entry) => typeof entry === "number"));
+  const key = Math.max(
+    0,
+    first.formulas[0].findIndex((entry) => typeof entry === "number"),
+  );
   const column = { ...box, left: box.left + key, right: box.left + key };
   const lent = await read(sheet, [column]);
   const [entries, formats] = [lent.flatMap((block) => block.entries), lent.flatMap((block) => block.formats)];
@@ -210,10 +237,15 @@ export async function reorder(sheet, step, keep) {
     const block = { box: column, entries: moved, formats: order.map((from) => formats[from]) };
     const formulas = relative.flat();
     await enter(sheet, [block], () => null);
-    await forEach(sheet, formulas.length ? lent : [], ({ box: part }) => {
-      const rows = order.slice(part.top - box.top, part.bottom - box.top + 1);
-      rangeAt(sheet, part).formulasR1C1 = rows.map((from) => (isFormula(entries[from][0]) ? formulas[from] : [null]));
-    }, 1);
+    await forEach(
+      sheet,
+      formulas.length ? lent : [],
+      ({ box: part }) => {
+        const rows = order.slice(part.top - box.top, part.bottom - box.top + 1);
+        rangeAt(sheet, part).formulasR1C1 = rows.map((from) => (isFormula(entries[from][0]) ? formulas[from] : [null]));
+      },
+      1,
+    );
     await put(sheet, (part) => [part], "numberFormat", [{ box: column, grid: block.formats }]);
   });
   await reapplyFilters(sheet, box);

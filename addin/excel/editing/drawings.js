@@ -59,11 +59,15 @@ function partOf(chart, path) {
  */
 function settingsOf(look, hasAxes) {
   const { legend, labels, number_format: numberFormat } = look;
-  const title = (/** @type {string | undefined} */ text) => (text ? { visible: true, text } : text === "" && { visible: false });
+  const title = (/** @type {string | undefined} */ text) =>
+    text ? { visible: true, text } : text === "" && { visible: false };
   /** @type {Record<string, any>} */
   const settings = {
     title: title(look.title),
-    legend: legend && { visible: legend !== "none", position: legend === "none" ? undefined : legend[0].toUpperCase() + legend.slice(1) },
+    legend: legend && {
+      visible: legend !== "none",
+      position: legend === "none" ? undefined : legend[0].toUpperCase() + legend.slice(1),
+    },
     dataLabels: labels && {
       showValue: labels === "value",
       showPercentage: hasAxes ? undefined : labels === "percent",
@@ -74,7 +78,9 @@ function settingsOf(look, hasAxes) {
     "second/title": hasAxes && title(look.y2_title),
     "axes/valueAxis": hasAxes && { numberFormat, minimum: look.y_min, maximum: look.y_max },
   };
-  return Object.entries(JSON.parse(JSON.stringify(settings))).filter(([, values]) => values && Object.keys(values).length);
+  return Object.entries(JSON.parse(JSON.stringify(settings))).filter(
+    ([, values]) => values && Object.keys(values).length,
+  );
 }
 
 /** @param {Excel.Chart} chart @param {[string, Record<string, unknown>][]} settings as they are now */
@@ -122,10 +128,18 @@ export async function readSeries(chart) {
   const found = series.map(({ name, chartType, axisGroup }, place) => {
     const [values, categories] = sources[place].map(({ value }) => value?.replace(/^=/, "") || undefined);
     const { type } = typeInWords(chartType);
-    return { name, values, categories, secondary: axisGroup === "Secondary", type: type === typeInWords(chart.chartType).type ? undefined : type };
+    return {
+      name,
+      values,
+      categories,
+      secondary: axisGroup === "Secondary",
+      type: type === typeInWords(chart.chartType).type ? undefined : type,
+    };
   });
   const isOneRange = (/** @type {string} */ source) => /^[^([{]*![$A-Z\d:]+$|^'[^[]*'![$A-Z\d:]+$/.test(source);
-  return found.every(({ values, categories }) => isOneRange(values ?? "") && (!categories || isOneRange(categories))) ? found : [];
+  return found.every(({ values, categories }) => isOneRange(values ?? "") && (!categories || isOneRange(categories)))
+    ? found
+    : [];
 }
 
 /** @param {Excel.Worksheet} sheet @param {Excel.Chart} chart @param {any[]} wanted @param {any} look */
@@ -167,7 +181,10 @@ export async function changeChart(sheet, step, keep) {
     const { chartType, left, top, width, height } = chart;
     const sources = series ? await readSeries(chart) : [];
     const hasSecond = (await allSeries(chart)).some(({ axisGroup }) => axisGroup === "Secondary");
-    const present = settingsOf({ ...look, y2_title: hasSecond ? look.y2_title : undefined }, hasAxes(typeInWords(chartType)));
+    const present = settingsOf(
+      { ...look, y2_title: hasSecond ? look.y2_title : undefined },
+      hasAxes(typeInWords(chartType)),
+    );
     const before = {
       own: { ...(changesType && { chartType }), ...(range && { left, top, width, height }) },
       settings: await readSettings(chart, present),
@@ -269,18 +286,26 @@ async function covered(sheet, drawings) {
   for (let open = searches; open.length; open = open.filter(({ first, last }) => first < last)) {
     /** @type {(() => void)[]} */
     const narrowings = [];
-    await forEach(sheet, open, (search) => {
-      const { first, last, isRow, points } = search;
-      // Most lie near the top left, so the first steps double.
-      const steps = last - first > 1024 ? (/** @type {number} */ n) => 2 ** (n + 4) : (/** @type {number} */ n) => (n + 1) * Math.ceil((last - first) / 16);
-      for (const at of Array.from({ length: 16 }, (_, n) => first + steps(n)).filter((line) => line <= last)) {
-        const cell = sheet.getCell(isRow ? at : 0, isRow ? 0 : at).load(isRow ? "top" : "left");
-        narrowings.push(() => {
-          if ((isRow ? cell.top : cell.left) <= points) search.first = Math.max(search.first, at);
-          else search.last = Math.min(search.last, at - 1);
-        });
-      }
-    }, 20);
+    await forEach(
+      sheet,
+      open,
+      (search) => {
+        const { first, last, isRow, points } = search;
+        // Most lie near the top left, so the first steps double.
+        const steps =
+          last - first > 1024
+            ? (/** @type {number} */ n) => 2 ** (n + 4)
+            : (/** @type {number} */ n) => (n + 1) * Math.ceil((last - first) / 16);
+        for (const at of Array.from({ length: 16 }, (_, n) => first + steps(n)).filter((line) => line <= last)) {
+          const cell = sheet.getCell(isRow ? at : 0, isRow ? 0 : at).load(isRow ? "top" : "left");
+          narrowings.push(() => {
+            if ((isRow ? cell.top : cell.left) <= points) search.first = Math.max(search.first, at);
+            else search.last = Math.min(search.last, at - 1);
+          });
+        }
+      },
+      20,
+    );
     for (const narrow of narrowings) narrow();
   }
   return drawings.map((_, place) => {

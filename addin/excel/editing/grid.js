@@ -42,14 +42,25 @@ export async function readSizes(sheet, axis, spans) {
     ? ["rowHidden", "rowHeight", "useStandardHeight"]
     : ["columnHidden", "columnWidth", "useStandardWidth"];
   /** @param {any} found @param {number[]} span @returns {Sizing} */
-  const sizing = (found, span) => ({ span, points: found.format[length], isStandard: found.format[standard], hidden: found[hidden] });
+  const sizing = (found, span) => ({
+    span,
+    points: found.format[length],
+    isStandard: found.format[standard],
+    hidden: found[hidden],
+  });
   const lines = spans.map((span) => ({ ...band(axis, span), [isRows ? "right" : "bottom"]: 0 }));
   /** @param {Box} box */
   const spanOf = (box) => (isRows ? [box.top, box.bottom] : [box.left, box.right]);
-  const parts = await uniformParts(sheet, lines, (range, box) => {
-    range.load([hidden, `format/${length}`, `format/${standard}`]);
-    return () => (Object.values(sizing(range, [])).includes(/** @type {any} */ (null)) ? null : sizing(range, spanOf(box)));
-  }, 2_000);
+  const parts = await uniformParts(
+    sheet,
+    lines,
+    (range, box) => {
+      range.load([hidden, `format/${length}`, `format/${standard}`]);
+      return () =>
+        Object.values(sizing(range, [])).includes(/** @type {any} */ (null)) ? null : sizing(range, spanOf(box));
+    },
+    2_000,
+  );
   const mixed = parts.filter(({ value }) => !value).map(({ box }) => box);
   const singles = await readAll(sheet, mixed, 10_000, (range, box) => {
     const wanted = { [hidden]: true, format: { [length]: true, [standard]: true } };
@@ -59,7 +70,9 @@ export async function readSizes(sheet, axis, spans) {
   });
   /** @type {Sizing[]} */
   const runs = [];
-  for (const one of [...parts.flatMap(({ value }) => value ?? []), ...singles.flat()].sort((a, b) => a.span[0] - b.span[0])) {
+  for (const one of [...parts.flatMap(({ value }) => value ?? []), ...singles.flat()].sort(
+    (a, b) => a.span[0] - b.span[0],
+  )) {
     const last = runs.at(-1);
     const goesOn = last?.span[1] === one.span[0] - 1 && last.points === one.points && last.hidden === one.hidden;
     if (goesOn) last.span[1] = one.span[1];
@@ -114,7 +127,8 @@ async function mergesTouching(sheet, boxes) {
   const used = await usedBox(sheet);
   const merges = await read(used).catch(async () => {
     const near = []; // the sheet has more than the 512 that Excel lists
-    for (const box of within(boxes, used)) near.push(...(await read({ ...used, top: Math.max(0, box.top - 50), bottom: box.bottom + 50 })));
+    for (const box of within(boxes, used))
+      near.push(...(await read({ ...used, top: Math.max(0, box.top - 50), bottom: box.bottom + 50 })));
     return near;
   });
   return merges.filter((merge) => boxes.some((box) => overlap(box, merge)));
@@ -172,7 +186,13 @@ export async function move(sheet, step, keep) {
     withRowsShown(home, target, async () => {
       rangeAt(sheet, box).moveTo(rangeAt(home, target));
       await sheet.context.sync();
-      const back = { step: "move", sheet: step.to_sheet, range: addressOf(target), to_sheet: step.sheet, to: step.range };
+      const back = {
+        step: "move",
+        sheet: step.to_sheet,
+        range: addressOf(target),
+        to_sheet: step.sheet,
+        to: step.range,
+      };
       await keep(() => [back]);
     }),
   );
@@ -182,7 +202,9 @@ export async function move(sheet, step, keep) {
 export async function insert(sheet, step, keep) {
   /** @type {number[][]} */
   const spans = step.spans ?? [[step.at, step.at + step.count - 1]];
-  await forEach(sheet, spans, (span) => rangeAt(sheet, band(step.axis, span)).insert(step.axis === "rows" ? "Down" : "Right"));
+  await forEach(sheet, spans, (span) =>
+    rangeAt(sheet, band(step.axis, span)).insert(step.axis === "rows" ? "Down" : "Right"),
+  );
   await keep(() => [{ step: "delete", axis: step.axis, spans }]);
 }
 

@@ -16,7 +16,11 @@ const SPARE_COLUMNS = 30; // past the used ones, where a new column may go
 
 /** @type {Record<string, (sheet: Excel.Worksheet) => Promise<unknown>>} */
 const FEATURES = {
-  gridlines: (sheet) => sheet.load("showGridlines").context.sync().then(() => sheet.showGridlines),
+  gridlines: (sheet) =>
+    sheet
+      .load("showGridlines")
+      .context.sync()
+      .then(() => sheet.showGridlines),
   frozen: (sheet) => readFrozen(sheet).catch(() => [0, 0]), // Excel may not tell without the focus
   widths: readWidths,
   filters: async (sheet) => (await readFilters(sheet)).filter(({ range }) => range).map(filterStep),
@@ -25,14 +29,17 @@ const FEATURES = {
   charts: readCharts,
   pictures: readPictures,
   pivots: readPivots,
-  comments: async (sheet) => (await readComments(sheet, [WHOLE])).map(({ box, texts }) => [box.top, box.left, texts.join("\n")]),
+  comments: async (sheet) =>
+    (await readComments(sheet, [WHOLE])).map(({ box, texts }) => [box.top, box.left, texts.join("\n")]),
 };
 
 /** @param {Excel.Worksheet} sheet */
 async function readWidths(sheet) {
   const last = Math.min(LAST_COLUMN, (await usedBox(sheet)).right + SPARE_COLUMNS);
   const { characters } = await widthScale(sheet);
-  const sizes = (await readSizes(sheet, "columns", [[0, last]])).filter(({ isStandard, hidden }) => hidden || !isStandard);
+  const sizes = (await readSizes(sheet, "columns", [[0, last]])).filter(
+    ({ isStandard, hidden }) => hidden || !isStandard,
+  );
   return sizes.map(({ span, points, hidden }) => [...span, hidden ? 0 : characters(points)]);
 }
 

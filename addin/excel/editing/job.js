@@ -114,7 +114,8 @@ async function performAll(steps) {
     try {
       // Deleting a sheet that the job added takes back whatever else was done on it.
       await perform(step, async (read) => {
-        if (!step.on_new_sheet) ways.unshift((await read()).map((action) => Object.assign(action, { sheet: action.sheet ?? step.sheet })));
+        if (!step.on_new_sheet)
+          ways.unshift((await read()).map((action) => Object.assign(action, { sheet: action.sheet ?? step.sheet })));
       });
     } catch (error) {
       await goBack(ways.flat());
@@ -131,7 +132,10 @@ async function performAll(steps) {
  */
 export async function carryOut({ job, steps, show }) {
   const done = performAll(steps);
-  held.set(job, done.then(JSON.stringify, () => "[]"));
+  held.set(
+    job,
+    done.then(JSON.stringify, () => "[]"),
+  );
   for (const old of [...held.keys()].slice(0, -HELD_JOBS)) held.delete(old);
   await done;
   if (show) await Excel.run(async (context) => context.workbook.worksheets.getItem(show).activate()).catch(() => {});

@@ -51,7 +51,9 @@ function askIfUniform(range, box, keys) {
   const edges = keys.includes("borders") ? [...Object.values(SIDES), ...inner].filter(Boolean) : [];
   const lines = edges.map((edge) => range.format.borders.getItem(/** @type {any} */ (edge)).load("style,weight,color"));
   return () => {
-    const kinds = new Set(lines.map(({ style, weight, color }) => (style === "None" ? style : [style, weight, color].join())));
+    const kinds = new Set(
+      lines.map(({ style, weight, color }) => (style === "None" ? style : [style, weight, color].join())),
+    );
     const values = [...paths.map((path) => valueAt(format, path)), ...[...kinds].flatMap((kind) => kind.split(","))];
     return kinds.size > 1 || values.some((value) => value === null || value === "") ? null : true;
   };
@@ -69,14 +71,17 @@ function askEachCell(range, keys) {
   const simplified = (found, key) => {
     if (key === "fill") return (found.fill.pattern ?? "None") === "None" ? "" : [found.fill.color, found.fill.pattern];
     if (key !== "borders") return valueAt(found, key);
-    const line = (/** @type {any} */ { style, weight, color }) => (style === "None" ? { style } : { style, weight, color });
+    const line = (/** @type {any} */ { style, weight, color }) =>
+      style === "None" ? { style } : { style, weight, color };
     const { top, bottom, left, right } = found.borders;
     const [lower, later] = [line(bottom), line(right)];
     const outer = { EdgeTop: line(top), EdgeBottom: lower, EdgeLeft: line(left), EdgeRight: later };
     return { InsideHorizontal: lower, InsideVertical: later, ...outer };
   };
   return () =>
-    cells.value.map((line) => line.map((cell) => Object.fromEntries(keys.map((key) => [key, simplified(cell.format, key)]))));
+    cells.value.map((line) =>
+      line.map((cell) => Object.fromEntries(keys.map((key) => [key, simplified(cell.format, key)]))),
+    );
 }
 
 /** Collects cells by their look, and joins neighbours into few boxes. */
@@ -116,7 +121,8 @@ function joined(boxes, ...[first, last, one, other]) {
   const found = [];
   for (const box of boxes.sort((a, b) => a[one] - b[one] || a[other] - b[other] || a[first] - b[first])) {
     const before = found.at(-1);
-    if (before?.[one] === box[one] && before[other] === box[other] && before[last] + 1 === box[first]) before[last] = box[last];
+    if (before?.[one] === box[one] && before[other] === box[other] && before[last] + 1 === box[first])
+      before[last] = box[last];
     else found.push({ ...box });
   }
   return found;
@@ -149,7 +155,10 @@ export async function readLooks(sheet, boxes, keys) {
     const corners = uniform.map((box) => ({ ...box, bottom: box.top, right: box.left }));
     const looks = await readAll(sheet, corners, PROPERTIES_AT_ONCE, (range) => askEachCell(range, others));
     uniform.forEach((box, place) => patches.add(looks[place][0][0], box));
-    const mixed = [...sampled.filter((box) => sizeOf(box) <= FEW_CELLS), ...parts.flatMap(({ box, value }) => (value ? [] : [box]))];
+    const mixed = [
+      ...sampled.filter((box) => sizeOf(box) <= FEW_CELLS),
+      ...parts.flatMap(({ box, value }) => (value ? [] : [box])),
+    ];
     await readAll(sheet, mixed, PROPERTIES_AT_ONCE, (range, box) => {
       const take = askEachCell(range, others);
       return () => patches.addGrid(take(), box, (look) => look);
@@ -185,8 +194,13 @@ export async function bandLooksBack(sheet, bands, axis) {
   const patches = await readLooks(sheet, within(wanted.map(grown), boxOf("A:XFD")), EVERYTHING);
   /** @param {Box} box */
   const differing = (box) =>
-    within(bands.filter((band) => overlap(band, box)), box).filter((part) => !covers(box, grown(part)));
-  return [{ step: "restore_looks", patches: patches.map(({ look, boxes }) => ({ look, boxes: boxes.flatMap(differing) })) }];
+    within(
+      bands.filter((band) => overlap(band, box)),
+      box,
+    ).filter((part) => !covers(box, grown(part)));
+  return [
+    { step: "restore_looks", patches: patches.map(({ look, boxes }) => ({ look, boxes: boxes.flatMap(differing) })) },
+  ];
 }
 
 /** @param {Excel.RangeFormat} format @param {Look} look */
@@ -198,7 +212,8 @@ function dress(format, { numberFormat: _, fill, borders, ...rest }) {
   if (fill === "") format.fill.clear();
   if (fill) format.fill.color = fill[0];
   if (fill && fill[1] !== "Solid") format.fill.pattern = fill[1];
-  for (const [edge, line] of Object.entries(borders ?? {})) Object.assign(format.borders.getItem(/** @type {any} */ (edge)), line);
+  for (const [edge, line] of Object.entries(borders ?? {}))
+    Object.assign(format.borders.getItem(/** @type {any} */ (edge)), line);
 }
 
 /** @type {Handler} */
@@ -242,10 +257,20 @@ export async function setLook(sheet, step, keep) {
   const look = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
   const keys = new Set([...Object.keys(look), ...(wish.borders.length ? ["borders"] : [])]);
   if ("indentLevel" in look) keys.add("horizontalAlignment"); // an indent makes it left
-  await keep(() => looksBack(sheet, box, EVERYTHING.filter((key) => keys.has(key))));
+  await keep(() =>
+    looksBack(
+      sheet,
+      box,
+      EVERYTHING.filter((key) => keys.has(key)),
+    ),
+  );
 
   const patches = [{ look, boxes: [box] }];
-  for (const { edge, line, color } of /** @type {{edge: keyof typeof EDGES, line: keyof typeof LINES, color: string}[]} */ (wish.borders)) {
+  for (const {
+    edge,
+    line,
+    color,
+  } of /** @type {{edge: keyof typeof EDGES, line: keyof typeof LINES, color: string}[]} */ (wish.borders)) {
     const drawn = line === "none" ? LINES.none : { ...LINES[line], color };
     // As lines of cells, so that they fall right however hidden rows part the range.
     const [strip, borders] = {

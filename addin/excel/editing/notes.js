@@ -57,7 +57,9 @@ export async function linksBack(sheet, boxes) {
     return () =>
       cells.value.flatMap((line, row) =>
         line.flatMap(({ hyperlink }, column) =>
-          hyperlink?.address || hyperlink?.documentReference ? [[box.top + row, box.left + column, plain(hyperlink)]] : [],
+          hyperlink?.address || hyperlink?.documentReference
+            ? [[box.top + row, box.left + column, plain(hyperlink)]]
+            : [],
         ),
       );
   });

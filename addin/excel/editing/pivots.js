@@ -14,7 +14,11 @@ const SUMMARIES = { sum: "Sum", count: "Count", average: "Average", min: "Min", 
 /** @type {Handler} */
 export async function addPivot(sheet, step, keep) {
   const box = boxOf(step.range);
-  await keep(async () => [{ step: "delete_pivot", name: step.name }, ...(await looksBack(sheet, box)), ...(await cellsBack(sheet, [box]))]);
+  await keep(async () => [
+    { step: "delete_pivot", name: step.name },
+    ...(await looksBack(sheet, box)),
+    ...(await cellsBack(sheet, [box])),
+  ]);
   const source = sheetCalled(sheet, step.source_sheet).getRange(step.source);
   const pivot = sheet.pivotTables.add(step.name, source, sheet.getCell(box.top, box.left));
   pivot.layout.autoFormat = false; // or it would change the columns' widths
@@ -79,7 +83,9 @@ export async function readPivots(sheet) {
   for (const pivot of pivots.items) {
     const range = pivot.layout.getRange().load("address");
     const axes = [pivot.rowHierarchies, pivot.columnHierarchies].map((axis) => axis.load("items/name"));
-    const data = pivot.dataHierarchies.load("items/name,items/summarizeBy,items/numberFormat,items/showAs,items/field/name");
+    const data = pivot.dataHierarchies.load(
+      "items/name,items/summarizeBy,items/numberFormat,items/showAs,items/field/name",
+    );
     await sheet.context.sync();
     const [home, source] = tellsSources() ? await sourceOf(sheet, pivot).catch(() => ["", ""]) : ["", ""];
     const [rows, columns] = axes.map(({ items }) => items.map(({ name }) => name));

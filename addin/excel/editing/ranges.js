@@ -44,8 +44,14 @@ export async function forEach(sheet, items, work, atOnce = RANGES_AT_ONCE) {
 export function halves(box) {
   const [row, column] = [(box.top + box.bottom) >> 1, (box.left + box.right) >> 1];
   return widthOf(box) > 1
-    ? [{ ...box, right: column }, { ...box, left: column + 1 }]
-    : [{ ...box, bottom: row }, { ...box, top: row + 1 }];
+    ? [
+        { ...box, right: column },
+        { ...box, left: column + 1 },
+      ]
+    : [
+        { ...box, bottom: row },
+        { ...box, top: row + 1 },
+      ];
 }
 
 /**
@@ -67,7 +73,7 @@ export async function readAll(sheet, boxes, cells, ask) {
   });
   /** @type {T[]} */
   const results = [];
-  for (let start = 0; start < pieces.length; ) {
+  for (let start = 0; start < pieces.length;) {
     let [end, size] = [start + 1, sizeOf(pieces[start])];
     while (end < Math.min(pieces.length, start + RANGES_AT_ONCE) && (size += sizeOf(pieces[end])) <= cells) end++;
     const batch = pieces.slice(start, (start = end));
@@ -76,7 +82,8 @@ export async function readAll(sheet, boxes, cells, ask) {
       await sheet.context.sync();
     } catch (error) {
       // Long texts. Asking for fewer cells at a time helps.
-      if (/** @type {OfficeExtension.Error} */ (error).code !== "ResponsePayloadSizeLimitExceeded" || cells < 4) throw error;
+      if (/** @type {OfficeExtension.Error} */ (error).code !== "ResponsePayloadSizeLimitExceeded" || cells < 4)
+        throw error;
       for (const result of await readAll(sheet, batch, Math.min(cells, size) >> 2 || 1, ask)) results.push(result);
       continue;
     }
@@ -122,7 +129,9 @@ export async function hiddenSpans(sheet, box, axis) {
   await sheet.context.sync();
   if ((isRows ? whole.rowHidden : whole.columnHidden) === false) return [];
   const states = await readAll(sheet, [line], ROWS_AT_ONCE, (range) => {
-    const each = isRows ? range.getRowProperties({ rowHidden: true }) : range.getColumnProperties({ columnHidden: true });
+    const each = isRows
+      ? range.getRowProperties({ rowHidden: true })
+      : range.getColumnProperties({ columnHidden: true });
     return () => each.value.map((/** @type {any} */ state) => state.rowHidden || state.columnHidden);
   });
   /** @type {number[][]} */

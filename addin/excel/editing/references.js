@@ -39,7 +39,8 @@ export async function referencesBack(context) {
   for (const sheet of sheets.items) {
     const { rules, validations, charts } = await read(sheet);
     const found = { rules: rules.map(({ rule }) => rule), validations, charts };
-    if (Object.values(found).some(({ length }) => length)) actions.push({ step: "mend_references", sheet: sheet.name, ...found });
+    if (Object.values(found).some(({ length }) => length))
+      actions.push({ step: "mend_references", sheet: sheet.name, ...found });
   }
   return actions;
 }
@@ -48,8 +49,12 @@ export async function referencesBack(context) {
 export async function mendReferences(sheet, kept, keep) {
   const now = await read(sheet);
   const lost = kept.rules.filter((/** @type {any} */ old) => !now.rules.some(({ rule }) => isSame(rule, old)));
-  for (const found of now.rules.filter(({ rule }) => !kept.rules.some((/** @type {any} */ old) => isSame(rule, old))).reverse()) {
-    const place = lost.findLastIndex((/** @type {any} */ old) => old.type === found.rule.type && old.range === found.rule.range);
+  for (const found of now.rules
+    .filter(({ rule }) => !kept.rules.some((/** @type {any} */ old) => isSame(rule, old)))
+    .reverse()) {
+    const place = lost.findLastIndex(
+      (/** @type {any} */ old) => old.type === found.rule.type && old.range === found.rule.range,
+    );
     if (place >= 0) replaceRule(sheet, found, lost.splice(place, 1)[0]);
   }
 
@@ -69,7 +74,8 @@ export async function mendReferences(sheet, kept, keep) {
     const has = now.charts.find((own) => own.name === name)?.series ?? [];
     series.forEach((/** @type {any} */ { values, categories }, /** @type {number} */ place) => {
       if (values !== has[place]?.values) natives?.items[place].setValues(cellsAt(sheet, values));
-      if (categories && categories !== has[place]?.categories) natives?.items[place].setXAxisValues(cellsAt(sheet, categories));
+      if (categories && categories !== has[place]?.categories)
+        natives?.items[place].setXAxisValues(cellsAt(sheet, categories));
     });
   }
 }

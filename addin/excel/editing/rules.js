@@ -18,7 +18,10 @@ const DETAILS = {
   PresetCriteria: ["preset", `rule,${FORMAT}`],
   TopBottom: ["topBottom", `rule,${FORMAT}`],
   ColorScale: ["colorScale", "criteria"],
-  DataBar: ["dataBar", "lowerBoundRule,upperBoundRule,showDataBarOnly,positiveFormat/fillColor,positiveFormat/gradientFill"],
+  DataBar: [
+    "dataBar",
+    "lowerBoundRule,upperBoundRule,showDataBarOnly,positiveFormat/fillColor,positiveFormat/gradientFill",
+  ],
   IconSet: ["iconSet", "style,criteria,reverseIconOrder,showIconOnly"],
 };
 
@@ -33,7 +36,9 @@ function detailsOf(native, type) {
  * @returns {Promise<{native: Excel.ConditionalFormat, priority: number, rule: Rule}[]>}
  */
 export async function readRules(sheet, box) {
-  const { items } = await loaded(rangeAt(sheet, box).conditionalFormats.load("items/type,items/priority,items/stopIfTrue"));
+  const { items } = await loaded(
+    rangeAt(sheet, box).conditionalFormats.load("items/type,items/priority,items/stopIfTrue"),
+  );
   const known = items.filter(({ type }) => type in DETAILS).sort((one, other) => one.priority - other.priority);
   const ranges = known.map((native) => native.getRanges().load("address"));
   const details = known.map((native) => detailsOf(native, native.type).load(DETAILS[native.type][1]));
@@ -55,7 +60,9 @@ async function loaded(object) {
 function add(sheet, { type, range, stopIfTrue, details }) {
   const native = sheet.getRanges(range).conditionalFormats.add(/** @type {any} */ (type));
   // Excel gives "" for a colour that a rule leaves alone, and does not take it back.
-  detailsOf(native, type).set(JSON.parse(JSON.stringify(details), (key, value) => (/color$/i.test(key) && !value ? undefined : value)));
+  detailsOf(native, type).set(
+    JSON.parse(JSON.stringify(details), (key, value) => (/color$/i.test(key) && !value ? undefined : value)),
+  );
   if (stopIfTrue) native.stopIfTrue = true;
   return native;
 }
@@ -66,7 +73,13 @@ export async function rulesBack(sheet, boxes) {
   const areas = (await readRules(sheet, around(boxes))).flatMap(({ rule }) => boxesOf(rule.range)).filter(touches);
   if (!areas.length) return [];
   const box = around([...areas, ...boxes.slice(0, 1)]);
-  return [{ step: "restore_rules", box, rules: (await readRules(sheet, box)).map(({ rule, priority }) => ({ rule, priority })) }];
+  return [
+    {
+      step: "restore_rules",
+      box,
+      rules: (await readRules(sheet, box)).map(({ rule, priority }) => ({ rule, priority })),
+    },
+  ];
 }
 
 /** @type {Handler} Rules that are still the same are left alone, since not all of a rule can be read. */
@@ -134,15 +147,30 @@ export function ruleSteps({ type, range, details }) {
   const isDuplicates = details.rule?.criterion === "DuplicateValues";
   return range.split(",").map((area) => ({
     range: area,
-    kind: { Custom: "formula", ColorScale: "scale", DataBar: "bar", IconSet: "icons" }[type] ?? (isDuplicates ? "duplicates" : "other"),
+    kind:
+      { Custom: "formula", ColorScale: "scale", DataBar: "bar", IconSet: "icons" }[type] ??
+      (isDuplicates ? "duplicates" : "other"),
     formula: details.rule?.formula,
-    look: { color: font.color || undefined, fill: fill.color || undefined, bold: font.bold, italic: font.italic, strike: font.strikethrough },
+    look: {
+      color: font.color || undefined,
+      fill: fill.color || undefined,
+      bold: font.bold,
+      italic: font.italic,
+      strike: font.strikethrough,
+    },
     colors: [minimum?.color, midpoint?.color, maximum?.color, details.positiveFormat?.fillColor].filter(Boolean),
   }));
 }
 
 /** The property of a validation's rule for each of the backend's kinds. */
-const KINDS = { list: "list", whole: "wholeNumber", decimal: "decimal", date: "date", length: "textLength", formula: "custom" };
+const KINDS = {
+  list: "list",
+  whole: "wholeNumber",
+  decimal: "decimal",
+  date: "date",
+  length: "textLength",
+  formula: "custom",
+};
 
 /**
  * @param {Excel.Worksheet} sheet @param {Box[]} boxes
@@ -194,11 +222,15 @@ export async function validate(sheet, step, keep) {
   const box = boxOf(step.range);
   await keep(() => validationsBack(sheet, [box]));
   const [hasLow, hasHigh] = [low !== undefined, high !== undefined];
-  const limits = hasLow && hasHigh
-    ? { operator: "Between", formula1: low, formula2: high }
-    : { operator: hasHigh ? "LessThanOrEqualTo" : "GreaterThanOrEqualTo", formula1: high ?? low ?? -1e307 };
+  const limits =
+    hasLow && hasHigh
+      ? { operator: "Between", formula1: low, formula2: high }
+      : { operator: hasHigh ? "LessThanOrEqualTo" : "GreaterThanOrEqualTo", formula1: high ?? low ?? -1e307 };
   const list = { inCellDropDown: true, source: step.formula ?? step.choices.join() };
-  const rule = { [KINDS[/** @type {keyof typeof KINDS} */ (kind)]]: kind === "list" ? list : kind === "formula" ? { formula: step.formula } : limits };
+  const rule = {
+    [KINDS[/** @type {keyof typeof KINDS} */ (kind)]]:
+      kind === "list" ? list : kind === "formula" ? { formula: step.formula } : limits,
+  };
   const value = { rule, errorAlert: { showAlert: true, style: "Stop", title: "", message: message ?? "" } };
   await restoreValidations(sheet, { step: "", boxes: [box], parts: kind === "any" ? [] : [{ box, value }] }, keep);
 }
@@ -214,8 +246,19 @@ export function validationStep({ box, value: { rule = {}, errorAlert } }) {
     const found = kind === "date" && Number.isNaN(Number(end)) ? serial : Number(String(end).replace(/^=/, ""));
     return Math.abs(found) < 1e307 ? found : undefined;
   };
-  const [low, high] = { Between: [formula1, formula2], GreaterThanOrEqualTo: [formula1], LessThanOrEqualTo: [undefined, formula1] }[/** @type {string} */ (operator)] ?? [];
+  const [low, high] =
+    { Between: [formula1, formula2], GreaterThanOrEqualTo: [formula1], LessThanOrEqualTo: [undefined, formula1] }[
+      /** @type {string} */ (operator)
+    ] ?? [];
   const choices = isTyped ? source.split(",") : [];
   const message = errorAlert?.message || undefined;
-  return { range: addressOf(box), kind, choices, formula: isTyped ? undefined : (source ?? formula), low: number(low), high: number(high), message };
+  return {
+    range: addressOf(box),
+    kind,
+    choices,
+    formula: isTyped ? undefined : (source ?? formula),
+    low: number(low),
+    high: number(high),
+    message,
+  };
 }

@@ -39,14 +39,26 @@ async function settingsBack(sheet, keys) {
   const position = (await knownSheets(sheet)).findIndex(({ name }) => name === sheet.name);
   const { name, visibility, tabColor, showGridlines } = sheet;
   const frozen = keys.includes("frozen") ? await readFrozen(sheet) : undefined;
-  const all = { name, position, hidden: visibility !== "Visible", tab_color: tabColor ?? "", gridlines: showGridlines, frozen };
+  const all = {
+    name,
+    position,
+    hidden: visibility !== "Visible",
+    tab_color: tabColor ?? "",
+    gridlines: showGridlines,
+    frozen,
+  };
   return { step: "set_sheet", ...Object.fromEntries(Object.entries(all).filter(([key]) => keys.includes(key))) };
 }
 
 /** @type {Handler} */
 export async function setSheet(sheet, step, keep) {
   const { name, position, hidden, tab_color: color, gridlines, frozen } = step;
-  await keep(async () => [await settingsBack(sheet, Object.keys(step).filter((key) => key !== "name"))]);
+  await keep(async () => [
+    await settingsBack(
+      sheet,
+      Object.keys(step).filter((key) => key !== "name"),
+    ),
+  ]);
   if (position !== undefined) {
     const known = await knownSheets(sheet);
     sheet.position = known[Math.min(position, known.length - 1)].position;
@@ -116,7 +128,10 @@ export async function setName(sheet, { name, formula, visible, local }, keep) {
 async function pageBack(sheet) {
   const page = sheet.pageLayout.load("orientation,zoom");
   const footer = page.headersFooters.defaultForAllPages.load("centerFooter");
-  const [area, rows] = [page.getPrintAreaOrNullObject().load("address"), page.getPrintTitleRowsOrNullObject().load("address")];
+  const [area, rows] = [
+    page.getPrintAreaOrNullObject().load("address"),
+    page.getPrintTitleRowsOrNullObject().load("address"),
+  ];
   await sheet.context.sync();
   const [titles] = rows.isNullObject ? [] : boxesOf(rows.address);
   const { scale, ...fit } = plain(page.zoom);

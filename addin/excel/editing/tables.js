@@ -29,10 +29,18 @@ export async function tableRanges(sheet) {
  * @returns {Promise<Action[]>}
  */
 export async function tablesBack(sheet, boxes) {
-  const touched = [...(await tableRanges(sheet))].filter(([, range]) => boxes.some((box) => overlap(box, boxOf(range))));
+  const touched = [...(await tableRanges(sheet))].filter(([, range]) =>
+    boxes.some((box) => overlap(box, boxOf(range))),
+  );
   const tables = touched.map(([name]) => sheet.tables.getItem(name).load("style,showTotals"));
   await sheet.context.sync();
-  return touched.map(([name, range], at) => ({ step: "set_table", name, range, style: tables[at].style, totals: tables[at].showTotals }));
+  return touched.map(([name, range], at) => ({
+    step: "set_table",
+    name,
+    range,
+    style: tables[at].style,
+    totals: tables[at].showTotals,
+  }));
 }
 
 /** @type {Handler} */
@@ -49,7 +57,10 @@ export async function setTable(sheet, step, keep) {
   const body = gainsTotals ? { ...box, bottom: box.bottom - 1 } : box;
 
   // Excel fills empty headers and a new totals row, and empties an old one.
-  const lastRows = [...(gainsTotals ? [last] : []), ...(now && losesTotals ? [{ ...boxOf(now), top: boxOf(now).bottom }] : [])];
+  const lastRows = [
+    ...(gainsTotals ? [last] : []),
+    ...(now && losesTotals ? [{ ...boxOf(now), top: boxOf(now).bottom }] : []),
+  ];
   const kept = await cellsBack(sheet, lastRows);
   await keep(async () => [...(await cellsBack(sheet, [{ ...box, bottom: box.top }])), ...kept]);
   if (table && now) {
@@ -94,7 +105,8 @@ export async function unlistTable(sheet, step) {
  */
 function inForce({ filterOn, criterion1, criterion2, operator, values, color, dynamicCriteria, icon }) {
   if (filterOn === "Values") return values?.length ? plain({ filterOn, values }) : null;
-  if (filterOn === "Dynamic") return dynamicCriteria && dynamicCriteria !== "Unknown" ? { filterOn, dynamicCriteria } : null;
+  if (filterOn === "Dynamic")
+    return dynamicCriteria && dynamicCriteria !== "Unknown" ? { filterOn, dynamicCriteria } : null;
   if (filterOn === "Icon") return plain({ filterOn, icon });
   if (filterOn?.endsWith("Color")) return color ? { filterOn, color } : null;
   return criterion1 ? { filterOn, criterion1, ...(criterion2 && { criterion2, operator }) } : null;
@@ -113,7 +125,10 @@ export async function readFilters(sheet) {
   await sheet.context.sync();
   return names.map((table, place) => {
     if (ranges[place].isNullObject) return { table, range: null, criteria: [] };
-    const criteria = (filters[place].criteria ?? []).map((criterion, column) => [column, criterion && inForce(criterion)]);
+    const criteria = (filters[place].criteria ?? []).map((criterion, column) => [
+      column,
+      criterion && inForce(criterion),
+    ]);
     const range = addressOf(boxesOf(ranges[place].address)[0]);
     return /** @type {Filtering} */ ({ table, range, criteria: criteria.filter(([, criterion]) => criterion) });
   });
@@ -175,7 +190,10 @@ export async function filter(sheet, step, keep) {
   });
   const criteria = step.criteria.map((/** @type {any} */ { column, values, tests, either }) => {
     const second = tests[1] && { criterion2: tests[1], operator: either ? "Or" : "And" };
-    return [column, tests.length ? { filterOn: "Custom", criterion1: tests[0], ...second } : { filterOn: "Values", values }];
+    return [
+      column,
+      tests.length ? { filterOn: "Custom", criterion1: tests[0], ...second } : { filterOn: "Values", values },
+    ];
   });
   await restoreFilter(sheet, { step: "", table, range: step.remove ? null : step.range, criteria }, keep);
 }
@@ -183,7 +201,8 @@ export async function filter(sheet, step, keep) {
 /** @param {Filtering} filtering as the step that would set it; a criterion of another kind is left out */
 export function filterStep({ range, criteria }) {
   const known = criteria.flatMap(([column, { filterOn, values, criterion1, criterion2, operator }]) => {
-    if (filterOn === "Custom") return [{ column, tests: [criterion1, criterion2].filter(Boolean), either: operator === "Or" }];
+    if (filterOn === "Custom")
+      return [{ column, tests: [criterion1, criterion2].filter(Boolean), either: operator === "Or" }];
     return values?.every((value) => typeof value === "string") ? [/** @type {object} */ ({ column, values })] : [];
   });
   return { range, criteria: known.length === criteria.length ? known : [] };

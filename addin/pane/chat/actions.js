@@ -58,7 +58,8 @@ export function actionBar(pane, prompt, { id, answer, figure, row_count: rowCoun
     "As an Excel chart": figure && asChart,
     "As a chart image": place.inExcel && figure && inserting("image"),
     "Download as a workbook": !place.inExcel && (() => download("GET", `${path}/workbook`)),
-    "Download the chart image": !place.inExcel && figure && (async () => saveAs(await chartImage(figure), "GEDA chart.png")),
+    "Download the chart image":
+      !place.inExcel && figure && (async () => saveAs(await chartImage(figure), "GEDA chart.png")),
   };
 
   const items = Object.entries(ways).map(([label, work]) => {

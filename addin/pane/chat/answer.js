@@ -27,13 +27,15 @@ const FIRST_SOURCES = 3;
  */
 export function answerView(pane, prompt, shown, isNew) {
   const { status, text, notes, formula, sources } = shown.answer;
+  const tree = treeView(pane, shown.answer.tree ?? []);
+  const result = shown.has_edits ? proposalCard(pane, shown, isNew) : results(shown);
+  const isTreeFirst = Boolean(shown.answer.tree?.length) && shown.answer.show === "text" && !shown.has_edits;
   return h(
     "div",
     { class: "answer stack", "data-status": status },
     h("p", { class: status === "error" ? "said wrong" : "said" }, text),
     choices(pane, shown, isNew),
-    shown.has_edits ? proposalCard(pane, shown, isNew) : results(shown),
-    treeView(pane, shown.answer.tree ?? []),
+    isTreeFirst ? [tree, result && h("details", {}, h("summary", {}, "As a table"), result)] : [result, tree],
     notes.length > 0 &&
       h(
         "ul",

@@ -67,7 +67,9 @@ export class Changes {
 
   /** @param {boolean} isLocked @param {number[]} [skipped] */
   lock(isLocked, skipped = this.skipped) {
-    this.#ticks.forEach((tick, place) => Object.assign(tick, { disabled: isLocked, checked: !skipped.includes(place) }));
+    this.#ticks.forEach((tick, place) =>
+      Object.assign(tick, { disabled: isLocked, checked: !skipped.includes(place) }),
+    );
   }
 
   /**
@@ -100,9 +102,18 @@ function side(title, shown) {
     const isAfterGap = row > 0 && shown.rows[row] !== shown.rows[row - 1] + 1;
     return h("tr", { class: isAfterGap && "after-gap" }, h("th", { scope: "row" }, shown.rows[row]), cells);
   });
-  const head = h("tr", {}, h("td"), shown.columns.map((letters) => h("th", { scope: "col" }, letters)));
+  const head = h(
+    "tr",
+    {},
+    h("td"),
+    shown.columns.map((letters) => h("th", { scope: "col" }, letters)),
+  );
   const table = h("table", {}, h("thead", {}, head), h("tbody", {}, rows));
-  const frame = h("div", { class: `cells ${title.toLowerCase()}`, tabindex: 0, role: "group", "aria-label": title }, table);
+  const frame = h(
+    "div",
+    { class: `cells ${title.toLowerCase()}`, tabindex: 0, role: "group", "aria-label": title },
+    table,
+  );
   // The cells that change may lie to the right of those that only give their context.
   const observer = new ResizeObserver(() => {
     const first = /** @type {HTMLElement | null} */ (frame.querySelector(".marked"));

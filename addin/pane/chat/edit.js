@@ -80,14 +80,23 @@ class Card {
     this.pane = pane;
     this.preview = preview;
     this.remember = remember;
-    this.list = new Changes(preview.changes, (change) => this.#look(change), () => this.#ticked());
+    this.list = new Changes(
+      preview.changes,
+      (change) => this.#look(change),
+      () => this.#ticked(),
+    );
     this.list.lock(state !== "waiting", preview.skipped ?? []);
     this.element = h(
       "div",
       { class: "card edit stack", role: "group", "aria-label": "Edit preview" },
       h("strong", {}, preview.summary),
       this.list.element,
-      preview.notes.length > 0 && h("ul", { class: "notes", "aria-label": "Before you apply" }, preview.notes.map((note) => h("li", {}, note))),
+      preview.notes.length > 0 &&
+        h(
+          "ul",
+          { class: "notes", "aria-label": "Before you apply" },
+          preview.notes.map((note) => h("li", {}, note)),
+        ),
       this.#outcome,
       this.#controls,
     );
@@ -108,10 +117,12 @@ class Card {
     /** @param {"undo" | "redo"} verb */
     const turn = (verb) => {
       const body = { workbook_id: this.preview.changes[0].workbook_id, job: this.preview.id };
-      const work = () => this.#act(verb === "undo" ? "undone" : "applied", () => request("POST", `/api/pane/${verb}`, body));
+      const work = () =>
+        this.#act(verb === "undo" ? "undone" : "applied", () => request("POST", `/api/pane/${verb}`, body));
       return button([icon(verb), verb === "undo" ? "Undo" : "Redo"], work);
     };
-    const inSheet = !this.pane.place.inExcel && button("Show in the sheet", () => this.#look(this.#last), { class: "quiet" });
+    const inSheet =
+      !this.pane.place.inExcel && button("Show in the sheet", () => this.#look(this.#last), { class: "quiet" });
     const buttons = {
       waiting: () => [button("Apply", () => this.#apply(), { class: "primary" }), discard, inSheet],
       stale: () => [button("Work it out again", () => this.#again(), { class: "primary" }), discard],
@@ -176,7 +187,8 @@ class Card {
   }
 
   async #apply() {
-    if (this.#overwrites && !this.#consent.checked) return this.#say("Tick the box first, or discard the edit.", "wrong");
+    if (this.#overwrites && !this.#consent.checked)
+      return this.#say("Tick the box first, or discard the edit.", "wrong");
     const skip = this.list.skipped;
     await this.#act("applied", () => request("POST", this.#path, { overwrite: this.#consent.checked, skip }));
     if (this.state !== "applied") return;
@@ -198,7 +210,9 @@ class Card {
   async #offerCopies(row) {
     /** @type {import("../types.js").Workbook[]} */
     const books = await request("GET", "/api/pane/workbooks");
-    const copies = books.filter(({ id, edited }) => edited && this.preview.changes.some((change) => change.workbook_id === id));
+    const copies = books.filter(
+      ({ id, edited }) => edited && this.preview.changes.some((change) => change.workbook_id === id),
+    );
     row.append(...copies.map(({ id }) => downloadCopyButton(id)));
   }
 }

@@ -26,7 +26,9 @@ def _save(name: str, content: bytes) -> Path:
     numbered = (f"{wish.stem} ({number}){wish.suffix}" for number in itertools.count(2))
     try:
         folder.mkdir(exist_ok=True)
-        path = next(folder / one for one in itertools.chain([wish], numbered) if not (folder / one).exists())
+        path = next(
+            folder / one for one in itertools.chain([wish.name], numbered) if not (folder / one).exists()
+        )
         with path.open("xb") as stream:
             stream.write(content)
     except OSError as error:

@@ -69,7 +69,9 @@ def _inserting(request: Insertion, answer: Answer, book: Workbook) -> OperationE
         case "values":
             table, value = answer.table, answer.text if answer.value is None else answer.value
             rows, formats = (table.rows, table.formats) if table else ([[value]], [answer.number_format])
-            steps = table_steps(sheet, (top, left), table and table.columns, rows, formats, dressed=False)
+            steps = table_steps(
+                sheet, (top, left), table.columns if table else None, rows, formats, dressed=False
+            )
             box = box._replace(bottom=top + len(rows), right=left + len(table.columns) - 1) if table else box
             what = "the answer's values"
         case "formula":

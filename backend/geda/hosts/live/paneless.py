@@ -113,7 +113,7 @@ class Paneless:
                 job.set_exception(error)
 
     def _read_all(self, with_pane: Places) -> list[Workbook]:
-        known, workbooks = {}, []
+        known, workbooks = {}, list[Workbook]()
         for book in self._find_books():
             key = f"desktop-{len(workbooks)}"
             try:

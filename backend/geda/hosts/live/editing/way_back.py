@@ -19,7 +19,7 @@ class References(BaseModel):
     names: dict[str, str] = {}
 
     @classmethod
-    def of(cls, book: Workbook) -> Self:
+    def of(cls, book: Workbook) -> "References":
         formulas = {own.name: [(*at, text) for at, text in own.formulas.items()] for own in book.sheets}
         return cls.model_construct(formulas=formulas, names=dict(book.names))
 
