@@ -27,7 +27,7 @@ def read_range(scene: Scene, range: str, workbook: str | None = None) -> Result:
     scene.sources.append(place.source)
     if box.height * box.width > limits.SHOWN_CELLS - box.width and box.bottom < len(sheet.rows) - 1:
         scene.notes.append(
-            f"At most {limits.SHOWN_CELLS} cells are read at once; the sheet goes on to row {len(sheet.rows)}."
+            f"At most {limits.SHOWN_CELLS} cells are read at once, of rows 1 to {len(sheet.rows)}."
         )
     scene.notes += described(place.workbook, sheet, box)
     if box.height == box.width == 1:
