@@ -150,7 +150,7 @@ def contents(book):
                     for column, cell in enumerate(line)
                     if shown(cell)
                 },
-                "formulas": {cell_address(*at): text for at, text in page.formulas.items()},
+                "formulas": {cell_address(*at): text.replace("'", "") for at, text in page.formulas.items()},
                 "merged": sorted(page.merged),
                 "tables": sorted((own.name, own.box) for own in page.regions if own.kind == "table"),
                 "hidden": (page.hidden, sorted(page.hidden_rows)),

@@ -9,7 +9,7 @@ from geda.edits.host import Interrupted
 from geda.errors import GedaError
 from geda.sheets import UNCALCULATED
 from tests.analysis.asking import ask, book
-from tests.edits.sites import Site, answer_to, contents, formula, op, read, shop
+from tests.edits.sites import Site, answer_to, contents, formula, look, op, read, shop
 from tests.files.books import make, parts
 
 TITLE = op("write_cells", range="Report!D1", values=[["Title"]])
@@ -215,3 +215,26 @@ def test_a_new_column_joins_the_filter_and_the_totals_row(file):
     file.host.apply(ask([file.book], "Add a column Twice = Amount * 2").edits)
     assert (formula(file.book, "Sales!H8"), read(file.book, "Sales!H8")) == ("=SUM(H2:H7)", 264)
     assert [own.range for own in file.host.features(file.id, "Sales").filters] == ["A1:H7"]
+
+
+def test_a_chart_of_a_pivot_table_is_tied_to_it_and_follows_its_changes(file):
+    pivot = op("add_pivot_table", table="Sales", rows=["Item"], values=[{"column": "Amount"}])
+    file.do(pivot, op("add_chart", table="Pivot"))
+    for rows, last in ((None, 4), (["Rep"], 5)):
+        if rows:
+            file.do(op("change_pivot_table", rows=rows))
+        stored = parts(file.copy)["xl/charts/chart2.xml"].decode()
+        assert "Pivot!PivotTable1</c:name>" in stored and f"Pivot!$B$2:$B${last + 1}<" in stored
+        assert file.host.features(file.id, "Pivot").charts[0].series[0].values == f"Pivot!$B$2:$B${last}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [("=[Price]*[Units]", "$0.00"), ("=[Day]+30", "yyyy-mm-dd"), ("=A3-A2", None), ("=F2/F3", None)],
+)
+def test_a_formula_takes_on_the_format_that_excel_would_give_it(file, typed, code):
+    file.do(
+        op("format_numbers", range="Sales[Price]", code="$0.00"),
+        op("write_formula", range="Sales!H2", formula=typed),
+    )
+    assert getattr(look(file.book, "Sales!H2"), "number_format", None) == code

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from geda.catalog.concepts import bare_name
 from geda.edits import cells
 from geda.edits.wording import place
 from geda.formulas.references import letters
@@ -62,11 +63,16 @@ class Block:
         wanted = fold(name.removeprefix("[").removesuffix("]") if name.startswith("[") else name)
         exact = [at for at, header in self.headers.items() if header == name]
         alike = [at for at, header in self.headers.items() if fold(header) == wanted]
+        alike = alike or [at for at, header in self.headers.items() if fold(bare_name(header)) == wanted]
         if len(exact or alike) > 1:
             found = listing(map(letters, exact or alike), "or")
             raise Unanswerable(f"{self} has several columns called {name}; name one by its letter: {found}.")
         lettered = (at for at in self.headers if wanted in (own := letters(at).lower(), f"{own}:{own}"))
         return next(iter(exact or alike or lettered), None)
+
+    def has_title(self, name: str) -> bool:
+        """As a header, with or without its unit: the tidy table calls "Revenue ($)" Revenue."""
+        return any(fold(name) in (fold(own), fold(bare_name(own))) for own in self.headers.values())
 
     def column(self, name: str) -> int:
         if (found := self.find(name)) is None:

@@ -1,5 +1,6 @@
 """What a sheet holds beyond its cells, in lines that a model or a person can read."""
 
+from geda.answers.looks import Look
 from geda.answers.steps import SetSheet, Step
 from geda.edits import cells
 from geda.edits.host import features_of, looks_of
@@ -23,6 +24,9 @@ def described(book: Workbook, sheet: Sheet | str, box: Box | None = None) -> lis
         [SetSheet(sheet=own.name, frozen=features.frozen)] if any(features.frozen) else [],
     ]  # fmt: skip
     found += [feature_words(step) for kind in kinds for step in kind[:_MOST_OF_A_KIND]]
+    found += [
+        f"and {len(kind) - _MOST_OF_A_KIND} more like those" for kind in kinds if len(kind) > _MOST_OF_A_KIND
+    ]
     found += [f"merged: {listing(area.address for area in own.merged)}"] if own.merged else []
     spills = [area.address for area in own.arrays.values() if area.height * area.width > 1]
     found += [f"filled by one formula: {listing(spills)}"] if spills else []
@@ -35,14 +39,17 @@ def described(book: Workbook, sheet: Sheet | str, box: Box | None = None) -> lis
 
 
 def _formats(book: Workbook, sheet: Sheet, box: Box) -> list[str]:
-    box = box._replace(
-        bottom=min(box.bottom, box.top + _FORMAT_ROWS - 1),
-        right=min(box.right, box.left + _FORMAT_COLUMNS - 1),
+    asked, box = (
+        box,
+        box._replace(
+            bottom=min(box.bottom, box.top + _FORMAT_ROWS - 1),
+            right=min(box.right, box.left + _FORMAT_COLUMNS - 1),
+        ),
     )
     alike: dict[str, list[Box]] = {}
     looks = looks_of(book, sheet.name, box)
     for row, column in sorted(looks, key=lambda at: at[::-1]):
-        runs = alike.setdefault(look_words(looks[row, column].model_copy(update={"borders": ()})), [])
+        runs = alike.setdefault(_words(looks[row, column]), [])
         if runs and runs[-1][2:] == (row - 1, column):
             runs[-1] = runs[-1]._replace(bottom=row)
         else:
@@ -55,4 +62,12 @@ def _formats(book: Workbook, sheet: Sheet, box: Box) -> list[str]:
                 run = run._replace(left=boxes.pop().left)
             boxes.append(run)
         found += [f"{listing(own.address for own in boxes)}: {words}"] * bool(words)
-    return found[: 2 * _MOST_OF_A_KIND]
+    if box != asked or len(found) > 2 * _MOST_OF_A_KIND:
+        return [*found[: 2 * _MOST_OF_A_KIND], f"these are only the first formats, within {box.address}"]
+    return found
+
+
+def _words(look: Look) -> str:
+    """Which edges have a border differs from cell to cell, and would split every range."""
+    words = look_words(look.model_copy(update={"borders": ()}))
+    return ", ".join(filter(None, (words, "borders" * bool(look.borders))))

@@ -212,3 +212,28 @@ def as_shown(book: Workbook, chart: AddChart, x_name: str) -> Chart | None:
         title=chart.look.title or "",
         horizontal=chart.look.type == "bar",
     )
+
+
+def following_charts(book: Workbook, old: AddPivot, new: AddPivot) -> list[ChangeChart]:
+    """The charts of a pivot table are given its new cells."""
+    assert new.layout is not None
+    box, name, depth = new.box, new.sheet, len(new.rows)
+    body = Box(
+        box.top + new.layout.header_rows, box.left + depth, box.bottom - 1, box.right - bool(new.columns)
+    )
+    labels = absolute(name, body._replace(left=box.left, right=body.left - 1))
+    headings = new.layout.cells[new.layout.header_rows - 1]
+    series = [
+        ChartSeries(
+            name=shown(cells.cell_of(headings[at - box.left])),
+            values=absolute(name, body._replace(left=at, right=at)),
+            categories=labels,
+        )
+        for at in range(body.left, body.right + 1)
+    ]
+    found = []
+    for chart in (chart for sheet in book.sheets for chart in features_of(book, sheet.name).charts):
+        read = [own for each in chart.series if each.values for own in parse(each.values).references]
+        if read and all(own.sheet == name and cells.within(own.box, old.box) for own in read):
+            found.append(ChangeChart(sheet=chart.sheet, name=chart.name, series=series))
+    return found

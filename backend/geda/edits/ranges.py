@@ -125,7 +125,7 @@ class Finder:
         for block in (
             () if is_rows else sorted(self.blocks(at.workbook, at.sheet), key=lambda own: -own.box.height)
         ):
-            if fold(text) in map(fold, block.headers.values()):
+            if block.has_title(text):
                 return block.column(text), block.column(text)
         if re.fullmatch(
             r"[1-9]\d{0,6}(:[1-9]\d{0,6})?" if is_rows else r"[A-Z]{1,3}(:[A-Z]{1,3})?|[a-z](:[a-z])?", text
@@ -289,7 +289,7 @@ class Finder:
         if blocks and header.lower() in ("#headers", "#data", "#all"):
             box = {"#headers": blocks[0].box._replace(bottom=blocks[0].box.top), "#all": blocks[0].box}
             return replace(blocks[0].place, box=box.get(header.lower()) or blocks[0].body)
-        titled = [own for own in blocks if fold(header) in map(fold, own.headers.values())]
+        titled = [own for own in blocks if own.has_title(header)]
         if not (titled or (owner and blocks)):
             raise Unanswerable(
                 f"I find no sheet, name or column '{header}'; write a range like Sheet1!B2:B9."

@@ -8,13 +8,16 @@ from typing import Any
 
 from geda.answers.steps import Entry, Moment
 from geda.edits.blocks import Block
-from geda.edits.cells import DATE_FORMAT
+from geda.edits.cells import DATE_FORMAT, shows_date
+from geda.edits.kinds import format_at
 from geda.formulas.parsing import BadFormula, check, parse
 from geda.sheets import Workbook, cell_address
+from geda.tables.numbers import format_currency
 from geda_functions import Unanswerable
 
 Given = bool | float | str | None
 _GIVE_DATES = ("DATE", "TODAY", "EDATE", "EOMONTH", "WORKDAY", "WORKDAY.INTL", "DATEVALUE")
+_KEEP_FORMAT = frozenset({"SUM", "AVERAGE", "MIN", "MAX", "MEDIAN", "ROUND", "SUBTOTAL"})
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
 _HEADER = re.compile(
     r"""("[^"]*"|'[^']*')|(?<![\w\]\[,:])\[@?\[?([^\[\]]+)\]?\](?![\w'])|(?<=[,:])\[([^\[\]]+)\](?![\w\]:])"""
@@ -61,9 +64,21 @@ def formula_of(text: str, book: Workbook, row: int, block: Callable[[], Block]) 
     return "=" + parsed.with_references(lambda reference: reference)  # spelled as Excel would
 
 
-def implied_format(formula: str) -> str | None:
-    """Excel shows the result of these as a date by itself; a file must say so."""
-    return DATE_FORMAT if parse(formula).outermost in _GIVE_DATES else None
+def implied_format(formula: str, book: Workbook, sheet: str) -> str | None:
+    """The number format that Excel gives a plain cell when this is typed into it; a file must say it."""
+    parsed, sheets = parse(formula), {own.name.casefold(): own for own in book.sheets}
+    if parsed.outermost in _GIVE_DATES:
+        return DATE_FORMAT
+    codes = []
+    for reference in parsed.references[:8] if parsed.functions <= _KEEP_FORMAT else ():
+        own = sheets.get((reference.sheet or sheet).casefold())
+        codes.append(format_at(book, own, reference.box[:2]) if own and own.rows else None)
+    signs = {piece for piece in parsed.pieces if isinstance(piece, str)} - {*"(), "}
+    marked = [code for code in codes if code and code != "@"]
+    if signs <= {"+", "-"}:  # but the days between two dates are no date
+        return None if "-" in signs and sum(map(shows_date, marked)) > 1 else next(iter(marked), None)
+    money = [code for code in marked if format_currency(code)]
+    return money[0] if money and signs <= {*"+-*%"} else None
 
 
 def quoted(text: str) -> str:

@@ -93,7 +93,8 @@ def _sheet_after(sheet: Sheet, step: s.Step, book: Workbook) -> Sheet:
             sheet = replace(written(sheet, shown), ignored=[*sheet.ignored, step.box])
             return reduce(lambda own, look: _sheet_after(own, look, book), pivot_looks(step), sheet)
         case s.DeletePivot():
-            emptied = written(sheet, dict.fromkeys(cells.filled(sheet, step.box)))
+            plain = _formatted(sheet, dict.fromkeys(cells.filled(sheet, step.box), "General"))
+            emptied = written(plain, dict.fromkeys(cells.filled(sheet, step.box)))
             return replace(emptied, ignored=[box for box in sheet.ignored if not box.overlaps(step.box)])
         case s.Insert(axis="columns"):
             return _with_headers(sheet)

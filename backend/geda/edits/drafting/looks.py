@@ -38,7 +38,17 @@ def looks_after(book: Workbook, steps: Sequence[s.Step], sheet: str, box: Box) -
     return looks
 
 
-_MOVING = (s.ClearLook, s.CopyLook, s.Move, s.Reorder, s.Insert, s.Delete, s.AddSheet, s.SetSheet)
+_MOVING = (
+    s.ClearLook,
+    s.DeletePivot,
+    s.CopyLook,
+    s.Move,
+    s.Reorder,
+    s.Insert,
+    s.Delete,
+    s.AddSheet,
+    s.SetSheet,
+)
 
 
 def _origin(step: s.Step, sheet: str, at: Position) -> tuple[str, Position] | None:
@@ -52,7 +62,7 @@ def _origin(step: s.Step, sheet: str, at: Position) -> tuple[str, Position] | No
     match step:
         case s.AddSheet():
             return None
-        case s.ClearLook() | s.Move() if step.box.holds(*at):
+        case s.ClearLook() | s.Move() | s.DeletePivot() if step.box.holds(*at):
             return None
         case s.CopyLook() if step.box.holds(*at):
             return step.source_sheet, tiled(at, step.box, Box.parse(step.source))

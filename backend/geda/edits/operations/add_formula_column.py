@@ -34,6 +34,6 @@ def add_formula_column(
     top = block.body.top
     first = typed.formula_of(formula, block.book, top, lambda: block)
     entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
-    number_format = number_format or typed.implied_format(first)
+    number_format = number_format or typed.implied_format(first, block.book, block.sheet.name)
     place = block.column(after) if after else None
     return propose_column(bench, block, (header, entries, number_format), f": {first}", [block.place], place)

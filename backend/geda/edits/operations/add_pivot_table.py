@@ -23,7 +23,7 @@ def add_pivot_table(
     Args:
         table: A sheet, Table or range with headers.
         rows: The headers to group by. To group by month, first add a column with it.
-        values: What to summarise.
+        values: What to summarise. To count rows, count the first `rows` column itself.
         columns: One header to spread across.
         to: The first cell, like Summary!A1; by default a new sheet.
         order: Of the rows: by label, or by the first value.

@@ -8,9 +8,10 @@ from geda.edits import cells
 from geda.edits.bench import Bench
 from geda.edits.blocks import Block
 from geda.edits.errors import NothingToDo
+from geda.edits.host import looks_of
 from geda.edits.kinds import format_at
 from geda.scene import Scene
-from geda.sheets import Position, cell_address
+from geda.sheets import Box, Position, cell_address
 from geda_functions import Result, Unanswerable
 from geda_functions.engine.wording import listing
 
@@ -77,9 +78,9 @@ def add_total_row(
                 source=body._replace(top=body.bottom).address,
             )
         )
-        steps.append(
-            s.SetLook(sheet=name, range=row.address, look=Look(bold=True, borders=(Border(edge="top"),)))
-        )
+        header = looks_of(block.book, name, Box(*box[:2], *box[:2])).get(box[:2])
+        look = Look(bold=header and header.bold, borders=(Border(edge="top"),))
+        steps.append(s.SetLook(sheet=name, range=row.address, look=look))
         if block.region and not block.totals:
             steps.append(
                 s.SetTable(

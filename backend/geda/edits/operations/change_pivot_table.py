@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from geda.answers import steps as s
 from geda.edits import objects
 from geda.edits.bench import Bench
-from geda.edits.host import features_of
 from geda.edits.pivoting import Figure, Order, pivot_steps
 from geda.edits.ranges import named
 from geda.formulas.references import prefix
@@ -50,8 +49,8 @@ def change_pivot_table(
         scene.notes.append(
             f"{old.name} is built anew in tabular form; its own filters, groups and formats are not kept."
         )
-    if features_of(at.workbook, at.sheet.name).charts and at.box != old.box:
-        scene.notes.append("It changes size, so a chart of it needs its new range.")
+    new = next(step for step in steps if isinstance(step, s.AddPivot))
+    steps += objects.following_charts(at.workbook, old, new)
     what = listing(f"{own.summary} of {own.column}" for own in figures)
     description = f"Changes {old.name} in {named(at)} to {what} by {listing([*(rows or old.rows), *across])}."
     return bench.propose(

@@ -19,6 +19,7 @@ def filter_rows(scene: Scene, table: str, where: Sequence[Filter] = (), remove: 
     Examples:
         Filter the sheet to one region
         Display only the rows where the amount is above a number
+        Display only the rows that meet a condition, and hide the others
         Add filter buttons to the header
         Clear the filter
     """

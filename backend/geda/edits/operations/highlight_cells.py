@@ -14,6 +14,7 @@ from geda.formulas.references import prefix
 from geda.scene import Scene
 from geda.sheets import cell_address
 from geda_functions import Filter, Result, Unanswerable
+from geda_functions.engine.wording import counted
 
 
 def highlight_cells(
@@ -31,12 +32,13 @@ def highlight_cells(
     """Highlight the cells that meet a condition, with a conditional format that keeps up with them.
 
     Args:
-        range: The cells to colour: Sheet1[Header], Sheet1!B2:D90, or Sheet1[#Data] for whole rows.
+        range: The cells that get the colour, usually the tested column: Sheet1[Header] or Sheet1!B2:D90.
+            Sheet1[#Data] colours whole rows.
         where: Conditions on the table's columns.
         formula: Or a formula for the first cell, like =B2>100.
         pick: Or one of these.
         count: Of the highest or lowest.
-        fill: A name or #RRGGBB; by default yellow.
+        fill: #RRGGBB, or a name for its pale shade ("bright red" is #FF0000); by default yellow.
         color: Of the text.
         bold: Bold.
 
@@ -48,11 +50,12 @@ def highlight_cells(
     """
     bench = Bench(scene)
     at = used_part(bench.cells(range))
+    now = ""
     if where:
         block = bench.table(f"[{at.workbook.id}]{prefix(at.sheet.name)}{cell_address(*at.box[2:])}")
         at = replace(at, box=cells.common(at.box, block.body) or at.box)
-        if not conditions.passing(block, where):
-            scene.notes.append("No row meets that condition now.")
+        rows = [row for row in conditions.passing(block, where) if at.box.top <= row <= at.box.bottom]
+        now = f" That is {counted(len(rows), 'row')} now."
         formula = conditions.as_formula(block, where, at.box.top)
     elif formula:
         formula = typed.formula_of(formula, at.workbook, at.box.top, lambda: bench.table(range))
@@ -77,4 +80,4 @@ def highlight_cells(
         if where or not pick
         else f"({f'{count} ' * (count > 1)}{pick})"
     )
-    return bench.propose(at, f"Highlights {named(at)} {which}: {look_words(look)}.", [step], [at])
+    return bench.propose(at, f"Highlights {named(at)} {which}: {look_words(look)}.{now}", [step], [at])

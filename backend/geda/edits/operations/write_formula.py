@@ -27,6 +27,8 @@ def write_formula(
     Examples:
         Fill this range with a formula
         Calculate the result in that cell with SUMIFS, INDEX and MATCH or IF
+        I need a formula that returns a value in these cells
+        How can I create formulas in this range to look up, count or extract something?
         Fix my formula so that it returns the right value
     """
     bench = Bench(scene)
@@ -46,7 +48,7 @@ def write_formula(
             raise Unanswerable(f"{first} cannot be calculated here, so it can only be written as a formula.")
         steps = [s.Write.of(name, {own: cells.entry_of(sheet.cell(*own)) for own in cells.positions(at.box)})]
     if not number_format and not (at.sheet.rows and format_at(at.workbook, at.sheet, (top, left))):
-        number_format = typed.implied_format(first)
+        number_format = typed.implied_format(first, at.workbook, name)
     if number_format:
         steps.append(s.SetLook(sheet=name, range=at.box.address, look=Look(number_format=number_format)))
     what = f"the results of {first}" if as_values else first

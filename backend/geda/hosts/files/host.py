@@ -77,6 +77,13 @@ class FileHost:
             return looks(document, sheet, box) if document else {}
 
     def cautions(self, workbook_id: str, steps: "Sequence[Step]") -> list[str]:
+        from geda.answers.steps import DeletePivot
+        from geda.hosts.files.editing.pivots import check_deletable
+
+        for step in (step for step in steps if isinstance(step, DeletePivot)):
+            with self._document(workbook_id, step.sheet) as document:
+                if document:
+                    check_deletable(document, step)
         return ["The original file stays as it is; the edit goes into a copy.", *self._losses(workbook_id)]
 
     def carry_out(

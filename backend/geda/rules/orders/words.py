@@ -39,7 +39,7 @@ BLANK = r"(?:blanks?|empty|empties|missing|unfilled|gaps?|nulls?)"
 # An order has a verb that tells, where a sentence or a clause begins. Or it says how things should be.
 VERBS = (
     rf"{DELETE}|(?:re-?)?(?:sort|order|arrange|organi[sz]e|name|label|title|size|code|format|place|write"
-    r"|shape|set)|alphabeti[sz]e|rank|line up|sequence"
+    r"|shape|set)|alphabeti[sz]e|rank|line up|sequence|see|view|shuffle"
     r"|(?:un)?(?:filter|hide|freeze|pin|merge|pivot|wrap|bold|lock)|auto-?(?:filter|fit|size|sum)|narrow"
     r"|restrict|limit|exclude|keep|retain|leave|show|display|reveal|take|cut|strip|clear|clean|tidy|trim"
     r"|chop|shave|empty|blank|de-?dup(?:e|licate)?|collapse|add|sum|total(?= (?:up|the))|tot|stick|tack"

@@ -13,6 +13,7 @@ from geda.hosts.files.editing import (
     drawings,
     following,
     notes,
+    pivot_charts,
     pivots,
     rules,
     sheets,
@@ -45,9 +46,9 @@ def edited(document: Document, stage: Stage) -> bytes:
 
 
 def _tidy(document: Document, steps: Sequence[s.Step], stage: Stage) -> None:
-    if any(isinstance(step, s.AddChart | s.ChangeChart) for step in steps):
-        for part in document.parts("chart"):
-            charts.keep_figures(document.tree(part), stage.book)
+    for part in sorted(document.redrawn):
+        charts.keep_figures(document.tree(part), stage.book)
+        pivot_charts.tie(document, document.tree(part))
     if any(isinstance(step, s.DeletePivot | s.DeleteSheet | s.Delete) for step in steps):
         pivots.drop_unused_caches(document)
     moving = (s.Write, s.Insert, s.Delete, s.Move, s.Reorder, s.DeleteSheet, s.DeletePivot)

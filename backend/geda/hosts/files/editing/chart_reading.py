@@ -4,6 +4,7 @@ from typing import Any
 
 from geda.answers.looks import ChartLook, ChartSeries, ChartType
 from geda.hosts.files.editing import xml
+from geda.hosts.files.editing.pivot_charts import drawn_cells
 from geda.hosts.files.xlsx.package import Element
 
 LEGENDS = {"top": "t", "bottom": "b", "left": "l", "right": "r"}
@@ -53,8 +54,8 @@ def chart_of(root: Element) -> tuple[list[ChartSeries], ChartLook]:
         ChartSeries(
             name=_text(own.find("{*}tx")) or f"Series {number}",
             name_cell=own.findtext("{*}tx//{*}f"),
-            values=own.findtext("{*}val//{*}f") or own.findtext("{*}yVal//{*}f") or "",
-            categories=own.findtext("{*}cat//{*}f") or own.findtext("{*}xVal//{*}f"),
+            values=drawn_cells(root, own.find("{*}val//{*}f")) or own.findtext("{*}yVal//{*}f") or "",
+            categories=drawn_cells(root, own.find("{*}cat//{*}f")) or own.findtext("{*}xVal//{*}f"),
             type=None if type_of(plot) == kind else type_of(plot),
             secondary=value(plot, "axId") != value(every[0], "axId"),
             color=(color := value(own, "spPr/solidFill/srgbClr") or value(own, "spPr/ln/solidFill/srgbClr"))

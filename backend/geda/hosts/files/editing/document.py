@@ -49,6 +49,7 @@ class Document:
         self._new: dict[str, bytes] = {}
         self._pages: dict[str, Page] = {}
         self._was_linked: set[str] | None = None
+        self.redrawn: set[str] = set()  # the charts whose series are new
         self.book = self.tree(self.main)
         self.date1904 = xml.is_on(self.book.find("{*}workbookPr"), "date1904")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from geda.answers import steps as s
 from geda.errors import GedaError
-from geda.hosts.files.editing import charts, xml
+from geda.hosts.files.editing import charts, pivot_charts, xml
 from geda.hosts.files.editing.chart_reading import chart_of
 from geda.hosts.files.editing.document import Document
 from geda.hosts.files.xlsx.package import Element
@@ -29,6 +29,7 @@ def add_chart(document: Document, step: s.AddChart) -> None:
     drawing = _drawing(document, step.sheet)
     part, key = document.add(drawing, "chart", charts.EMPTY)
     charts.draw(document.tree(part), step.series, step.look)
+    document.redrawn.add(part)
     _anchor(document, drawing, step.name, step.box, _CHART.replace("KEY", key))
 
 
@@ -47,7 +48,10 @@ def change_chart(document: Document, step: s.ChangeChart) -> None:
     anchor, part = _named(document, step.sheet, step.name)
     if part is None:
         raise GedaError(f"{step.name} is of a kind that GEDA cannot change; change it in Excel.")
+    if step.series is not None:
+        pivot_charts.untie(document.tree(part))
     charts.change(document.tree(part), step)
+    document.redrawn.add(part)
     if step.range:
         xml.remove(*(own for own in anchor if xml.tag(own) in ("from", "to", "pos", "ext")))
         anchor.tag = anchor.tag.replace(xml.tag(anchor), "twoCellAnchor")

@@ -8,7 +8,7 @@ from geda.answers import steps as s
 from geda.edits import cells
 from geda.edits.drafting.cells import pivot_looks
 from geda.errors import GedaError
-from geda.hosts.files.editing import xml
+from geda.hosts.files.editing import pivot_charts, xml
 from geda.hosts.files.editing.cells import clear_look, set_look, write
 from geda.hosts.files.editing.document import Document
 from geda.hosts.files.xlsx.package import Element
@@ -202,16 +202,19 @@ def delete_pivot(document: Document, step: s.DeletePivot) -> None:
     ]
     if not parts:
         raise GedaError(f"{step.sheet} has no pivot table called {step.name} any more; ask again.")
-    tied = (document.tree(part) for part in document.parts("slicerCache", "timelineCache", "chart"))
-    if any(
-        own.get("name") == step.name or (own.text or "").endswith(f"!{step.name}")
-        for root in tied
-        for own in root.iter("{*}pivotTable", "{*}name")
-    ):
-        raise GedaError(f"A slicer or pivot chart is tied to {step.name}; change that pivot table in Excel.")
+    check_deletable(document, step)
+    for chart in map(document.tree, document.parts("chart")):
+        if pivot_charts.is_of(chart, step.sheet, step.name):
+            pivot_charts.untie(chart)
     document.unlink(page.part, parts[0])
     write(document, s.Write.of(step.sheet, {at: None for at, _ in page.within(step.box)}))
     clear_look(document, s.ClearLook(sheet=step.sheet, range=step.range))
+
+
+def check_deletable(document: Document, step: s.DeletePivot) -> None:
+    caches = map(document.tree, document.parts("slicerCache", "timelineCache"))
+    if any(own.get("name") == step.name for root in caches for own in root.iter("{*}pivotTable")):
+        raise GedaError(f"A slicer is tied to {step.name}; change that pivot table in Excel.")
 
 
 def drop_unused_caches(document: Document) -> None:

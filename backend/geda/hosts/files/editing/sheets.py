@@ -7,7 +7,7 @@ from geda.errors import GedaError
 from geda.formulas.parsing import stored_form
 from geda.formulas.references import Reference, prefix
 from geda.formulas.rewriting import Renamed, SheetDeleted
-from geda.hosts.files.editing import xml
+from geda.hosts.files.editing import pivot_charts, xml
 from geda.hosts.files.editing.document import Document
 from geda.hosts.files.editing.following import freeze, rewrite_formulas
 from geda.hosts.files.editing.stylesheet import set_color
@@ -32,6 +32,9 @@ def add_sheet(document: Document, step: s.AddSheet) -> None:
 
 def delete_sheet(document: Document, step: s.DeleteSheet) -> None:
     entry, names = _entry(document, step.sheet), tuple(own.get("name") for own in document.entries())
+    for chart in map(document.tree, document.parts("chart")):
+        if f"]{step.sheet}!" in (chart.findtext("{*}pivotSource/{*}name") or ""):
+            pivot_charts.untie(chart)
     _rearrange(document, lambda: xml.remove(entry))
     document.unlink(document.main, xml.link_id(entry))
     rewrite_formulas(document, SheetDeleted(step.sheet, names))

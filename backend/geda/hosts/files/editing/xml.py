@@ -34,6 +34,9 @@ _ORDERS = {
     "tableColumn": "calculatedColumnFormula totalsRowFormula xmlColumnPr extLst",
     "chart": """title autoTitleDeleted pivotFmts view3D floor sideWall backWall plotArea legend plotVisOnly
         dispBlanksAs showDLblsOverMax extLst""",
+    "chartSpace": (
+        "date1904 lang roundedCorners AlternateContent style clrMapOvr pivotSource protection chart"
+    ),
     "legend": "legendPos legendEntry layout overlay spPr txPr extLst",
     "ser": """idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars
         cat val xVal yVal smooth shape bubbleSize bubble3D extLst""",
