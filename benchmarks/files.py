@@ -2,9 +2,11 @@
 
 import json
 import os
+import secrets
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks import data
 from benchmarks.commands import BASELINES, GEDA, PROMPT, Run, expected, forget_values, run
@@ -22,7 +24,8 @@ def files(effort: Effort) -> Iterator[Figure]:
     yield from _against(
         f"the {rows:,} rows, asked about before", data.xlsx(rows), rows, 0.5, effort, known=True
     )
-    with Served(dict(os.environ), Path("serve.log"), data.xlsx(rows)):
+    token = {"GEDA_TOKEN": secrets.token_urlsafe()}  # a backend takes over only with the same settings
+    with patch.dict(os.environ, token), Served(dict(os.environ), Path("serve.log"), data.xlsx(rows)):
         work = f"the {rows:,} rows, held by a running backend"
         yield from _against(work, data.xlsx(rows), rows, 0.5, effort, known=True)
 
