@@ -192,4 +192,5 @@ def test_libreoffice_steps_in_where_the_others_fail():
     needs.program("soffice")
     # Not entered as an array formula, so Excel takes only the cell in its own row.
     book = book_of({"S": {"A1": 1.0, "A2": 2.0, "B2": ("=SUM(A1:A2*2)", 4.0)}})
-    assert at(after(book, A2=5.0).workbook, "B2") == 10
+    done = after(book, A2=5.0, C1="=SUMPRODUCT(A1:A2*ISNUMBER(MATCH(A1:A2,A2:A3,0)))").workbook
+    assert (at(done, "B2"), at(done, "C1")) == (10, 5)

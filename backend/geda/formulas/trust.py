@@ -15,6 +15,7 @@ from geda.formulas.engines import office
 from geda.formulas.engines.blind_spots import (
     converts_text,
     cuts_text,
+    is_for_libreoffice,
     mishandles_arrays,
     reads_local_dates,
     says_little,
@@ -134,7 +135,10 @@ class _Trial:
                         "not installed"
                     )
                 elif spot in self._new or not all(spot in self._fault(e) for e in self._engines):
-                    found[spot] = "no two of GEDA's engines agree on its result"
+                    found[spot] = (
+                        "no two of GEDA's engines agree on its result; leave it to Excel, or use "
+                        "simpler steps"
+                    )
                 else:
                     found[spot] = "GEDA cannot reproduce its stored value, so it does not trust a new one"
         return found
@@ -150,11 +154,15 @@ class _Trial:
         )
         for one, other in product(QUICK, self._engines[2:]):
             yield one, self._fault(one) | self._fault(other) | self._dissent(one, other) | self._blind(other)
+        own = self.graph.where(is_for_libreoffice) & self._new
+        outvoted = _with_dependents(self.graph, own, self._job.marks)
         for engine in self._engines:
-            doubted = self._fault(engine) | self._new
+            doubted = self._fault(engine) | (self._new - own if engine == "LibreOffice" else self._new)
             for other in self._engines:
                 unfit = _with_dependents(self.graph, self._fault(other), self._job.marks)
-                doubted |= self._dissent(engine, other) - unfit
+                doubted |= self._dissent(engine, other) - (
+                    unfit | outvoted if engine == "LibreOffice" else unfit
+                )
             yield engine, doubted
 
     def _fault(self, engine: Engine) -> Marks:

@@ -17,6 +17,11 @@ from geda.sheets import Box, Cell
 # These work on arrays in both. Most others see only an array's first value.
 _ALSO = "SUMPRODUCT IF IFERROR INDEX ROWS COLUMNS LARGE SMALL TEXTJOIN LET AND OR XLOOKUP ABS"
 _ON_ARRAYS = excel.AGGREGATES | excel.RETURN_ARRAYS | set(_ALSO.split())
+# Conditional sums over arrays, which LibreOffice calculates as Excel does.
+_SUMS = (
+    "SUM SUMPRODUCT IF ISNUMBER ISERROR ISBLANK NOT SEARCH FIND MATCH COUNTIF COUNTIFS SUMIF SUMIFS MMULT "
+    "TRANSPOSE LEN ROW YEAR MONTH EDATE ABS"
+)
 _FROM_TEXT = {"VALUE", "DATEVALUE", "TIMEVALUE", "NUMBERVALUE"}
 _TAKE_DATES = excel.GIVE_DATES - excel.CLOCK | {"YEAR", "MONTH", "DAY", "WEEKDAY", "WEEKNUM", "DATEDIF"}
 _DAY_AND_MONTH = re.compile(r"(?<![0-9/.-])[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2}")
@@ -37,6 +42,14 @@ def mishandles_arrays(block: Block) -> bool:
     # Where it is no array formula, Excel takes one cell of the range, except inside SUMPRODUCT.
     intersects = not block.shape.array and ("IF" in block.functions or "SUMPRODUCT" not in block.functions)
     return intersects or not block.functions <= _ON_ARRAYS
+
+
+def is_for_libreoffice(block: Block) -> bool:
+    """Whether its value will do alone, where the others are blind. Not for an approximate MATCH."""
+    exact = sum(n.call[:2] == ("MATCH", 2) and n.text == "0" for n in block.linked.numbers)
+    matches = sum(str(piece).upper() == "MATCH(" for piece in block.linked.pieces)
+    summing = block.linked.outermost in ("SUM", "SUMPRODUCT") and block.functions <= set(_SUMS.split())
+    return summing and exact == matches and mishandles_arrays(block)
 
 
 def converts_text(block: Block) -> bool:
