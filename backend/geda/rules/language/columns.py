@@ -223,6 +223,8 @@ def _scored(
     planned = any("budget" in spelling.meanings[n] for n in content if n not in found)
     if planned and len(used) > 1:
         return None  # "fees in 2024" is not 2024 Fee Target
+    if typed[0] in vocabulary.SIZES and "per" in spelling.words[: min(found)]:
+        return None  # kilos are no Price per kg
     quality = sum(found.values()) / len(found) * (0.7 if planned else 1)
     if not whole and min(found) >= spelling.divisor_start:
         quality = min(quality, HINT)  # pounds are not Price/lb
@@ -246,7 +248,7 @@ def _is_another_phrase(words: Words, used: list[int], typed: list[str], spelling
     if len(used) > 1:
         if typed[-1] == "no" and (used[-1] - used[-2] > 1 or words.tokens[used[-2]].word != typed[-2]):
             return True  # "incidents with no …" is not Incident No
-        if first in ("no", "number") and len(name) == 2 and name[-1] in ("no", "number", "nr", "num", "#"):
+        if first in ("no", "number") and len(name) > 1 and name[-1] in ("no", "number", "nr", "num", "#"):
             return True  # "number of orders" and "no orders" are not Order No
         between = {token.word for token in words.tokens[used[0] : used[-1]]} - set(name)
         if "to" in between or {"/", ")"} <= between:

@@ -40,6 +40,7 @@ class Mention:
     percent: bool = False
     currency: str | None = None
     period: str | None = None  # as a Filter takes it
+    was: Option | None = None  # the column that an absorbed word names outright
     rank: float = field(default=0, repr=False)  # which of two mentions of the same words wins
 
     @property
@@ -55,7 +56,8 @@ class Mention:
 
     def absorbed(self) -> "Mention":
         """As a mere word, since another mention says it all."""
-        return replace(self, kind="word", options=(), cues=frozenset({"absorbed"}))
+        was = self.options[0] if self.kind == "column" and not self.loose else None
+        return replace(self, kind="word", options=(), cues=frozenset({"absorbed"}), was=was)
 
     def left_out(self) -> "Mention":
         """As a mere word, for a reading that does without it."""

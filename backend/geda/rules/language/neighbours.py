@@ -215,7 +215,7 @@ def _qualifies(mention: Mention, following: Mention, previous: Mention | None, e
     return bool(
         related
         and second
-        and mention.options[0].score < 0.96
+        and (mention.loose or getattr(first, "name", None) == getattr(second.link, "key", ""))
         and singular
         and second.kind == "text"
         and first is not second

@@ -28,6 +28,8 @@ class Prompt:
         for start, end in list(self.cues):  # "orders by region" is no "order by"
             if self.stems[start + 1 : end] == ["by"] and self.tokens[start].word != self.stems[start]:
                 del self.cues[start, end]
+        if not any(cues & {"histogram", "distribution"} for cues in self.cues.values()):
+            self.cues = {span: cues for span, cues in self.cues.items() if "bins" not in cues}
         self.names = list(find_name(self.text, self.tokens))
         self.literals = [
             *find_periods(self.text, self.tokens, today, fiscal_start),

@@ -90,6 +90,8 @@ def other_requests(candidate: Candidate, guesser: Guesser) -> Iterator[Change]:
     yield from _other_thresholds(entry, request)
     kinds = {doubt.kind for doubt in candidate.doubts}
     unsure = 0.1 if "shape" in kinds or candidate.plan is None else 0.8
+    if any(item.op == "=" and len(item.values) > 1 for item in request.filters) and not request.groups:
+        yield _setting(cues=request.cues | {"each"}), unsure
     if request.has("superlative") and request.subjects and not request.has("single"):
         yield _setting(cues=request.cues | {"single"}), min(unsure, 0.2 if "sum" in kinds else 0.8)
     if request.has("share") and len(every := [*request.part, *request.filters]) > 1:

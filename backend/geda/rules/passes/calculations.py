@@ -4,14 +4,16 @@ from geda.rules import defaults
 from geda.rules.language.mentions import Mention, Option
 from geda.rules.passes.dates import read_date_parts, read_durations
 from geda.rules.passes.groups import is_few
-from geda.rules.passes.parse import EDGE, Parse, is_filler, names_rows
+from geda.rules.passes.parse import BE, EDGE, Parse, is_filler, names_rows
 from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
+_COMPARING = ("gt", "ge", "lt", "le", "none", "not", "used_up", "change", "growth", "rise", "fall")
 _VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
 
 
 def read_calculations(parse: Parse) -> None:
+    _parts_of_a_figure(parse)
     read_date_parts(parse)
     read_durations(parse)
     _percent_changes(parse)
@@ -199,3 +201,24 @@ def _operand(parse: Parse, mention: Mention) -> str:
     )
     text = _expression(parse, mention)
     return f"TOTAL({text})" if totalled else text
+
+
+def _parts_of_a_figure(parse: Parse) -> None:
+    """What share of the budget has been spent: one column over another."""
+    sums = [m for m in parse.free("column") if _is_a_sum(parse, m)]
+    for cue in parse.cued("share", "percent") if len(sums) == 2 and not parse.cued(*_COMPARING) else ():
+        whole, part = sums
+        between = parse.span(whole, part)[1:-1]
+        linked = any(m.word in (*BE, "get", "gets", "got", "as", "end up", "ended up") for m in between)
+        asked = cue.end <= whole.start and parse.after(cue).word == "of" and parse.before(cue).has("which")
+        if asked and linked and whole.options[0].field != part.options[0].field:
+            below = _expression(parse, whole, "number")
+            parse.merge(part, part, Option(_expression(parse, part, "number"), 1, per=below))
+            parse.take(cue)
+
+
+def _is_a_sum(parse: Parse, mention: Mention) -> bool:
+    if not parse.is_column(mention, "number") or (mention.optional and mention.options[0].score < 0.55):
+        return False
+    compared = any(m.kind == "number" for m in parse.items)
+    return defaults.adds_up(parse.entry, mention.options[0].field) and not compared

@@ -65,6 +65,8 @@ def _lead_and_range(parse: Parse, number: Mention) -> tuple[Mention, Comparison 
     lead, upper = parse.before(number, "of"), parse.after(number, "and", "to", "-")
     if lead.word in ("between", "from") and upper.kind == "number":
         return lead, ">=", upper
+    if parse.after(number).word == "to" and upper.kind == "number" and parse.is_column(lead, "number"):
+        return number, ">=", upper  # "aged 30 to 39"
     op = operator_of(lead)
     return lead if op else number, op, EDGE
 

@@ -31,6 +31,11 @@ def owner_of(
         return measured
     if (op is None and bare) or (following.has(*_UNITS) and following.plural):
         return None, number
+    ages = [
+        name for name in defaults.number_fields(parse.entry) if "age" in defaults.meanings(parse.entry, name)
+    ]
+    if ages and bare and (number.number or 0) < 100 and names_rows(parse.before(lead, "who", *BE)):
+        return Figure(ages[0]), number  # "members over 60"
     earlier = _figures_before(parse, number, op)
     fitting = [m for m in earlier if _fits(parse, m.options[0].field, number)]
     if fitting and (op or not number.percent):

@@ -47,7 +47,11 @@ def _compares_nothing(parse: Parse, cue: Mention) -> bool:
 def _asks_for_new_sheet(parse: Parse, cue: Mention) -> bool:
     """False of "in the Budget sheet"."""
     previous = parse.before(cue)
-    named = previous.kind in ("value", "period") or (previous.kind == "table" and not previous.optional)
+    named = (
+        parse.before(previous).word == "from"
+        or previous.kind in ("value", "period")
+        or (previous.kind == "table" and not previous.optional)
+    )
     if named or (parse.cued("column", "beside") and not previous.has("add")):
         return False
     return (

@@ -96,7 +96,11 @@ def by_question_word(parse: Parse) -> None:
 
 def _opens_a_question(parse: Parse, word: Mention) -> bool:
     """The who of "customers who ordered" asks nothing."""
-    early = word.start <= 3 and not any(names_rows(m) for m in parse.items if m.start < word.start)
+    early = (
+        word.start <= 3
+        and parse.before(word).word not in ("those", "ones", "these")
+        and not any(names_rows(m) for m in parse.items if m.start < word.start)
+    )
     return early or parse.before(word, "me", "know", "and").word in (",", ".", ":", "tell", "show")
 
 

@@ -10,6 +10,8 @@ from geda_functions import Group
 
 def read_subjects(parse: Parse) -> None:
     request = parse.request
+    for same in [m for m in parse.free() if m.word == "the same" and step_of(parse.after(m))]:
+        parse.take(same, parse.after(same))  # "the same month in 2025"
     named = _candidates(parse)
     strong = _narrowed(parse, named)
     for mention in sorted(strong or _hinted(parse, named), key=lambda m: m.start):

@@ -45,7 +45,7 @@ def _by_words(words: list[str]) -> dict[str, bool]:
         "just_one": words[:3] in (["who", "is", "the"], ["who", "was", "the"]),
         "by_us": "we" in words,
         "either": "or" in words,
-        "each": "each" in words or "respectively" in words,
+        "each": not {"each", "respectively"}.isdisjoint(words) or words[-2:] == ["for", "both"],
         "whether": "whether" in words,
         "grew": not {"grew", "grow", "grown"}.isdisjoint(words),
     }

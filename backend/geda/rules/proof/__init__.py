@@ -3,6 +3,7 @@
 A plan with no doubt is proven, and runs unasked. Any other is at most an offer.
 """
 
+from geda.rules.proof.attachment import misplaced
 from geda.rules.proof.claim import Claim, Doubt
 from geda.rules.proof.counts import unasked_counts
 from geda.rules.proof.formulas import changed_formulas
@@ -19,6 +20,7 @@ _CHECKS = (
     unsure_links,
     unwarranted,
     unasked_counts,
+    misplaced,
     wrong_shapes,
     changed_formulas,
     senseless_sums,

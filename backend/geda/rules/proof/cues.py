@@ -122,9 +122,16 @@ def _makes_a_column(claim: Claim, mention: Mention) -> object:
     return claim.is_a("add_column", "plot") or claim.before(mention).word != "new" or claim.says("pivot")
 
 
+def _makes_a_sheet(claim: Claim, mention: Mention) -> bool:
+    """A new one, where "the Plans tab" is there already."""
+    words = [m.word for m in claim.mentions if mention.start - 4 <= m.start < mention.start]
+    article = next((word for word in reversed(words) if word in ("the", "a", "an", "new", "separate")), "")
+    return article != "the" if claim.is_a("add_sheet") else claim.edits or article not in ("new", "separate")
+
+
 _OF_ANY_PLAN: dict[str, _Role] = {
     "column": _makes_a_column,
-    "sheet": lambda claim, m: claim.edits or claim.before(m).word not in ("new", "separate"),
+    "sheet": _makes_a_sheet,
 }
 _ROLES: dict[str, _Role] = {
     **_OF_ANY_PLAN,

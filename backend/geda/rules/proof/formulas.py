@@ -18,6 +18,12 @@ def changed_formulas(claim: Claim) -> Iterator[Doubt]:
     bracketed = len(typed) > 1 and "(" in claim.reading.prompt.partition("=")[2]
     if (lost and not claim.is_a("compare")) or (bracketed and "(" not in "".join(written)):
         yield Doubt("shape", "I could not keep the calculation as it was typed.")
+    tested = [name for text in claim.formulas for name in re.findall(r"ISBLANK\(\[([^\]]+)\]", text)]
+    labelling = any(text.startswith("IF(") and '"' in text for text in claim.formulas)
+    if (labelling and claim.says("count", "much")) or not all(
+        claim.fields[name].load().hasnans for name in tested
+    ):
+        yield Doubt("shape", "I could not tell how the new column is calculated.")
     if any(re.search(r"(\[[^\]]+\]) [-/] \1", text) for text in claim.formulas):
         yield Doubt("shape", "That would set a column against itself.")
 

@@ -57,6 +57,8 @@ def _has_role(claim: Claim, mention: Mention) -> bool:
 
 def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
     """Most of it needs none."""
+    if mention.was and mention.was.field in claim.fields and mention.was.field not in claim.columns:
+        return mention.was.field in _whose_rows(claim) or claim.fields[mention.was.field].identifier
     if mention.word in _BOUNDS and not claim.before(mention).word.startswith("look"):
         compared = any(item.op not in ("=", "blank") or len(item.values) > 1 for item in claim.filters)
         return compared or bool(claim.formulas) or (mention.word == "between" and not claim.is_a("look_up"))
@@ -81,7 +83,20 @@ def _table_has_role(claim: Claim, mention: Mention) -> bool:
     planned = phrase(mention.text)[0] in ("budget", "target", "forecast")
     if planned and claim.says("difference", "versus"):
         return claim.is_a("compare") or bool(claim.formulas) or len(claim.figures) > 1
-    return True
+    named = [
+        o
+        for o in mention.options
+        if o.likeness >= _LITERAL
+        and not o.headless
+        and (f := claim.field(o))
+        and f.kind == "number"
+        and not f.identifier
+    ]
+    literal = any(
+        m.kind == "column" and not m.loose and (o := claim.used(m)) and o.field in claim.figures
+        for m in claim.mentions
+    )
+    return not (named and claim.figures) or literal or bool(claim.used(mention))
 
 
 def _is_spelled(claim: Claim, mention: Mention) -> bool:
@@ -146,9 +161,7 @@ def _column_has_role(claim: Claim, mention: Mention) -> bool:
 
 def _names_whose_rows(claim: Claim, mention: Mention) -> bool:
     """The patients of "how long do patients wait", but not of "how many patients"."""
-    entry, name = claim.entry, mention.options[0].field
-    whose = [entry.dataset.label, *(join.key for join in entry.joins)]
-    whose += [join.names.get(join.other.stack.dataset.label or "") for join in entry.joins]
+    whose, name = _whose_rows(claim), mention.options[0].field
     if claim.before(mention).word in ("and", ",") or claim.before(mention).has("by"):
         return (
             name in whose
@@ -189,3 +202,10 @@ def _may_be_a_value(claim: Claim, mention: Mention) -> bool:
 
 def _is_a_total(value: str) -> bool:
     return "total" in phrase(value)
+
+
+def _whose_rows(claim: Claim) -> list[str | None]:
+    """The columns that name the rows, here and in the related tables."""
+    joins = claim.entry.joins
+    labels = [join.names.get(join.other.stack.dataset.label or "") for join in joins]
+    return [claim.entry.dataset.label, *labels, *(join.key for join in joins)]
