@@ -79,7 +79,11 @@ def _subject(function: Function, step: Call, given: _Arguments) -> str:
             drawn = [
                 wording.unbracketed(m.of or "") if given["kind"] in _RAW else _measure(m) for m in measures
             ]
-            return "stacked " * given["stacked"] + kind + (f" of {wording.listing(drawn)}" if drawn else "")
+            return (
+                ("stacked " if given["stacked"] else "")
+                + kind
+                + (f" of {wording.listing(drawn)}" if drawn else "")
+            )
         case "look_up":
             return wording.listing(map(wording.unbracketed, given["columns"])) or "the rows"
         case "compare":

@@ -102,10 +102,10 @@ class Planner:
 
     def _plan(self, reading: Reading, request: Request) -> tuple[Plan, list[Doubt]]:
         request = request.copy()
-        if request.team and request.function in self.library:
+        if request.team and request.function and request.function in self.library:
             calls = team_call(reading.entry, request, self.library[request.function])
         else:
-            calls = next(calls for form in FORMS if (calls := form(reading.entry, request)))
+            calls = next(own for form in FORMS if (own := form(reading.entry, request)))
         left = request.cues & _WEIGHTY
         unspent = [_unplaced(m) for m in reading.mentions if m.cues & left]
         if left and not unspent:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from geda.answers import Answer
+from geda.catalog.words import phrase
 from geda.memory import Memory
 from geda.plans.answer import answer_of
 from geda.plans.check import check
@@ -41,7 +42,7 @@ class Reply:
             prompt, thread.declined = replied, None
         proposals = sentences.proposals(prompt, self._around, thread.plan)
         if proposals and proposals[0].proven:
-            return self._take(Offer(proposals[0].plan))
+            return self._contested(prompt, proposals[0]) or self._take(Offer(proposals[0].plan))
         if commanded := command_answer(prompt, self._around.scene(), thread.request):
             recording.answered(thread, None)
             return commanded
@@ -53,6 +54,19 @@ class Reply:
         if question and not (replied or question.whole or question.phrase) and self._completes(prompt):
             prompt, thread.declined = continued(question.prompt, prompt), None
         return self._of_a_table(prompt, proposals)
+
+    def _contested(self, prompt: str, order: Proposal) -> Answer | None:
+        """The table's own proof wins where it has one for a looked-up column, or for "scrap on run 7"."""
+        opening, entries = set(phrase(prompt)[:1]), self._around.catalog.entries.values()
+        is_a_column = any(opening <= entry.index.column_words for entry in entries)
+        if not (is_a_column or [call.function for call in order.plan.calls] == ["add_lookup_column"]):
+            return None
+        turn = turn_of(prompt, self._thread, self._learner.choices(), self._around)
+        found = verdict.proven(turn, turn.first_readings()) if turn.readings else None
+        if not isinstance(found, verdict.Proven):
+            return None
+        named = found.candidate.reading.mentions[0].kind == "column"
+        return self._proven(found, self._around) if named or found.outcome.result.edits else None
 
     def _completes(self, prompt: str) -> bool:
         """Whether it gives, in words of its own, what GEDA has just asked for."""

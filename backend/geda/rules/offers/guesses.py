@@ -38,8 +38,8 @@ class Guesser:
     def closeness(self, words: str, texts: Sequence[str]) -> list[float]:
         if not texts:
             return []
-        embedder = self._embedder()
-        return [float(near) for near in _vectors(embedder, tuple(texts)) @ _vectors(embedder, (words,))[0]]
+        embed = self._embedder().embed
+        return [float(near) for near in _vectors(embed, tuple(texts)) @ _vectors(embed, (words,))[0]]
 
 
 def spoken(name: str) -> str:
@@ -47,8 +47,8 @@ def spoken(name: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _vectors(embedder: Embedder, texts: tuple[str, ...]) -> np.ndarray:
-    return embedder.embed(texts)
+def _vectors(embed: Callable[[Sequence[str]], np.ndarray], texts: tuple[str, ...]) -> np.ndarray:
+    return embed(texts)
 
 
 def _labels(entry: Entry) -> list[tuple[Option, str]]:

@@ -221,20 +221,20 @@ def _ratio_behind(entry: Entry, name: str, sums: list[str]) -> tuple[str, str] |
 def _other_dates(candidate: Candidate, request: Request) -> Iterator[Change]:
     entry, doubted = candidate.reading.entry, _doubted_columns(candidate)
     dates = [name for name in entry.stack.columns if entry.stack.fields[name].kind == "date"]
-    used = next(
-        (one.column for one in (*request.filters, *request.groups, *request.subjects) if one.column in dates),
-        None,
-    )
+    columns = [item.column for item in request.filters] + [
+        group.column for group in request.groups + request.subjects
+    ]
+    used = next((name for name in columns if name in dates), None)
     verbs = any(m.word.endswith("ed") or m.kind == "unknown" for m in candidate.left_out)
     for name in [name for name in dates if name != used][:3] if used else ():
-
-        def change(own: Request, name: str = name) -> None:
-            for parts in (own.filters, own.groups, own.subjects):
-                parts[:] = [
-                    one.model_copy(update={"column": name}) if one.column == used else one for one in parts
-                ]
-
-        yield change, 0.1 if used in doubted else 0.35 if verbs else 0.8
+        parts = {
+            part: [
+                one.model_copy(update={"column": name}) if one.column == used else one
+                for one in getattr(request, part)
+            ]
+            for part in ("filters", "groups", "subjects")
+        }
+        yield _setting(**parts), 0.1 if used in doubted else 0.35 if verbs else 0.8
 
 
 def _other_subjects(candidate: Candidate, request: Request, guesser: Guesser) -> Iterator[Change]:

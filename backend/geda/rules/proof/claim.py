@@ -85,7 +85,7 @@ class Claim:
             *map(self.argument, ("header", "name", "data")),
             *(measure.label for measure in self.measures),
         ]
-        named = Counter(self.parts(str)) - Counter(filter(None, labels))
+        named = Counter(self.parts(str)) - Counter(str(label) for label in labels if label)
         linked = {name for name, field in self.fields.items() if field.linked_name in named}
         other = any(
             call.arguments.get("data") not in (self.entry.name, "previous") for call in self.plan.calls

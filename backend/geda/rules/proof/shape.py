@@ -112,6 +112,7 @@ def _names(claim: Claim) -> Iterator[str]:
     ):
         return
     noun = claim.after(asking)
+    answered: object
     if asking.word == "when":
         named = any(
             m.kind == "column" and not m.loose and m.options[0].field in given for m in claim.mentions
@@ -155,19 +156,10 @@ def _rankings(claim: Claim) -> Iterator[str]:
             and len(claim.groups) > claim.says("which", "who", "by")
         ):
             yield "I could not tell what is ranked."
-        things = (
-            [claim.after(cue) for cue in claim.cued("high", "low")]
-            if limit and not claim.says("sum", "mean")
-            else []
-        )
-        if any(
-            not m.plural
-            and m.options
-            and (m.kind == "table" or m.options[0].headless)
-            and (o := claim.used(m))
-            and o.field in claim.figures
-            and claim.before(claim.before(m)).word in ("did", "had", "made", "placed")
-            for m in things
+        if (
+            limit
+            and not claim.says("sum", "mean")
+            and any(_is_one_thing(claim, cue) for cue in claim.cued("high", "low"))
         ):
             yield "That may ask for one row, and not for a total."
     if claim.functions != ["look_up"] or not limit:
@@ -229,3 +221,11 @@ def _listings(claim: Claim) -> Iterator[str]:
     choosing = claim.has_word("?") and claim.has_word("or") and not claim.says("list", "which")
     if not claim.shown and (asking or choosing or claim.has_word("why", "names", "name")):
         yield "I could not tell which column is asked for."
+
+
+def _is_one_thing(claim: Claim, superlative: Mention) -> bool:
+    """The run of "which press did the biggest run", where a column gives each run's size."""
+    noun = claim.after(superlative)
+    option, done = claim.used(noun), claim.before(superlative).word in ("did", "had", "made", "placed")
+    sized = option is not None and option.field in claim.figures and (noun.kind == "table" or option.headless)
+    return done and sized and not noun.plural
