@@ -6,15 +6,14 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
 from geda import limits
-from geda.agent.agent import Agent
 from geda.agent.talk import Exchange
 from geda.answers import Answer
-from geda.assistant import helpers, overview
+from geda.assistant import overview
 from geda.assistant.ability import Ability
 from geda.assistant.conversation import Conversation
 from geda.assistant.routing import Route, declining
@@ -46,6 +45,9 @@ from geda.store import Store
 from geda.tools import directory
 from geda.tools.retrieval import Retriever
 from geda_functions import Unanswerable
+
+if TYPE_CHECKING:
+    from geda.agent.agent import Agent
 
 _log = logging.getLogger(__name__)
 
@@ -125,7 +127,9 @@ class Assistant:
         other.hosts = hosts
         return other
 
-    def agent(self, model: ChatModel) -> Agent:
+    def agent(self, model: ChatModel) -> "Agent":
+        from geda.agent.agent import Agent  # only with a model, like the helpers below
+
         return Agent(model, self.memory, self.warm_up)
 
     def surroundings(self, context: Context = NOWHERE) -> Surroundings:
@@ -185,8 +189,11 @@ class Assistant:
                 "I no longer have the turns above, so I cannot build on them; ask your question in full."
             )
         guard, categories = None if now.clicked else self.guard, self.settings.guard_categories
-        if guard and (refusal := helpers.blocked(guard, now.prompt, categories, context.progress)):
-            return refusal
+        if guard:
+            from geda.assistant.helpers import blocked
+
+            if refusal := blocked(guard, now.prompt, categories, context.progress):
+                return refusal
         around = self.surroundings(context)
         offered, conversation.talk.offered = conversation.talk.offered, {}
         if chosen := (_parsed(plan) if plan else offered.get(now.prompt)):
@@ -200,7 +207,9 @@ class Assistant:
             else route.without_model()
         )
         if self.vision and last.shows_chart and (drawn := last.plan) and not now.clicked:
-            answer = helpers.with_chart_described(
+            from geda.assistant.helpers import with_chart_described
+
+            answer = with_chart_described(
                 self.vision, now.prompt, answer, lambda: _replayed(drawn, around), around
             )
         answer.notes += self._loaded[1]

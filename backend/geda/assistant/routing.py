@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from geda import limits
-from geda.agent.agent import Agent
 from geda.agent.talk import Exchange
 from geda.answers import Answer, Usage
 from geda.assistant.ability import Ability
@@ -18,6 +18,9 @@ from geda.plans.surroundings import Surroundings
 from geda.rules.rules import Rules
 from geda.rules.thread import Thread
 from geda_functions import Ambiguous, Unanswerable
+
+if TYPE_CHECKING:
+    from geda.agent.agent import Agent
 
 _OFFERS = 3
 
@@ -37,7 +40,7 @@ class Route:
             )
         return declining(lambda: self.rules.answer(self.now.prompt, self.conversation.thread, self.around))
 
-    def with_model(self, agent: Agent, ability: Ability) -> Answer:
+    def with_model(self, agent: "Agent", ability: Ability) -> Answer:
         earlier = self.conversation.exchanges
         if self.now.clicked and earlier[-1].planner == "builtin":  # the rules asked, so the reply is theirs
             return self.without_model()
@@ -71,7 +74,7 @@ class Route:
         answer.model_could_help = False
         return answer
 
-    def _with_offer(self, agent: Agent) -> Answer:
+    def _with_offer(self, agent: "Agent") -> Answer:
         answer, used = self.without_model(), Usage()
         if answer.status in ("answered", "chat") or (answer.status == "clarify" and not answer.offers):
             return answer

@@ -1,6 +1,7 @@
 """The `geda` command. Commands import what they need when they run, so that `--help` is instant."""
 
 import io
+import os
 import sys
 
 import typer
@@ -38,6 +39,7 @@ app.command()(install.doctor)
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is large, and idle threads spin
     for stream in (sys.stdout, sys.stderr):  # a Windows code page lacks many letters
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

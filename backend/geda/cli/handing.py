@@ -16,8 +16,6 @@ from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from geda.files import replacing
 from geda.home import SETTING_PREFIXES, home_folder
 
@@ -73,6 +71,8 @@ def taking_over(home: Path, work: Callable[[Job, threading.Event], Job]) -> Iter
 
 @contextmanager
 def _holding(path: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
     lock = FileLock(path.with_suffix(".lock"))
     with suppress(Timeout):  # a second backend takes over from the first
         lock.acquire(blocking=False)
@@ -84,6 +84,8 @@ def _holding(path: Path) -> Iterator[None]:
 
 def _is_held(path: Path) -> bool:
     """A killed backend leaves its file, and by now its port may be another program's."""
+    from filelock import FileLock, Timeout
+
     with suppress(Timeout), FileLock(path.with_suffix(".lock")).acquire(blocking=False):
         return False
     return True

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import product
 from typing import Any
 from urllib.parse import quote, urlencode, urljoin
@@ -24,7 +25,11 @@ _ALTERNATIVES = 25  # in one filter on one column, to keep an address short
 _PERIOD = re.compile(r"(\d{4})(\w\w)(\w\w)")
 _TOTAL_KEY = re.compile(r"T\d{6}|NL0[01]")
 _TOTAL_LABEL = re.compile(r"(?i)\btota(a?l|le)\b|^(the )?ne(d|th)erlands?$")
-_MONTHS = {name.casefold(): n for code in ("nl", "en") for n, name in get_month_names(locale=code).items()}
+
+
+@cache
+def _months() -> dict[str, int]:
+    return {name.casefold(): n for code in ("nl", "en") for n, name in get_month_names(locale=code).items()}
 
 
 class Cbs:
@@ -160,7 +165,9 @@ def _period(code: Record) -> Period | None:
     year, kind, number = int(match[1]), match[2], int(match[3]) if match[3].isdigit() else 0
     period = Period(length="Other", year=year, provisional="voorlopig" in (code.get("Status") or "").lower())
     if kind == "JJ":
-        months = [_MONTHS[word] for word in re.findall(r"\w+", code["Title"].casefold()) if word in _MONTHS]
+        months = [
+            _months()[word] for word in re.findall(r"\w+", code["Title"].casefold()) if word in _months()
+        ]
         period.length, period.month = "Year", months[0] if len(months) == 1 else None
     elif kind == "KW" and 1 <= number <= 4:
         period.length, period.quarter = "Quarter", number
