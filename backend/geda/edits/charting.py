@@ -82,13 +82,19 @@ def chart_steps(
 
 
 def waterfall_parts(
-    sheet: str, labels: Position, amounts: Position, to: Position, values: Sequence[float], effect: int = 0
+    sheet: str,
+    labels: Position,
+    amounts: Position,
+    to: Position,
+    values: Sequence[float],
+    effect: int = 0,
+    lying: bool = False,
 ) -> tuple[dict[Position, Entry], list[ChartSeries], ChartLook]:
     """Stacked columns on an unseen base, as formulas from `to` on, with their headers in the row above.
 
     Each position is the first of a column. `effect` is 1 where a rise is good, and -1 where it is bad.
     """
-    levels = list(accumulate(values[:-1]))
+    levels, gap = list(accumulate(values[:-1])), '"  "' if lying else "CHAR(10)"
     rise, fall = {0: ("#3D7FE0", "#E8912D"), 1: (FAVOURABLE, ADVERSE), -1: (ADVERSE, FAVOURABLE)}[effect]
     above, below = "MAX(0,{0},{1})-MAX(0,MIN({0},{1}))", "MIN(0,{0},{1})-MIN(0,MAX({0},{1}))"
     columns = [("Base", "MAX(0,MIN({0},{1}))+MIN(0,MAX({0},{1}))", None), ("Total", "", INK)]
@@ -110,7 +116,7 @@ def waterfall_parts(
         is_step = 0 < number < last
         sign = f'IF({amount}>0,"+","")&' * is_step
         digits = 0 if max(map(abs, values)) >= 1_000 else 1
-        written[top + number, left] = Formula(f"={label}&CHAR(10)&{sign}FIXED({amount},{digits})")
+        written[top + number, left] = Formula(f"={label}&{gap}&{sign}FIXED({amount},{digits})")
         for at, (_, formula, _) in enumerate(columns, 1):
             own = formula.format(*ends) if is_step else "" if formula else amount
             written[top + number, left + at] = Formula(f"={own}") if own else None
@@ -122,9 +128,9 @@ def waterfall_parts(
     # The steps are small beside the totals, so the scale starts below the lowest, with room for it to fall.
     reach = max(levels) - min(levels)
     unit = 10 ** math.floor(math.log10(reach)) if reach else 1
-    floor = math.floor((min(levels) - reach) / unit) * unit if reach else 0
+    floor = math.floor((min(levels) - reach / 2) / unit) * unit if reach else 0
     look = ChartLook(
-        type="column",
+        type="bar" if lying else "column",
         stacking="stacked",
         legend="none",
         number_format="#,##0",

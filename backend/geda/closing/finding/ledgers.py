@@ -12,7 +12,7 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Catalog
 from geda.catalog.spellings import usual_spellings
 from geda.closing import terms
-from geda.closing.books import AMOUNT, BLANK, COLUMN, FLIP, MONTH, MONTHS, Books, Item, Side
+from geda.closing.books import AMOUNT, BLANK, COLUMN, DAY, FLIP, MONTH, MONTHS, Books, Item, Side
 from geda.closing.finding import kinds
 from geda.closing.finding.tables import Table, Version, labels_of
 from geda.closing.months import Span, block_of, span_in
@@ -146,6 +146,7 @@ def _books(
     for name in shared:
         if alike := usual_spellings(pd.Series(pd.Categorical(_labels(sides, name)))):
             notes.append(f"{name} has spellings that may be one name: {wording.listing(alike, most=4)}.")
+    notes += _unfinished(sides[0])
     currency, trouble = _currency(versions)
     keys = [(side.version, side.view) for side in sides]
     if len(set(keys)) < len(keys):
@@ -154,7 +155,7 @@ def _books(
         trouble = f"{wording.listing(names)} are not all in the same unit, as their titles say."
     return Books(
         name=names[0],
-        title=next(iter(ledger.stack.parts[0].table.description), names[0]),
+        title=", ".join(ledger.stack.parts[0].table.description[:2]) or names[0],
         sides=[_as_positive(side, line, lines) for side in sides],
         dimensions=shared,
         line=line,
@@ -169,6 +170,14 @@ def _books(
         notes=list(dict.fromkeys([*(note for table in tables for note in table.notes), *notes])),
         trouble=next((table.trouble for table in tables if table.trouble), trouble),
     )
+
+
+def _unfinished(side: Side) -> list[str]:
+    """A last month that stops well before the others do would look like a saving."""
+    ends = side.figures.groupby(MONTH)[DAY].max().dropna()
+    if len(ends) < 2 or ends.iloc[-1].day > ends.iloc[:-1].dt.day.min() - 10:
+        return []
+    return [f"{side.table} stops on {ends.iloc[-1].date()}, so its last month may not be complete."]
 
 
 def _says_the_same(sides: Sequence[Side], name: str, other: str) -> bool:

@@ -107,7 +107,7 @@ def budget_variance(
         figures = kept[SHARE if in_percent else GAP].tolist()
         listed = picking.with_figures(labels, figures, PERCENT if in_percent else cut.heading()) or "none"
         text = f"{_condition(keep, beyond, top, timing)}{timing.when}, by {what}: {listed}."
-        value = labels[0] if abs(top) == 1 == len(kept) else None
+        value = labels[0] if len(kept) == 1 and abs(top) <= 1 else None
     else:
         whole = compared(cut, timing).iloc[0] if len(cut.named) < 2 else None
         when = timing.when * (timing.actual.name == ACTUAL)

@@ -25,6 +25,7 @@ from geda_functions import Unanswerable
 from geda_functions.engine import wording
 
 _MOST_TABLES, _MOST_REMARKS = 3, 3
+_ACROSS = 60  # characters of labels that fit under a chart
 
 
 def blocks_of(cut: Cut, period: str, against: str) -> list[tuple[str, Timing]]:
@@ -181,28 +182,18 @@ class BudgetReport:
                 (cut.whole.label, cell(self._total, 1), plain, when),
                 (self.timing.other.name, cell(self._total, 2), plain, str(self.timing.other.span or "")),
             ]
-        add_variance(f"{cut.whole.label} against {against}" if shown else "Variance", 1)
+            add_variance("Variance", 1)
+        elif totals[0] in rows:
+            sales = cell_address(rows[totals[0]], 1)
+            margin = Formula(f'=IF({sales}=0,"",{cell_address(self._total, 1)}/{sales})')
+            tiles.append(("Margin", margin, PERCENT, f"{cut.whole.label} over revenue"))
         if len(self.blocks) > 1:
             title = self.blocks[1][0]
-            add_variance(
-                title
-                if title.startswith("Against")
-                else "Variance, year to date"
-                if title.startswith("Year")
-                else "Variance to date",
-                1 + WIDE,
-            )
-        if len(tiles) < 5 and shown and "revenue" in books.roles and totals[0] in rows:
-            sales = cell_address(rows[totals[0]], 1)
-            tiles.append(
-                (
-                    "Margin",
-                    Formula(f'=IF({sales}=0,"",{cell_address(self._total, 1)}/{sales})'),
-                    PERCENT,
-                    f"{cut.whole.label} over revenue",
-                )
-            )
-        tiles += self._left(plain) if len(tiles) < 5 else []
+            to_date = "Variance, year to date" if title.startswith("Year") else "Variance to date"
+            add_variance(title if title.startswith("Against") else to_date, 1 + WIDE)
+        if shown and len(tiles) < 5:
+            add_variance(f"{cut.whole.label} against {against}", 1)
+        tiles += self._left(plain) if len(tiles) < 5 and not shown else []
         for number, box in enumerate(page.tiles(top, tiles[:5])):
             page.judge(box, box[:2], judged.get(number, 0))
         page.status(status_of(checks))
@@ -250,7 +241,7 @@ class BudgetReport:
                     )
                 )
             elif title.startswith("Against"):
-                lines.append(sentence('"That is "', standing, '"."'))
+                lines.append(sentence(quoted(f"{whole.label} {verb} "), standing, '"."'))
             else:
                 lead = "For the year to date" if title.startswith("Year") else f"For {title}"
                 lines.append(
@@ -342,8 +333,9 @@ class BudgetReport:
         page.line([timing.actual.name, Formula(f"={cell_address(self._total, 1)}")])
         page.formats(top, [None, amount_format(self.largest)])
         values = [whole[BASE], *shown[PART], *[rest] * is_partial, whole[NOW]]
+        is_crowded = len(values) * max(map(len, [*labels, timing.other.name])) > _ACROSS
         cells, series, look = waterfall_parts(
-            page.sheet, (top, 0), (top, 1), (top, 2), values, cut.whole.effect
+            page.sheet, (top, 0), (top, 1), (top, 2), values, cut.whole.effect, lying=is_crowded
         )
         page.cells |= cells
         page.look(Box(top, 3, page.row - 1, 2 + len(series)), number_format="#,##0")

@@ -180,7 +180,6 @@ class Dashboard:
             now, before = (month_name(month) for month in self.months[:-3:-1])
             shown += [
                 ("Latest month", Formula(f"={cell_address(total, 3)}"), code, now),
-                ("Change", Formula(f"={cell_address(total, 5)}"), SIGNED_PERCENT, f"on {before}"),
                 (
                     "Average month",
                     Formula(f"=AVERAGE({trend.address})"),

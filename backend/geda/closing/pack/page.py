@@ -182,9 +182,7 @@ class Page:
         )
         if len(labels) > texts:
             self.look(Box(row, texts, row, len(labels) - 1), horizontal="right")
-        lines = max(
-            math.ceil(len(label) * 1.1 / width) for label, width in zip(labels, self.widths, strict=False)
-        )
+        lines = max(math.ceil(len(label) / width) for label, width in zip(labels, self.widths, strict=False))
         self.height(row, 3 + 14.5 * max(1, lines))
 
     def line(self, entries: Sequence[Content], is_total: bool = False) -> int:
