@@ -26,7 +26,7 @@ def built(path, prompt):
 def lines(path, values=True):
     """The report's rows by their label; of two with one label, the first."""
     rows = list(openpyxl.load_workbook(path, data_only=values).worksheets[-1].values)
-    return {row[0]: list(row[1:]) for row in reversed(rows) if not isinstance(row[1], str)}
+    return {row[0]: list(row[1:]) for row in reversed(rows) if not isinstance(row[1], str) or not values}
 
 
 def test_the_pack_equals_figures_worked_out_apart_and_follows_the_ledger(tmp_path):
@@ -61,16 +61,18 @@ def test_the_pack_equals_figures_worked_out_apart_and_follows_the_ledger(tmp_pat
         assert found["Legal fees"][:3] == [3750 + more, 0, 3750 + more]
         assert any(f"Dry Dock: €{gap([5], 'Dry Dock') + more:,.0f}" in str(label) for label in found)
         # The new site has no row in the report, and the check says so.
-        assert found["Budget report, May 2031"][-1] == ("A CHECK FAILS" if more else "All checks agree")
+        assert found["Budget report, May 2031"][7] == ("A CHECK FAILS" if more else "All checks agree")
 
 
-def test_a_pack_of_income_and_costs_is_a_statement(tmp_path):
+def test_a_pack_of_income_and_costs_is_a_statement_and_needs_no_libreoffice(tmp_path, monkeypatch):
+    monkeypatch.setattr("geda.formulas.engines.office.program", lambda: None)
     path, answer = built(books.trading(tmp_path / "Trading.xlsx"), "Prepare the board pack for April")
     both = books.ACCOUNTS | books.INCOME
     income = sum(spent([4], None, name, both) for name in books.INCOME)
     assert lines(path)["Total income"][0] == approx(income)
     assert lines(path)["Profit"][0] == approx(2 * income - spent([4], accounts=both))
-    assert not any("will not follow" in note for note in answer.notes)
+    assert not answer.notes
+    assert "SUMIFS(" in lines(path, values=False)["Fuel / IT"][0]
 
 
 def test_a_statement_s_pack_reads_its_cells(tmp_path):

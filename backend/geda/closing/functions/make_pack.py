@@ -65,5 +65,5 @@ def make_pack(
         summed(cut, own, (), scene)
         scene.notes += notes
     description = f"Adds the sheet {page.sheet}, with key figures, commentary, charts, tables and checks."
-    result = propose(scene, home, page, checks, description)
+    result = propose(scene, home, page, description, checks)
     return replace(result, text=f"{description}{summary} Its totals agree with the source.")

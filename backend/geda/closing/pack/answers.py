@@ -114,7 +114,7 @@ def _table(page: Page, section: Section, table: AnswerTable, checks: list[Check]
 def _chart(page: Page, answer: Answer, corner: Position, table: AnswerTable, number: int) -> None:
     """Figures that only the chart needs stand beside the page."""
     assert answer.chart
-    left = page.columns + 1 + number * _WORKINGS
+    left = page.columns + 4 + number * _WORKINGS
     steps, _ = chart_steps(answer.chart, page.sheet, corner[0], left, (corner, table.columns, table.rows))
     (place,) = page.chart_places(1)
     drawn = [own for series in answer.chart.series for own in series.values if isinstance(own, int | float)]

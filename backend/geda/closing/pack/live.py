@@ -8,14 +8,13 @@ import pandas as pd
 
 from geda.closing.books import BLANK, COLUMN, FLIP, MONTH, MONTHS, ORIGIN, ROW, Origin
 from geda.closing.cuts import VALUE, WEIGHT, Cut
-from geda.closing.months import first_day
-from geda.closing.pack.page import Figure, quoted
+from geda.closing.pack.page import Figure, quoted, start_of
 from geda.closing.timing import Timed
 from geda.edits.charting import absolute
 from geda.formulas.references import letters, prefix
 from geda.sheets import Box
 
-_LONGEST, _MOST_CELLS = 4_000, 20_000  # characters of a formula, and cells that it names one run at a time
+_LONGEST, _MOST_ROWS = 8_000, 600  # characters of a formula, and rows whose cells it names
 Labels = Mapping[str, tuple[str, str]]  # a dimension → its label, and the report's cell that holds it
 
 
@@ -51,8 +50,8 @@ def figure_of(
 
 def _term(weight: float, text: str) -> str:
     sign, size = "-" if weight < 0 else "+", abs(weight)
-    if np.isclose(size, 1):
-        return sign + text
+    if np.isclose(size, round(size)):
+        return sign + text + f"*{round(size)}" * (round(size) != 1)
     twelfths = round(size * 12)
     return f"{sign}{text}*{twelfths}/12" if np.isclose(size * 12, twelfths) else f"{sign}{text}*{size:.15g}"
 
@@ -61,7 +60,7 @@ def _by_cells(
     cut: Cut, timed: Timed, figures: pd.DataFrame, number: int, labels: Labels
 ) -> Iterator[tuple[float, str]]:
     own, sheet = figures[figures[ORIGIN] == number], timed.side.origins[number].sheet.name
-    if len(own) > _MOST_CELLS:
+    if own[ROW].nunique() > _MOST_ROWS:
         raise LookupError
     weights = (own[WEIGHT] * own[FLIP]).groupby([own[ROW], own[COLUMN]]).sum().round(12)
     for weight, cells in weights.groupby(weights):
@@ -105,8 +104,8 @@ def _by_labels(
         columns = [(box.left, box.right) for box in _boxes([(0, at) for at in shape[COLUMN].unique()])]
     else:
         columns = [(at, at) for at in shape[COLUMN].unique()]
-        ends = zip((">=", "<"), map(first_day, (span.first, span.last + 1)), strict=True)
-        fixed += [(origin.date, f'"{test}"&DATE({day.year},{day.month},1)') for test, day in ends]
+        ends = zip((">=", "<"), (span.first, span.last + 1), strict=True)
+        fixed += [(origin.date, f'"{test}"&{start_of(month)}') for test, month in ends]
     asked = {tests[line][0]: 1.0} if line in tests else cut.whole.weights
     for left, right in columns:
         flips = timed.side.flips(line)
@@ -120,23 +119,23 @@ def _by_labels(
         if usual and not (fixed or origin.date is not None):
             raise LookupError  # a plain sum of the columns would take in their totals
         yield usual, _sum(origin, left, right, fixed)
-        for weight in set(weights.values()) - {usual}:
-            names = ",".join(quoted(own) for own in weights if weights[own] == weight)
-            yield weight - usual, _sum(origin, left, right, fixed, (origin.columns[line], names))
+        for label, weight in weights.items():
+            if weight != usual:
+                yield (
+                    weight - usual,
+                    _sum(origin, left, right, [*fixed, (origin.columns[line], quoted(label))]),
+                )
 
 
-def _sum(
-    origin: Origin, left: int, right: int, tests: list[tuple[int, str]], among: tuple[int, str] | None = None
-) -> str:
+def _sum(origin: Origin, left: int, right: int, tests: list[tuple[int, str]]) -> str:
+    """In the plainest form, on which every spreadsheet agrees."""
+
     def cells(first: int, last: int) -> str:
         if origin.date is not None:
             return f"{prefix(origin.sheet.name)}${letters(first)}:${letters(last)}"
         return absolute(origin.sheet.name, origin.box._replace(left=first, right=last))
 
     if left == right:
-        every = [*tests, *([(among[0], f"{{{among[1]}}}")] if among else [])]
-        text = f"SUMIFS({','.join([cells(left, right), *(f'{cells(at, at)},{test}' for at, test in every)])})"
-        return f"SUMPRODUCT({text})" if among else text
+        return f"SUMIFS({','.join([cells(left, right), *(f'{cells(at, at)},{test}' for at, test in tests)])})"
     factors = [f"({cells(at, at)}={test})" for at, test in tests]
-    factors += [f"ISNUMBER(MATCH({cells(among[0], among[0])},{{{among[1]}}},0))"] if among else []
     return f"SUMPRODUCT({'*'.join([*factors, cells(left, right)])})"

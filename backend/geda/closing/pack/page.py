@@ -1,13 +1,17 @@
 """A report's sheet, filled from the top down: title, key figures, commentary, charts, tables and notes."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from geda.answers import steps as s
 from geda.answers.looks import Border, ChartLook, ChartSeries, Look
+from geda.closing.months import first_day
+from geda.edits.cells import entry_of
 from geda.edits.charting import ADVERSE, FAVOURABLE, INK
+from geda.formulas.references import letters
 from geda.sheets import Box, Position, cell_address
 from geda_functions.engine.wording import SYMBOLS
 
@@ -15,6 +19,7 @@ _MUTED, _RULE, _TINT = "#667085", "#D0D5DD", "#EEF2F7"
 _FIRST_WIDTH, _WIDTH = 26, 116  # in characters: of the labels, and of the whole page
 _NARROWEST, _MOST_UPRIGHT = 11, 10  # a column in characters, and the columns of a page
 _CHART_ROWS, _ROWS_A_PAGE = 14, 72
+_START = re.compile("\0([0-9]+)\0")
 _PLAIN = Look(font="Arial", size=10, vertical="center")
 PERCENT, SIGNED_PERCENT = "0.0%", "+0.0%;-0.0%;0.0%"
 
@@ -42,6 +47,11 @@ def from_zero(look: ChartLook, values: Sequence[float]) -> ChartLook:
     """
     is_level = bool(values) and min(values) > 0.6 * max(values) > 0
     return look.model_copy(update={"y_min": 0.0}) if is_level else look
+
+
+def start_of(month: int) -> str:
+    """In a figure's formula: the cell with that month's first day, which the page puts beside itself."""
+    return f"\0{month}\0"
 
 
 def quoted(text: str) -> str:
@@ -250,15 +260,23 @@ class Page:
             if not isinstance(content, Figure):
                 return content
             formulas = content.formulas[(chosen or {}).get(at, 0) :]
-            return s.Formula(formulas[0]) if formulas else content.value
+            return s.Formula(_START.sub(dated, formulas[0])) if formulas else content.value
+
+        def dated(match: re.Match[str]) -> str:
+            return f"${letters(self.columns + 1)}${months.index(int(match[1])) + 2}"
+
+        every = (text for own in self.cells.values() if isinstance(own, Figure) for text in own.formulas)
+        months = sorted({int(month) for text in every for month in _START.findall(text)})
+        days = ["Dates that the formulas use", *(entry_of(first_day(month)) for month in months)]
+        beside = {(row, self.columns + 1): day for row, day in enumerate(days if months else ())}
 
         end = self.row - 1 if self.end is None else self.end
         sheet, area = self.sheet, Box(0, 0, end, self.columns - 1)
         return [
             s.AddSheet(sheet=sheet, output=True),
-            s.Write.of(sheet, {at: entry(at, content) for at, content in self.cells.items()}),
+            s.Write.of(sheet, {at: entry(at, content) for at, content in self.cells.items()} | beside),
             s.Size(sheet=sheet, axis="columns", spans=[(0, 0)], size=self.widths[0]),
-            s.Size(sheet=sheet, axis="columns", spans=[(1, self.columns - 1)], size=self.widths[1]),
+            s.Size(sheet=sheet, axis="columns", spans=[(1, self.columns + 1)], size=self.widths[1]),
             s.Size(sheet=sheet, axis="rows", spans=[(0, self.row)], size=17),
             s.SetLook(sheet=sheet, range=area._replace(bottom=self.row).address, look=_PLAIN),
             *self.dressing,

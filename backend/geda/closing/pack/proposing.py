@@ -1,15 +1,17 @@
 """A page as an edit, once every formula on it is seen to give the figure that GEDA worked out itself."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from geda.answers.steps import Formula, Step
+from geda.answers.edits import OperationEdit
+from geda.answers.steps import Formula
 from geda.closing.pack.page import Figure, Page, amount_format
 from geda.edits.bench import Bench
 from geda.edits.charting import ADVERSE, FAVOURABLE
-from geda.scene import Place, Scene
-from geda.sheets import Box, Cell, Position, Sheet, Workbook, cell_address
+from geda.edits.draft import drafted
+from geda.scene import Scene
+from geda.sheets import Box, Cell, Position, cell_address
 from geda_functions import Result, Unanswerable
 from geda_functions.engine import wording
 
@@ -49,37 +51,39 @@ def status_of(checks: Box) -> Formula:
     )
 
 
-def settled(page: Page, calculate: Callable[[Sequence[Step]], Workbook]) -> tuple[list[Step], Sheet, int]:
-    """The steps, the sheet that they give, and how many figures on it are plain numbers."""
-    figures = {at: own for at, own in page.cells.items() if isinstance(own, Figure)}
-    chosen = dict.fromkeys(figures, 0)
-    while True:
-        steps = page.steps(chosen)
-        sheet = next(own for own in calculate(steps).sheets if own.name == page.sheet)
-        live = [at for at, own in figures.items() if chosen[at] < len(own.formulas)]
-        wrong = [at for at in live if not _is_close(sheet.cell(*at), figures[at].value)]
-        if not wrong:
-            return steps, sheet, len(figures) - len(live)
-        chosen |= {at: chosen[at] + 1 for at in wrong}
-
-
-def propose(scene: Scene, home: str, page: Page, checks: Box, description: str) -> Result:
+def propose(scene: Scene, home: str, page: Page, description: str, checks: Box | None = None) -> Result:
+    """A formula that does not give its figure makes way for the next. Declines if one of `checks` fails."""
     bench = Bench(scene)
     book = next(own for own in bench.workbooks if own.id == home)
-    place = Place(book, Sheet(page.sheet, []), Box(0, 0, page.end or 0, page.columns - 1))
-    steps, sheet, plain = settled(page, lambda own: bench.tried(place, own))
-    for row in range(checks.top, checks.bottom + 1):
-        if sheet.cell(row, checks.left) != AGREES:
+    figures = {at: own for at, own in page.cells.items() if isinstance(own, Figure)}
+    chosen, area = dict.fromkeys(figures, 0), Box(0, 0, page.end or page.row, page.columns - 1)
+    while True:
+        edit = OperationEdit(
+            workbook=book.name,
+            workbook_id=home,
+            sheet=page.sheet,
+            range=area.address,
+            description=description,
+            steps=[],
+        ).model_copy(update={"steps": page.steps(chosen)})
+        draft = drafted(scene.workbooks, [*scene.earlier, *scene.edits, edit], scene.context.progress)
+        sheet = next(own for own in draft.stages[-1].book.sheets if own.name == page.sheet)
+        live = [at for at, own in figures.items() if chosen[at] < len(own.formulas)]
+        if not (wrong := [at for at in live if not _is_close(sheet.cell(*at), figures[at].value)]):
+            break
+        chosen |= {at: chosen[at] + 1 for at in wrong}
+    for row in range(checks.top, checks.bottom + 1) if checks else ():
+        if DIFFERS in sheet.rows[row]:
             label, here, there = (wording.figure(sheet.cell(row, column)) for column in range(3))
             raise Unanswerable(
                 f"A check fails, so no report was made. {label}: {here} in the report, {there} in the source."
             )
-    if plain:
+    if plain := len(figures) - len(live):
         scene.notes.append(
             f"{wording.counted(plain, 'figure')} in the report will not follow changes: "
             "their source is in another workbook, or no formula could give them."
         )
-    return bench.propose(place, description, steps, output=True, cited=False)
+    return bench.add(edit, ())
 
 
 def _is_close(cell: Cell, value: float) -> bool:

@@ -8,24 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from geda.answers import Answer, Edit
-from geda.answers.steps import Step
 from geda.assistant import Assistant, Context
 from geda.closing.cuts import MONTHLY, QUARTERLY, Cut, dimensions
 from geda.closing.finding import the_books
+from geda.closing.months import first_day, span_in
 from geda.closing.pack.answers import Section, answers_page
 from geda.closing.pack.live import figure_of
 from geda.closing.pack.page import Figure
-from geda.closing.pack.proposing import settled
+from geda.closing.pack.proposing import propose
 from geda.closing.timing import timing_of
-from geda.edits.bench import Bench
 from geda.edits.kinds import free_sheet_name
 from geda.errors import GedaError
 from geda.formulas.references import letters
 from geda.plans.plan import Call, Plan
 from geda.rules.closing.following import ON_BOOKS
 from geda.rules.closing.wording import words_of
-from geda.scene import Place
-from geda.sheets import Box, Position, Sheet, Workbook
+from geda.sheets import Position
 from geda_functions import Ambiguous, Filter, Unanswerable
 
 Answered = Sequence[tuple[str, Answer]]  # each question's prompt, and its answer
@@ -49,15 +47,8 @@ def report_sheet(assistant: Assistant, answered: Answered, context: Context) -> 
     context = replace(context, workbooks=scene.workbooks)
     sections = [_section(assistant, prompt, answer, context) for prompt, answer in answered]
     page = answers_page(free_sheet_name(_NAME, (sheet.name for sheet in book.sheets)), "Report", sections)
-    bench, place = Bench(scene), Place(book, Sheet(page.sheet, []), Box(0, 0, page.row, page.columns - 1))
-
-    def calculated(steps: Sequence[Step]) -> Workbook:
-        return bench.tried(place, steps)
-
     try:
-        bench.propose(
-            place, f"Adds the sheet {page.sheet}.", settled(page, calculated)[0], output=True, cited=False
-        )
+        propose(scene, book.id, page, f"Adds the sheet {page.sheet}.")
     except Unanswerable as refusal:
         raise GedaError(str(refusal)) from None
     return scene.edits
@@ -144,8 +135,6 @@ def _filter(group: dict[str, str], label: object) -> Filter:
         return Filter(
             column=group["column"], values=[label if isinstance(label, int | float) else str(label)]
         )
-    from geda.closing.months import first_day, span_in
-
     span = span_in(str(label)) if group["step"] in ("month", "quarter", "year") else None
     dated = span and span.first // 12 > 1905
     period = "..".join(f"{first_day(month):%Y-%m}" for month in span) if span and dated else str(label)
