@@ -7,7 +7,7 @@ from contextlib import chdir
 from dataclasses import astuple
 from tempfile import TemporaryDirectory
 
-from benchmarks import agent, commands, edits, files, live, models, questions
+from benchmarks import agent, close, commands, edits, files, live, models, questions
 from benchmarks.measuring import Effort
 
 BENCHMARKS = {
@@ -22,6 +22,7 @@ BENCHMARKS = {
     "models": models.models,
     "tools": agent.tools,
     "saving": edits.saving,
+    "close": close.close,
     "growth": commands.growth,
     "start": commands.start,
 }

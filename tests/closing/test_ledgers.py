@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 from pytest import approx
 
+from geda.assistant import Context
 from tests.closing import books
 from tests.closing.conftest import asker, budgeted, gap, spent
 
@@ -76,6 +77,10 @@ def test_fragments_build_on_the_last_answer(harbour):
     )
     assert harbour("What was the budget for IT in May?", "and the actual?").value == approx(spent([5], "IT"))
     assert len(harbour("Variance for IT in May", "Which sites exceeded their budget?").table.rows) == 2
+    assert (
+        len(harbour("Why is Dry Dock over budget in May?", "Which transactions are behind that?").table.rows)
+        == 7
+    )
     (edit,) = harbour("Variance by site", "put that in a new sheet called Gaps").edits
     assert (edit.sheet, len(edit.rows)) == ("Gaps", 3)
 
@@ -154,6 +159,13 @@ def test_a_forecast_and_last_year_of_one_shape_are_told_apart(tmp_path):
     ask = asker(books.save(tmp_path / "Books.xlsx", Ledger=[books.HEADER, *books.postings([1, 2])], **sheets))
     assert ask("Variance to forecast in February").value == approx(spent([2]) - 900)
     assert ask("Variance to last year in February").value == approx(spent([2]) - 630)
+
+
+def test_the_budget_in_last_month_s_file_is_not_counted_twice(tmp_path):
+    ask = asker(*(books.harbour(tmp_path / f"Close {month}.xlsx", [month]) for month in (4, 5)))
+    assert ask("Variance to budget in May").status == "unanswerable"
+    context = Context(ask.assistant.workbooks()[1].id)
+    assert ask.assistant.ask("Variance to budget in May", context=context).value == approx(gap([5]))
 
 
 def test_other_currencies_are_not_compared(tmp_path):

@@ -9,6 +9,7 @@ from geda.closing.finding.ledgers import ledgers_in
 from geda.closing.finding.statements import statements_in
 from geda.edits.draft import drafted
 from geda.scene import Scene
+from geda.sheets import Workbook
 from geda.tables.text import fold
 from geda_functions import Ambiguous, Unanswerable
 from geda_functions.engine import wording
@@ -31,7 +32,26 @@ def all_books(
         return statements
     taken = frozenset(origin.sheet for books in statements for side in books.sides for origin in side.origins)
     told = told_kinds(scene, signs)
-    return [*ledgers_in(scene.catalog, taken, scene.settings.fiscal_year_start, told, alone), *statements]
+
+    def ledgers_of(workbooks: Sequence[Workbook]) -> list[Books]:
+        catalog = scene.librarian.catalog(workbooks, scene.context.progress)
+        return ledgers_in(catalog, taken, scene.settings.fiscal_year_start, told, alone)
+
+    # Last month's file, open beside this one, is read as more of the same tables. Where that cannot be, the
+    # user's own workbook stands alone.
+    found, asking = ledgers_of(scene.workbooks), scene.context.workbook_id
+    for books in [books for books in found if books.trouble and len(scene.workbooks) > 1]:
+        if any(origin.workbook_id == asking for origin in books.actual.origins):
+            own = ledgers_of([book for book in scene.workbooks if book.id == asking])
+            found = (
+                [
+                    *own,
+                    *(other for other in found if all(o.workbook_id != asking for o in other.actual.origins)),
+                ]
+                if own
+                else found
+            )
+    return [*found, *statements]
 
 
 def the_books(scene: Scene, name: str, signs: Sequence[str] = (), labels: Sequence[str] = ()) -> Books:

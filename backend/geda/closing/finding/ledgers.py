@@ -12,7 +12,7 @@ from geda.catalog import concepts
 from geda.catalog.catalog import Catalog
 from geda.catalog.spellings import usual_spellings
 from geda.closing import terms
-from geda.closing.books import AMOUNT, BLANK, COLUMN, DAY, FLIP, MONTH, MONTHS, Books, Item, Side
+from geda.closing.books import AMOUNT, BLANK, COLUMN, DAY, FLIP, MONTH, MONTHS, ORIGIN, Books, Item, Side
 from geda.closing.finding import kinds
 from geda.closing.finding.tables import Table, Version, labels_of
 from geda.closing.months import Span, block_of, span_in
@@ -35,7 +35,7 @@ def ledgers_in(
     return _ledgers(catalog, taken, year_start, tuple(told.items()), alone)
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=6)
 def _ledgers(
     catalog: Catalog,
     taken: frozenset[Sheet],
@@ -51,8 +51,11 @@ def _ledgers(
         and not any(part.sheet in taken for part in entry.stack.parts)
     ]
     lists = [part for entry in entries for part in entry.stack.parts if not part.table.unpivoted]
-    year = max((part.metadata.first_year or 0 for part in lists), default=0)
-    tables = [Table(entry, year) for entry in entries]
+    years = {
+        part.workbook_id: part.metadata.first_year or 0
+        for part in sorted(lists, key=lambda own: len(own.table.rows))
+    }
+    tables = [Table(entry, years.get(entry.stack.parts[0].workbook_id, 0)) for entry in entries]
     actuals = [table for table in tables if any(own.version == ACTUAL for own in table.versions)]
     others: dict[Table, list[tuple[Table, Pairs]]] = {table: [] for table in actuals}
     for table in (table for table in tables if table.versions and table not in actuals):
@@ -151,6 +154,16 @@ def _books(
     keys = [(side.version, side.view) for side in sides]
     if len(set(keys)) < len(keys):
         trouble = f"{wording.listing(names[1:])} hold the same version; close or hide all but one."
+    for side in (side for side in sides if side.version != ACTUAL and len(side.origins) > 1):
+        held = side.figures[[*shared, MONTH, ORIGIN]].drop_duplicates()
+        if held.duplicated([*shared, MONTH]).any():
+            places = wording.listing(
+                f"{side.origins[at].sheet.name} in {side.origins[at].workbook}"
+                for at in held[ORIGIN].unique()
+            )
+            trouble = (
+                f"{places} each have a {side.version.lower()} for the same things; close or hide all but one."
+            )
     if len({any(map(_SCALE.search, table.names)) for table in tables}) > 1:
         trouble = f"{wording.listing(names)} are not all in the same unit, as their titles say."
     return Books(

@@ -47,7 +47,7 @@ class Version:
 
 class Table:
     def __init__(self, entry: Entry, year: int = 0) -> None:
-        """`year` is the one in which the latest list of transactions starts."""
+        """`year` is the one in which its workbook's longest list starts."""
         self.entry, self.stack, self._year = entry, entry.stack, year
         self.notes: list[str] = []
         self.trouble = ""

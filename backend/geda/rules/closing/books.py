@@ -182,7 +182,7 @@ def _is_about(sentence: Sentence, books: Books, follows: bool) -> bool:
         or has_prior
         or is_of_kind
         or is_actual
-        or (follows and sentence.has("why"))
+        or (follows and sentence.has("why", "transactions") and following.points_back(sentence))
     )
 
 

@@ -21,6 +21,7 @@ _TO_A_SHEET = re.compile(
 _AS_A_CHART = re.compile(
     r"(?i)(?:now |and )?(?:chart|plot|graph|draw) (?:it|that|this|them)(?: please)?[.!]?"
 )
+_AGAINST_BUDGET = ("budget_variance", "explain_variance")
 _ALWAYS_DRAWN = ("explain_variance", "age_balances", "price_volume_mix")
 _POINTING = {"that", "it", "those", "these", "they", "them", "their", "its"}
 _LEADS = ("and", "now", "only", "just", "by", "as", "vs", "against", "excluding", "split", "break", "but")
@@ -71,7 +72,8 @@ def points_back(sentence: Sentence) -> bool:
     things = (LABEL, ROLE, "dimension", "line", "which", "spend", "transactions")
     first = min((mark.start for mark in sentence.marks if mark.kind in things), default=len(sentence.words))
     is_bare_why = sentence.has("why") and len(sentence.words) <= 3
-    return is_bare_why or not _POINTING.isdisjoint(sentence.words[:first])
+    ends_so = sentence.word(len(sentence.words) - 1) in ("that", "this", "those", "these")
+    return is_bare_why or ends_so or not _POINTING.isdisjoint(sentence.words[:first])
 
 
 def is_fragment(sentence: Sentence) -> bool:
@@ -113,14 +115,14 @@ def changed(last: Call, sentence: Sentence, books: Books, scope: Scope) -> list[
 
 def inherit(last: Call, sentence: Sentence, books: Books, scope: Scope) -> None:
     """For a question of its own on what the last one was about."""
-    if last.arguments.get("by") and not (scope.by or sentence.has("why", "total", LABEL)):
+    if last.arguments.get("by") and not (scope.by or sentence.has("why", "total", "transactions", LABEL)):
         scope.by += last.arguments["by"]
     if last.arguments.get("keep") or last.arguments.get("top"):  # "they" may be the groups that it picked
         scope.is_unsure |= not sentence.has(LABEL) and bool(last.arguments.get("by"))
     scope.only = [_merged(books, last.arguments.get("only", []), only) for only in scope.only]
     scope.periods = [period or last.arguments.get("period", "") for period in scope.periods]
     if not sentence.has("budget", "forecast", "prior_year", "prior_period") and not scope.earlier:
-        scope.earlier = last.arguments.get("against", "")
+        scope.earlier = last.arguments.get("against", "budget" * (last.function in _AGAINST_BUDGET))
 
 
 def _merged(books: Books, old: list[str], new: list[str]) -> list[str]:
