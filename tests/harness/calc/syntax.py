@@ -101,8 +101,9 @@ def to_libreoffice(formula):
     bare = re.sub(r'"[^"]*"|\'[^\']*\'', "", formula)
     if bare.count("(") != bare.count(")"):
         raise ExcelError("InvalidArgument")
+    truth = (r"\b(TRUE|FALSE)\b(?![(\]])", r"\1()")  # or it would come back as 1 or 0
     structured = (r"\[@\[?([^\]]*)\]?\]", r"[[#This Row];[\1]]")
-    return _respell(formula, [(_SHEET + "!", r"$\1."), structured, (",", ";")])
+    return _respell(formula, [(_SHEET + "!", r"$\1."), structured, truth, (",", ";")])
 
 
 def to_excel(formula):
@@ -110,7 +111,11 @@ def to_excel(formula):
     formula = re.sub(
         rf"{corner}(:{corner})?", lambda cells: "#REF!" if "#" in cells[0] else cells[0], formula
     )
-    return _respell(formula, [(r"\$" + _SHEET + r"\.", r"\1!"), (";", ",")])
+    formula = re.sub(
+        rf"(\${_SHEET}\.)([$A-Z\d]+):\1", r"\1\3:", formula
+    )  # a moved range names its sheet twice
+    truth = [] if formula in ("=TRUE()", "=FALSE()") else [(r"\b(TRUE|FALSE)\(\)", r"\1")]
+    return _respell(formula, [(r"\$" + _SHEET + r"\.", r"\1!"), *truth, (";", ",")])
 
 
 def to_relative(formula, row, column):
