@@ -274,13 +274,11 @@ class Page:
         sheet, area = self.sheet, Box(0, 0, end, self.columns - 1)
         return [
             s.AddSheet(sheet=sheet, output=True),
-            s.Write.of(sheet, {at: entry(at, content) for at, content in self.cells.items()} | beside),
             s.Size(sheet=sheet, axis="columns", spans=[(0, 0)], size=self.widths[0]),
             s.Size(sheet=sheet, axis="columns", spans=[(1, self.columns + 1)], size=self.widths[1]),
             s.Size(sheet=sheet, axis="rows", spans=[(0, self.row)], size=17),
             s.SetLook(sheet=sheet, range=area._replace(bottom=self.row).address, look=_PLAIN),
             *self.dressing,
-            *self.drawings,
             s.SetSheet(sheet=sheet, gridlines=False, tab_color=INK),
             s.SetPage(
                 sheet=sheet,
@@ -290,4 +288,7 @@ class Page:
                 title_rows=None if end <= _ROWS_A_PAGE else (0, 2),
                 footer="&A, page &P of &N",
             ),
+            # Late, so that a spreadsheet has nothing to calculate during the many steps before.
+            s.Write.of(sheet, {at: entry(at, content) for at, content in self.cells.items()} | beside),
+            *self.drawings,
         ]
