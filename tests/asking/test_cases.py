@@ -17,6 +17,7 @@ KNOWN_WRONG = (
     "What's Vienna Red's 2024 volume sold worth",
     "Average talk time for each agent",  # its label leaves out the calls that nobody took
     "average wrap up time by team",  # likewise
+    "put each truck's depot",  # answered by a look-up column, which its label does not foresee
 )
 
 

@@ -113,6 +113,7 @@ def _surely_adds_up(claim: Claim, field: Field) -> bool:
         or inherited
         or not ranked
         or defaults.is_unpivoted(claim.entry)
+        or claim.entry.dataset.levels is not None  # an import says what adds up
     )
 
 

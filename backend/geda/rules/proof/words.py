@@ -17,7 +17,10 @@ _LITERAL = 0.95
 
 
 def words_without_role(claim: Claim) -> Iterator[Doubt]:
+    steps = {group.step for group in claim.groups}
     for mention in claim.mentions:
+        if mention.word in steps and claim.before(mention).has("by"):
+            continue  # an import's Period type has rows that say "Year" and "Quarter"
         chosen = mention.has("chosen")
         if not (chosen and mention.kind == "word") and not _has_role(claim, mention):
             yield Doubt("word", f"I could not place '{mention.text}'.", mention)
@@ -61,6 +64,8 @@ def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
         return mention.was.field in _whose_rows(claim) or claim.fields[mention.was.field].identifier
     if mention.word in _BOUNDS and not claim.before(mention).word.startswith("look"):
         compared = any(item.op not in ("=", "blank") or len(item.values) > 1 for item in claim.filters)
+        if claim.formulas and all(text.startswith("IF(") for text in claim.formulas):
+            return compared or any(sign in text for text in claim.formulas for sign in ("<", ">", " - "))
         return compared or bool(claim.formulas) or (mention.word == "between" and not claim.is_a("look_up"))
     if mention.word in ("how long", "time") and claim.before(mention).word not in (
         "this",
