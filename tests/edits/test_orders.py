@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from geda.assistant import Context
+from geda.edits.draft import drafted
+from geda.edits.host import features_of
 from geda.rules import orders
 from geda_functions import Unanswerable
 from tests.analysis.asking import _shared, ask, book
@@ -60,6 +62,8 @@ Please order the jobs from oldest to newest => sort_rows | Opened
 Arrange the rows by Depot A to Z, then by Cost largest to smallest => sort_rows | Depot,Cost | False,True
 Reorder the sheet so the most expensive Cost is at the top => sort_rows | Cost | True
 I want this sorted by Driver in reverse alphabetical order => sort_rows | Driver | True
+sort by depot, then by budget largest to smallest => sort_rows | Depot,Budget | False,True
+Status has gaps, fill them with Unknown => fill_blanks | [Status] | Unknown
 Filter to Leeds and Hull => filter_rows | Depot = Leeds,Hull
 Only show rows where Cost is at least 300 => filter_rows | Cost >= 300
 Filter out the cancelled jobs => filter_rows | not Status = Cancelled
@@ -148,6 +152,7 @@ def test_an_order_is_read_and_runs(prompt, plan):
         "Sort by Cost and email it to Jon",
         "Sort by Cost but leave the first row alone",
         "Keep only the Leeds rows",
+        "Delete the Leeds rows with a budget",
         "Highlight Cost above twice the Budget",
         "Replace the blanks in Cost with the average",
         "Remove the spaces from Driver",
@@ -182,6 +187,20 @@ def test_an_offer_says_what_it_leaves_out_and_a_click_runs_it():
 def test_after_a_question_sorting_is_about_its_answer():
     assert ask(FLEET, "total Cost by Depot", "sort by Cost descending").edits == []
     assert ask(FLEET, "total Cost by Depot", "sort the sheet by Cost descending").edits
+
+
+def test_a_chart_of_totals_rests_on_a_table_of_formulas():
+    (after,) = drafted([FLEET], ask(FLEET, "Insert a pie chart of total Cost by Depot").edits).workbooks
+    chart = after.sheets[-1]
+    assert [list(row) for row in chart.rows] == [
+        ["Depot", "Cost"],
+        ["Hull", 300],
+        ["Leeds", 160],
+        ["New York", 610],
+        ["York", 555],
+    ]
+    assert chart.output and chart.formulas[1, 1].startswith("=SUMIFS(")
+    assert features_of(after, "Chart").charts[0].series[0].values == "Chart!$B$2:$B$5"
 
 
 WORDS = sorted(

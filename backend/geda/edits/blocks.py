@@ -1,5 +1,6 @@
 """A table as operations see it: a header row and data rows, in cells."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -105,6 +106,7 @@ def blocks_of(book: Workbook, sheet: Sheet, known: Sequence[Table] = ()) -> list
         totals = frozenset(table.rows[table.is_total].tolist()) - frozenset(
             table.rows[~table.is_total].tolist()
         )
+        totals = frozenset(row for row in totals if not _is_record(sheet, box._replace(top=row, bottom=row)))
         blocks.append(Block(book, sheet, _widened(sheet, box, taken), bool(table.header_rows), totals))
     return blocks
 
@@ -112,6 +114,15 @@ def blocks_of(book: Workbook, sheet: Sheet, known: Sequence[Table] = ()) -> list
 def _of_region(book: Workbook, sheet: Sheet, region: Region) -> Block:
     totals = frozenset([region.box.bottom] * region.totals_rows)
     return Block(book, sheet, region.box, bool(region.header_rows), totals, region)
+
+
+def _is_record(sheet: Sheet, row: Box) -> bool:
+    """A row with several labels and no sign of a total is data, even if its figures happen to add up."""
+    labels = [cell for at in cells.positions(row) if isinstance(cell := sheet.cell(*at), str) and cell]
+    formulas = (sheet.formulas.get(at, "") for at in cells.positions(row))
+    return len(labels) > 2 and not re.search(
+        r"(?i)tota|\bsum|\ball\b|aggregate", " ".join([*labels, *formulas])
+    )
 
 
 def _widened(sheet: Sheet, box: Box, taken: Sequence[Box]) -> Box:

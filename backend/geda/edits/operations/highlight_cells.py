@@ -55,7 +55,7 @@ def highlight_cells(
         block = bench.table(f"[{at.workbook.id}]{prefix(at.sheet.name)}{cell_address(*at.box[2:])}")
         at = replace(at, box=cells.common(at.box, block.body) or at.box)
         rows = [row for row in conditions.passing(block, where) if at.box.top <= row <= at.box.bottom]
-        now = f" That is {counted(len(rows), 'row')} now."
+        now = f" ({counted(len(rows), 'row')} now)"
         formula = conditions.as_formula(block, where, at.box.top)
     elif formula:
         formula = typed.formula_of(formula, at.workbook, at.box.top, lambda: bench.table(range))
@@ -80,4 +80,4 @@ def highlight_cells(
         if where or not pick
         else f"({f'{count} ' * (count > 1)}{pick})"
     )
-    return bench.propose(at, f"Highlights {named(at)} {which}: {look_words(look)}.{now}", [step], [at])
+    return bench.propose(at, f"Highlights {named(at)} {which}{now}: {look_words(look)}.", [step], [at])

@@ -9,13 +9,16 @@ from geda.sheets import Box, Sheet
 from geda_functions import Result
 
 
-def new_sheet(scene: Scene, name: str, position: int | None = None, copy_of: str | None = None) -> Result:
+def new_sheet(
+    scene: Scene, name: str, position: int | None = None, copy_of: str | None = None, results: bool = False
+) -> Result:
     """Add an empty sheet, or a copy of one.
 
     Args:
         name: Its name; [Book.xlsx] may stand before it.
         position: 1 is the first tab; by default the last.
         copy_of: The sheet whose cells, formats and widths it gets.
+        results: It will hold summaries of other sheets, which later questions must not count as data.
 
     Examples:
         Create a new blank worksheet called Notes
@@ -28,7 +31,7 @@ def new_sheet(scene: Scene, name: str, position: int | None = None, copy_of: str
     book, name = source.workbook if source else bench.home(given[1] or ""), given[2]
     at = Place(book, Sheet(name, []), source.box if source else Box(0, 0, 0, 0))
     steps: list[s.Step] = [
-        s.AddSheet(sheet=name, position=position and max(position - 1, 0), output=bool(source))
+        s.AddSheet(sheet=name, position=position and max(position - 1, 0), output=results or bool(source))
     ]
     if source is None:
         return bench.propose(at, f"Adds the empty sheet {name}.", steps)

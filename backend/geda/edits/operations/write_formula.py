@@ -52,4 +52,6 @@ def write_formula(
     if number_format:
         steps.append(s.SetLook(sheet=name, range=at.box.address, look=Look(number_format=number_format)))
     what = f"the results of {first}" if as_values else first
-    return bench.propose(at, f"Writes {what} in {named(at)}.", steps, [bench.whole(at)] * as_values)
+    return bench.propose(
+        at, f"Writes {what} in {named(at)}.", steps, [bench.whole(at)] * as_values, output=True
+    )

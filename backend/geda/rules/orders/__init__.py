@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from geda.catalog.words import name_words
 from geda.edits.bench import Bench
 from geda.edits.blocks import Block
 from geda.edits.wording import description
@@ -78,7 +79,12 @@ class _Reading:
 
     @property
     def is_proven(self) -> bool:
-        return self.order.is_sure and not self.left_out
+        # "Drop size for pallet 7" may be about a column Drop Size.
+        verb, headers = name_words(self.order.text)[:1], self.order.block.headers.values()
+        is_a_header = self.calls[0].function.startswith("delete") and any(
+            verb[0] in name_words(own) for own in headers
+        )
+        return self.order.is_sure and not self.left_out and not is_a_header
 
     @property
     def is_near(self) -> bool:

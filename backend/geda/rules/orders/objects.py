@@ -5,12 +5,16 @@ pane.
 import re
 
 from geda.edits import cells
-from geda.edits.kinds import free_sheet_name
+from geda.edits.charting import absolute
+from geda.edits.kinds import format_at, free_sheet_name
+from geda.edits.reshaping import rank
 from geda.plans.plan import Call
 from geda.rules.orders import words
 from geda.rules.orders.links import unquoted
 from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
+from geda.sheets import Box
+from geda.tables.text import fold, shown
 
 _TYPES = {
     "bar": "horizontal bar|bar",
@@ -84,6 +88,44 @@ def _pivot(
         values=values,
         to=order.elsewhere(sheet),
     )
+
+
+def _summary(order: Order, figures: list[int], by: int, summary: str | None, sheet: str) -> list[Call] | None:
+    """A small table of formulas, which keeps up with the data. None where only a pivot table would be
+    right.
+    """
+    block, is_count = order.block, summary == "count"
+    labels = sorted({fold(shown(cell)): cell for cell in block.values(by)}.values(), key=rank)
+    # SUMIFS reads these signs as patterns, and tells apart what a stray space or an accent does.
+    is_plain = all(isinstance(own, str) and re.fullmatch(r"[^\W\d][^*?~]*", own) for own in labels)
+    if (
+        not is_plain
+        or len(labels) > 60
+        or len(labels) < len({str(own).casefold() for own in block.values(by)})
+    ):
+        return None
+    if is_count == bool(figures) or any(order.links.kinds[own] != "number" for own in figures):
+        return None
+    order.is_sure &= summary is not None or all(cells.adds_up(order.header(own), None) for own in figures)
+    keys, page, steps = absolute(block.sheet.name, block.cells_of(by).box), order.elsewhere(sheet)[:-2], []
+    for at, column in enumerate(figures or [by], 1):
+        values = "" if is_count else absolute(block.sheet.name, block.cells_of(column).box) + ","
+        code = None if is_count else format_at(block.book, block.sheet, (block.rows[0], column))
+        formula = f"={(summary or 'sum').upper()}IFS({values}{keys},$A2)"
+        steps += call(
+            "write_formula",
+            range=page + Box(1, at, len(labels), at).address,
+            formula=formula,
+            number_format=code,
+        )
+    headers = [order.header(by), *(map(order.header, figures) if figures else ["Count"])]
+    rows = [headers, *([own] for own in labels)]
+    return [
+        *call("new_sheet", name=order.book + sheet, results=True),
+        *call("write_cells", range=page + "A1", values=rows, as_text=True),
+        *steps,
+        *call("resize_cells", range=page[:-1]),
+    ]
 
 
 def _new_sheet(order: Order, wish: str) -> tuple[bool, str]:
@@ -165,12 +207,14 @@ def chart(order: Order) -> list[Call] | None:
             if y
             else None
         )
-    steps = _pivot(order, figures, groups, [], summary, sheet)
+    steps = _summary(order, figures, groups[0], summary, sheet) or _pivot(
+        order, figures, groups, [], summary, sheet
+    )
     how = "total" if summary in (None, "sum") else summary
     what = f"{str(how).capitalize()} {' and '.join(map(order.header, figures))}".strip()
     look["title"] = look["title"] or f"{what} by {order.header(groups[0])}"
     beside = order.sheet if order.names_sheet and not is_new else None
-    return steps and steps + call("add_chart", table=order.elsewhere(sheet), to=beside, **look)
+    return steps and steps + call("add_chart", table=order.elsewhere(sheet)[:-3], to=beside, **look)
 
 
 @reads(

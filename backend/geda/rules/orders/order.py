@@ -5,7 +5,7 @@ proven when no other word is left.
 import re
 from collections.abc import Iterable
 
-from geda.catalog.words import name_words, stem
+from geda.catalog.words import stem
 from geda.edits.host import features_of
 from geda.formulas.references import letters, prefix
 from geda.plans.plan import Call
@@ -23,7 +23,7 @@ class Order:
         self.rest = links.text  # with spaces where words were taken
         self.is_sure = True
         self.notes: list[str] = []
-        self._allowed = set(FILLER)
+        self._allowed, self._plurals = set(FILLER), set[str]()
         self.names_sheet = bool(
             self.take(
                 rf"(?:(?:in|on|of|from) )?(?:the )?(?:<sheet> {words.SHEET}|{words.SHEET} <sheet>)(?:'s)?",
@@ -31,9 +31,7 @@ class Order:
             )
         )
         # After a part of a sheet, a name that a column has too is the sheet's.
-        if part := self.find(
-            rf"(?:rows?|headers|headings|(?:first|last) {words.COLUMN}) (?P<place>(?:of|on) <sheet>)"
-        ):
+        if part := self.find(rf"(?:rows?|headers|headings|{words.COLUMN}) (?P<place>(?:of|on) <sheet>)"):
             self.drop(*part.span("place"))
             self.names_sheet = True
 
@@ -57,6 +55,9 @@ class Order:
             None,
         )
 
+    def first(self, *patterns: str) -> re.Match[str] | None:
+        return next(filter(None, map(self.find, patterns)), None)
+
     def take(self, pattern: str, keep: bool = False) -> re.Match[str] | None:
         match = self.find(pattern)
         if match and not keep:
@@ -72,11 +73,17 @@ class Order:
         """
         self._allowed |= {stem(word) for own in lists for word in own.split()}
         if rows:
-            self._allowed |= {stem(word) for word in ROWS} | {
-                own[0]
-                for header in self.block.headers.values()
-                if 0 < len(own := name_words(header)) < 3 and own[1:] in _IDS
-            }
+            # Tickets, where there is a Ticket or Ticket No. A header that is a plural itself names no rows.
+            names = (WORD.findall(fold(header)) for header in self.block.headers.values())
+            named = (own[0] for own in names if own and tuple(own[1:]) in _IDS and stem(own[0]) == own[0])
+            self._plurals = set(named)
+            self._allowed |= {stem(word) for word in ROWS}
+
+    def _is_allowed(self, word: str) -> bool:
+        is_each = re.search(rf"(?i)\b(?:each|every|any) {re.escape(word)}", self.text)
+        return stem(word) in self._allowed or (
+            stem(word) in self._plurals and bool(stem(word) != fold(word) or is_each)
+        )
 
     def columns_in(self, text: str | None) -> list[int]:
         found = compiled(self.links.slot("<header>")).finditer(text or "")
@@ -91,11 +98,16 @@ class Order:
         or if one is `needed` and there is no other.
         """
         found = list(compiled(self.links.slot("<header>")).finditer(self.rest))
+        literal = set(map(fold, self.block.headers.values()))
         meant = [
             own
             for own in found
-            if stem(own[0]) not in self._allowed
+            if not self._is_allowed(own[0])
             or (own[0] in self.block.headers.values() and own.start() > 0 and not own[0].islower())
+            or (
+                fold(own[0]) in literal
+                and re.search(r"(?i)\b(?:by|on|then|and)\s+$", self.text[: own.start()])
+            )
         ]
         meant = (
             meant
@@ -186,16 +198,12 @@ class Order:
         return None
 
     def leftover(self) -> list[str]:
-        known = self._allowed | self.links.own_words
-        return [
-            word
-            for word in WORD.findall(self.rest)
-            if fold(word) not in known
-            and (
-                stem(word) not in known
-                or (fold(word) in self.links.values and stem(word) not in self.links.own_words)
-            )
-        ]
+        def has_a_part(word: str) -> bool:
+            if fold(word) in self._allowed or stem(word) in self.links.own_words:
+                return True
+            return self._is_allowed(word) and fold(word) not in self.links.values
+
+        return [word for word in WORD.findall(self.rest) if not has_a_part(word)]
 
 
 _IDS = ((), ("id",), ("no",), ("number",), ("name",), ("ref",), ("code",))

@@ -300,7 +300,7 @@ def total_row(order: Order) -> list[Call] | None:
     )
     place = order.take(
         r"(?:right |just |directly )?(?:(?:below|beneath|under(?:neath)?|after) "
-        r"(?:the )?(?:last|final) (?:row|line|entry|record)|(?:at|to|along|on) the "
+        rf"(?:the )?(?:last|final) (?:{_ROWS})|(?:at|to|along|on) the "
         r"(?:very )?(?:bottom|foot|end)|below|beneath|under(?:neath)?"
         r"|(?:in )?(?:a |the )?(?:new|last|final|bottom) (?:row|line))"
     )

@@ -20,11 +20,11 @@ _THIS_SHEET = (
 
 
 @reads(
-    rf"\b(?:{words.DELETE}|take|cut)\b|(?:don'?t|do not|no longer) (?:need|want)"
+    rf"\b(?:{words.DELETE}|take|cut)\b|(?:don'?t|do not|no longer) (?:need|want|use)"
     r"|\b(?:deleted|removed|can go)$"
 )
 def delete_columns(order: Order) -> list[Call] | None:
-    unwanted = order.take(r"(?:don'?t|do not|no longer) (?:need|want)")
+    unwanted = order.take(r"(?:don'?t|do not|no longer) (?:need|want|use)")
     if not (
         order.take(rf"(?:{words.DELETE})|deleted|removed|can go")
         or (order.take("^(?:take|cut)") and order.take("out|off|away"))

@@ -10,7 +10,9 @@ def take_target(order: Order) -> str | None:
     block, sheet = order.block, order.sheet
     if order.take(words.SELECTION):
         return "" if order.links.bench.scene.selected() else None
-    if order.take(rf"(?:{words.HEADER}|titles|labels)\W+(?:(?:in|on) )?row {block.box.top + 1}\)?"):
+    if order.take(
+        rf"(?:{words.HEADER}|titles|title cells|labels)\W+(?:(?:in|on) )?row {block.box.top + 1}\)?"
+    ):
         return f"{order.table}[#Headers]"
     if found := order.take_address() or order.take_lines():
         return found

@@ -51,6 +51,7 @@ def trim(order: Order) -> list[Call] | None:
 
 @reads(r"case|caps|capital|upper|small letters")
 def change_case(order: Order) -> list[Call] | None:
+    order.take(r"(?:and|with) the rest (?:is |are |in )*(?:lower[\s-]?case|small)")
     how = next(
         (how for how, cue in sorted(_CASES.items(), key=lambda own: own[0] != "proper") if order.take(cue)),
         None,

@@ -92,34 +92,26 @@ def replace(order: Order) -> list[Call] | None:
     )
     old, new = rf"{each}(?P<old><quoted>|<value>|\S.*?)(?: (?:entries|values|cells))?", r"(?P<new><text>)"
     tail = r"(?: instead)?(?= ?$| (?:for|where|when|if) )"
-    match = next(
-        filter(
-            None,
-            map(
-                order.find,
-                (
-                    (
-                        rf"^\W*find {old},? and (?:replace|change|swap) (?:it |them )?(?:with|by|to|for) "
-                        rf"{new}{tail}"
-                    ),
-                    (
-                        r"^\W*(?:find and |search and |find/)?"
-                        r"(?:replace|swap(?: out)?|change|switch|rename|relabel|recode|update|correct"
-                        rf"|turn|convert) {old} (?:out )?(?:with|by|to (?:say|read)|to|for|into|as|->|→) "
-                        rf"{new}{tail}"
-                    ),
-                    rf"^\W*substitute {old} (?:with|by) {new}{tail}",
-                    rf"^\W*(?:substitute|use|write|put) {new} (?:for|instead of|in place of) {old}{tail}",
-                    (
-                        r"^\W*(?:wherever|where|anywhere|everywhere|whenever) (?:it|<col>) "
-                        rf"(?:says|is|reads) {old},? "
-                        rf"(?:write|put|use|make it|change it to|replace it with) {new}{tail}"
-                    ),
-                    rf"^\W*{old} should (?:be|read|say|become) {new}{tail}",
-                ),
-            ),
+    match = order.first(
+        (
+            rf"^\W*find {old},? and (?:replace|change|swap) (?:it |them )?(?:with|by|to|for) "
+            rf"{new}{tail}"
         ),
-        None,
+        (
+            r"^\W*(?:find and |search and |find/)?"
+            r"(?:replace|swap(?: out)?|change|switch|rename|relabel|recode|update|correct"
+            rf"|turn|convert) {old} (?:out )?(?:with|by|to (?:say|read)|to|for|into|as|->|→) "
+            rf"{new}{tail}"
+        ),
+        rf"^\W*substitute {old} (?:with|by) {new}{tail}",
+        rf"^\W*(?:substitute|use|write|put) {new} (?:for|instead of|in place of) {old}{tail}",
+        (
+            r"^\W*(?:wherever|where|anywhere|everywhere|whenever) (?:it|<col>) "
+            rf"(?:says|is|reads) {old},? "
+            rf"(?:write|put|use|make it|change it to|replace it with) {new}{tail}"
+        ),
+        rf"^\W*{old} (?:is now|has become) (?:called )?{new} ?[,;:–-] ?(?:replace|change|update|fix) it ?$",
+        rf"^\W*{old} should (?:be|read|say|become) {new}{tail}",
     )
     if not match:
         return None
@@ -224,41 +216,33 @@ def fill_blanks(order: Order) -> list[Call] | None:
     match = (
         None
         if above
-        else next(
-            filter(
-                None,
-                map(
-                    order.find,
-                    (
-                        (
-                            r"^(?:where(?:ver)?|if|when(?:ever)?|for|any(?:where)?)\b.*?\b"
-                            rf"(?:{blank}|no <col>).*?,? {verbs} "
-                            r"(?P<new><text>)(?: (?:in )?(?:there|instead)| in)? ?$"
-                        ),
-                        (
-                            r"^(?:write|put|enter|type|insert|use|add|fill in) "
-                            rf"(?!(?:the|all|any|every) |{words.BLANK})(?P<new><text>) "
-                            r"(?:in(?:to)?|for|where(?:ver)?|if|when(?:ever)?|to|as) "
-                            rf".*(?:{blank}|no <col>)"
-                        ),
-                        (
-                            r"^(?:fill|set|replace|change|populate|default|turn|make|mark|label|convert"
-                            rf"|give|swap|update)\b.*?{blank}.*? (?:with|to|as|by|into) "
-                            r"(?P<new><text>)(?= ?$| (?:in|under) <col> ?$)"
-                        ),
-                        (
-                            r"^(?:set|fill|default)(?: in)? <col> (?:to|with|as) (?P<new><text>) "
-                            rf"(?:where(?:ver)?|if|when(?:ever)?) .*{blank}"
-                        ),
-                        (
-                            rf"{blank}.* (?:should|must|need to) "
-                            r"(?:be(?:come)?|say|read|show|get)(?: (?:set to|filled with))? "
-                            r"(?P<new><text>) ?$"
-                        ),
-                    ),
-                ),
+        else order.first(
+            (
+                r"^(?:where(?:ver)?|if|when(?:ever)?|for|any(?:where)?)\b.*?\b"
+                rf"(?:{blank}|no <col>).*?,? {verbs} "
+                r"(?P<new><text>)(?: (?:in )?(?:there|instead)| in)? ?$"
             ),
-            None,
+            (
+                r"^(?:write|put|enter|type|insert|use|add|fill in) "
+                rf"(?!(?:the|all|any|every) |{words.BLANK})(?P<new><text>) "
+                r"(?:in(?:to)?|for|where(?:ver)?|if|when(?:ever)?|to|as) "
+                rf".*(?:{blank}|no <col>)"
+            ),
+            (
+                r"^(?:fill|set|replace|change|populate|default|turn|make|mark|label|convert"
+                rf"|give|swap|update)\b.*?{blank}.*? (?:with|to|as|by|into) "
+                r"(?P<new><text>)(?= ?$| (?:in|under) <col> ?$)"
+            ),
+            (
+                r"^(?:set|fill|default)(?: in)? <col> (?:to|with|as) (?P<new><text>) "
+                rf"(?:where(?:ver)?|if|when(?:ever)?) .*{blank}"
+            ),
+            rf"{blank}[^,;:-]*[,;:-] ?(?:so |please )?{verbs} (?P<new><text>) ?$",
+            (
+                rf"{blank}.* (?:should|must|need to) "
+                r"(?:be(?:come)?|say|read|show|get)(?: (?:set to|filled with))? "
+                r"(?P<new><text>) ?$"
+            ),
         )
     )
     if not (match or (above and order.find("^fill"))):

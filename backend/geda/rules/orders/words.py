@@ -29,7 +29,7 @@ SELECTION = (
 SHEET = r"(?:sheet|worksheet|tab)"
 DELETE = (
     r"delete|wipe(?: out)?|prune|cull|dump|chuck(?: out)?|toss(?: out)?|axe|kill|do away with|remove|drop"
-    r"|erase|discard|eliminate|purge|scrap|bin|ditch|lose|get rid of"
+    r"|erase|discard|eliminate|purge|bin|ditch|lose|get rid of"
     r"|(?:take|throw|strip|cut|weed|clear|kick) (?:out|away)|throw out"
 )
 ADD = "add insert create put append include place give build generate produce set up new bring"
@@ -53,10 +53,11 @@ VERBS = (
     r"|validate|allow|refresh|enable|round|finish|have"
 )
 TELLS = (
-    rf"(?:^|[,;:.] |\b(?:and|then|only) )(?:{VERBS})\b"
+    rf"(?:^|[,;:.–-] |\b(?:and|then|only) )(?:{VERBS})\b"
     r"|\b(?:should|must|needs?|want|(?:i'd|would) like|can go)\b"
     r"|\bin (?:bold|italics|caps|capitals)|(?:upper|lower|proper|title).?case"
-    r"|decimal|\bformat|text.to.columns|pivot.?table|(?:chart|graph).*(?:sheet|tab|workbook)"
+    rf"|^in .*\b(?:{VERBS})\b|decimal|\bformat|text.to.columns|pivot.?table"
+    r"|(?:chart|graph).*(?:sheet|tab|workbook)"
     r"|(?:est|most recent)\b.*\bfirst$"
 )
 NAMED = r"(?:called|named|titled|headed|labell?ed)"
