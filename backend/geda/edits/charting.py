@@ -133,7 +133,7 @@ def waterfall_parts(
         type="bar" if lying else "column",
         stacking="stacked",
         legend="none",
-        number_format="#,##0",
+        number_format='#,##0,"k"' if lying and reach >= 20_000 else "#,##0",
         y_min=floor if floor > 0 else None,
     )
     return written, series, look

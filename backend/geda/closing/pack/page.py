@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from geda.answers import steps as s
 from geda.answers.looks import Border, ChartLook, ChartSeries, Look
 from geda.closing.months import first_day
-from geda.edits.cells import entry_of
+from geda.edits.cells import entry_of, spans_of
 from geda.edits.charting import ADVERSE, FAVOURABLE, INK
 from geda.formulas.references import letters
 from geda.sheets import Box, Position, cell_address
@@ -67,6 +67,7 @@ class Page:
     cells: dict[Position, Content] = field(default_factory=dict)
     dressing: list[s.Step] = field(default_factory=list)
     drawings: list[s.Step] = field(default_factory=list)
+    heights: dict[int, float] = field(default_factory=dict)
     end: int | None = None  # the last row to be printed
 
     @property
@@ -77,13 +78,20 @@ class Page:
         ]
 
     def look(self, box: Box, **look: object) -> None:
-        self.dressing.append(s.SetLook(sheet=self.sheet, range=box.address, look=Look.model_validate(look)))
+        """Neighbours that look alike are one step, since each step is a call to Excel."""
+        own, last = Look.model_validate(look), self.dressing[-1] if self.dressing else None
+        if isinstance(last, s.SetLook) and last.look == own and not own.borders:
+            top, left, bottom, right = last.box
+            if (top, right + 1, bottom) == box[:3]:
+                box = box._replace(left=left)
+                self.dressing.pop()
+        self.dressing.append(s.SetLook(sheet=self.sheet, range=box.address, look=own))
 
     def across(self, row: int) -> Box:
         return Box(row, 0, row, self.columns - 1)
 
     def height(self, row: int, points: float) -> None:
-        self.dressing.append(s.Size(sheet=self.sheet, axis="rows", spans=[(row, row)], size=points))
+        self.heights[row] = points
 
     def skip(self, points: float = 9) -> None:
         self.height(self.row, points)
@@ -277,6 +285,15 @@ class Page:
             s.Size(sheet=sheet, axis="columns", spans=[(0, 0)], size=self.widths[0]),
             s.Size(sheet=sheet, axis="columns", spans=[(1, self.columns + 1)], size=self.widths[1]),
             s.Size(sheet=sheet, axis="rows", spans=[(0, self.row)], size=17),
+            *(
+                s.Size(
+                    sheet=sheet,
+                    axis="rows",
+                    spans=spans_of(row for row, own in self.heights.items() if own == size),
+                    size=size,
+                )
+                for size in sorted(set(self.heights.values()))
+            ),
             s.SetLook(sheet=sheet, range=area._replace(bottom=self.row).address, look=_PLAIN),
             *self.dressing,
             s.SetSheet(sheet=sheet, gridlines=False, tab_color=INK),
