@@ -5,7 +5,6 @@ of it passes, and a name that may be a cell's data gives way to a stand-in.
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, assert_never
 
@@ -19,6 +18,7 @@ from geda.catalog.catalog import Catalog, Entry
 from geda.edits.wording import description
 from geda.errors import GedaError
 from geda.models.messages import Request
+from geda.plans.check import WrongArgument
 from geda.plans.outcome import Outcome
 from geda.plans.sandboxes.sandbox import CodeFailed
 from geda.scene import Place
@@ -175,8 +175,8 @@ class Gate:
             return f"Failed: {self._cells(f'{error}{options}'[:2000], 10, type(error).__name__)}"
         if isinstance(error, CodeFailed):
             return f"Failed: {self._veil.over(error.reason)}"
-        if arguments := re.match(r"(?:The argument |\w+: )[\w.]+(?: is wrong)?: [A-Z][^:]+\.$", str(error)):
-            return f"Failed: {self._veil.over(arguments[0])}"
+        if isinstance(error, WrongArgument):
+            return f"Failed: {self._veil.over(str(error))}"
         return _WITHHELD
 
     def _path(self, *names: str) -> str:

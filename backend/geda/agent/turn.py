@@ -15,7 +15,7 @@ from geda.errors import Cancelled, GedaError
 from geda.memory import Memory, definition_in
 from geda.models.messages import ModelError
 from geda.plans.answer import step_shown
-from geda.plans.check import InvalidPlan
+from geda.plans.check import WrongArgument
 from geda.plans.outcome import Outcome
 from geda.plans.plan import PREVIOUS, Plan
 from geda.plans.sandboxes.python import NotApproved
@@ -132,7 +132,7 @@ class Turn:
             name = self._use("query", {"sql": finish.sql, "about": finish.about}).step.name
         elif finish.function:
             if finish.function not in self._around.library:
-                raise InvalidPlan(f"There is no function {finish.function}.")
+                raise WrongArgument(f"There is no function {finish.function}.")
             self.bench.offer([self._around.library[finish.function]])  # so that a mistake can be mended
             name = self._use(finish.function, finish.arguments).step.name
         elif finish.status != "answered" or not (name or run.steps):
@@ -143,13 +143,15 @@ class Turn:
         edited = [own for own, outcome in run.outcomes.items() if outcome.edits]
         name = name if name not in ("", PREVIOUS) else (edited or list(run.steps) or [name])[-1]
         if name not in run.outcomes:
-            raise InvalidPlan(f"The argument result is wrong: There is no result {name[:20]}.")
+            raise WrongArgument(f"There is no such result; there is {', '.join(run.steps) or 'none'}.")
         for own in (own for own in (name, *edited) if own in self._unseen):
-            if why := _surprise(run.outcomes[own]):
+            if surprise := _surprise(run.outcomes[own]):
                 shown = self.gate.reply(
                     Computed(run.steps[own], run.outcomes[own]), run.tables().around.catalog
                 )
-                return f"Not finished, as {why}. Mend it, or finish with {name} if all is right.\n{shown}"
+                return (
+                    f"Not finished, as {surprise}. Mend it, or finish with {name} if all is right.\n{shown}"
+                )
         if finish.chart:
             name = self._use("plot", {"data": name, "kind": finish.chart}).step.name
         return self._end(ending.answered(run, name, finish, dict(self._talk.readings)))

@@ -18,6 +18,10 @@ class InvalidPlan(Unanswerable):
     """The message is for a model to mend its plan by, and reads well enough for a user."""
 
 
+class WrongArgument(InvalidPlan):
+    """Its message holds only what the call itself said, and no cell."""
+
+
 def check(plan: Plan, around: Surroundings) -> None:
     """A query is checked as it runs."""
     if not 0 < len(plan.steps) <= limits.PLAN_STEPS:
@@ -54,7 +58,7 @@ def validated(function: Function, arguments: Mapping[str, Any]) -> BaseModel:
         return function.arguments.model_validate(arguments)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InvalidPlan(
+        raise WrongArgument(
             f"{function.name}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}."
         ) from None
 

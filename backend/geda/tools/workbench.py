@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from geda import limits
 from geda.answers.edits import ColumnEdit, OperationEdit
-from geda.plans.check import InvalidPlan, check_call
+from geda.plans.check import InvalidPlan, WrongArgument, check_call
 from geda.plans.functions.read_range import located
 from geda.plans.library import Function
 from geda.plans.outcome import Outcome
@@ -96,7 +96,7 @@ def parsed(kind: type[_Arguments], arguments: Mapping[str, Any]) -> _Arguments:
         return kind.model_validate(arguments)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InvalidPlan(f"The argument {problem['loc'][0]} is wrong: {problem['msg']}.") from None
+        raise WrongArgument(f"The argument {problem['loc'][0]} is wrong: {problem['msg']}.") from None
 
 
 def tool_of(name: str, kind: type[BaseModel]) -> Tool:
