@@ -26,7 +26,7 @@ def batches_sent(book):
 
 
 def in_capitals(request):
-    texts = json.loads(request.messages[-1].text.partition("Texts: ")[2])
+    texts = json.loads(request.text.partition("Texts: ")[2])
     return {number: text.upper() for number, text in texts.items()}
 
 
