@@ -118,6 +118,7 @@ def _chart(page: Page, answer: Answer, corner: Position, table: AnswerTable, num
     steps, _ = chart_steps(answer.chart, page.sheet, corner[0], left, (corner, table.columns, table.rows))
     (place,) = page.chart_places(1)
     drawn = [own for series in answer.chart.series for own in series.values if isinstance(own, int | float)]
+    code = "#,##0" if max(map(abs, drawn), default=0) >= 1_000 else None
     for step in steps:
         if not isinstance(step, AddChart):
             page.dressing.append(step)
@@ -127,7 +128,11 @@ def _chart(page: Page, answer: Answer, corner: Position, table: AnswerTable, num
             own.model_copy(update={"color": color}) for own, color in zip(step.series, colors, strict=False)
         ]
         look = step.look.model_copy(
-            update={"title": "", "x_title": "" if step.look.type != "scatter" else step.look.x_title}
+            update={
+                "title": "",
+                "number_format": code,
+                "x_title": "" if step.look.type != "scatter" else step.look.x_title,
+            }
         )
         page.chart(
             Box(*place),
