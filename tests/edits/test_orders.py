@@ -203,6 +203,13 @@ def test_a_chart_of_totals_rests_on_a_table_of_formulas():
     assert features_of(after, "Chart").charts[0].series[0].values == "Chart!$B$2:$B$5"
 
 
+def test_a_margin_is_offered_and_not_assumed():
+    shop = book(Items=[["Item", "Price", "Cost per unit"], ["Pen", 4, 3], ["Ink", 10, 5]])
+    offer = ask(shop, "Add a margin column")
+    assert offer.status == "clarify"
+    assert ask(shop, "Add a margin column", offer.options[0]).edits[0].values == [0.25, 0.5]
+
+
 WORDS = sorted(
     {word for line in PROVEN.splitlines() for word in line.partition(" =>")[0].split()}
     | {'"', "(", "[", "\\", "é", "!"}

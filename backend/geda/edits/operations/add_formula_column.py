@@ -36,4 +36,11 @@ def add_formula_column(
     entries = {row: s.Formula(shifted(first, row - top, 0)) for row in block.rows}
     number_format = number_format or typed.implied_format(first, block.book, block.sheet.name)
     place = block.column(after) if after else None
-    return propose_column(bench, block, (header, entries, number_format), f": {first}", [block.place], place)
+    return propose_column(
+        bench,
+        block,
+        (header, entries, number_format),
+        f": ={formula.removeprefix('=')}",
+        [block.place],
+        place,
+    )

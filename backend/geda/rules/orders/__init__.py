@@ -24,6 +24,7 @@ from geda.rules.orders import (  # noqa: F401 (they register their readers)
     layout,
     looks,
     lookups,
+    margins,
     objects,
     rows,
     splitting,
