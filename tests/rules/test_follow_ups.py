@@ -31,6 +31,13 @@ def test_a_fragment_after_no_answer_is_only_offered(chat, declined):
     assert chat("visits")("total fee for dogs", declined, "and in April 2024?").status == "clarify"
 
 
+@pytest.mark.parametrize("opening", ["For the orders", "Now", "And"])
+def test_a_new_column_inherits_no_conditions(chat, opening):
+    answer = chat("orders")("total revenue for North", f"{opening} add a column Twice = Revenue * 2")
+    assert answer.edits
+    assert "North" not in str(answer.plan)
+
+
 def test_a_follow_up_stays_on_its_table(chat):
     both = book(Visits=VISITS, Orders=ORDERS)
     assert chat(both)("total fee for cats", "and North?").status != "answered"

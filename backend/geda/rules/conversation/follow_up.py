@@ -43,7 +43,11 @@ def relation(reading: Reading, new: Request | None, last: Request) -> Relation:
             return "either" if own and (new.groups or new.subjects) else "follows"
         counted_again = [f.stat for f in (*new.figures, *last.figures)] == ["count", "count"]
         return "new" if own else "follows" if counted_again else "either"  # "how many were settled?"
-    if reading.mentions[0].word in _PREPOSITIONS and not (new.subjects or any(f.stat for f in new.figures)):
+    if new.has("column") and any(m.kind == "column" for m in reading.mentions):
+        # An earlier question's conditions would leave most of a new column empty.
+        return "either" if opened and "=" not in reading.prompt else "new"
+    stated = new.subjects or any(f.stat for f in new.figures) or (named and new.has("sheet", "chart"))
+    if reading.mentions[0].word in _PREPOSITIONS and not stated:
         return "follows"  # "on tickets opened in May"
     if (
         new.rows
