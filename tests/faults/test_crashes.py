@@ -47,23 +47,23 @@ def test_a_kill_during_a_write_to_the_store_leaves_the_last_record_whole(home):
         assert store.get("test", "other") == "kept"
 
 
-def test_a_backend_killed_during_an_edit_leaves_it_whole_and_the_next_one_sees_it(serve):
+def test_a_backend_killed_during_an_edit_leaves_it_whole_and_the_next_one_can_undo_it(serve):
     book = FakeWorkbook("Stock.xlsx", {"Sheet1": [["Item", "Units"], ["Bolt", 4], ["Nut", 10], ["Gear", 1]]})
-    changes = [{"cell": "B2", "old": 4, "new": 400}, {"cell": "B4", "old": 1, "new": 30}]
-    edit = {"kind": "cells", "workbook": book.name, "workbook_id": book.id, "sheet": "Sheet1"}
     first = serve()
     with FakePane(first.url, first.token, book) as pane:
         assert first.ask("Remember that stash means units")["status"] != "error"
-        preview = first.post("workbook/preview/edits", edits=[edit | {"changes": changes}]).json()
-        pane.on_call = lambda operation: first.kill() if operation == "write" else None
+        preview = first.propose(book, "B2", [[400], [10], [30]])
+        pane.on_call = lambda operation: first.kill() if operation == "carryOut" else None
         with suppress(httpx.TransportError):
-            first.post("workbook/apply", preview=preview["id"], overwrite=True)
+            first.post(f"pane/previews/{preview}", overwrite=True)
     assert first.process.poll() is not None
     assert book.entries("B2:B4") == [[400], [10], [30]]
 
     second = serve()
     with FakePane(second.url, second.token, book):
         assert second.ask("total stash")["value"] == 440
+        second.post("pane/undo", workbook_id=book.id).raise_for_status()
+        assert book.entries("B2:B4") == [[4], [10], [1]]
 
 
 def test_two_assistants_on_one_home_keep_all_that_either_learns(orders):
