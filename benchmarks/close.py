@@ -1,4 +1,4 @@
-"""A close on a long ledger that has been read: a variance against polars, and the pack against its own start."""
+"""A close on a long ledger that has been read: a variance against polars, and the pack."""
 
 import random
 from collections.abc import Iterator
