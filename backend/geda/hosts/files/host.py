@@ -1,5 +1,6 @@
 """Files and folders as a host. Edits go to copies; an original is only ever read."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -89,7 +90,7 @@ class FileHost:
     def carry_out(
         self, workbook_id: str, steps: "Sequence[Step]", keep: Callable[[bytes], None]
     ) -> list[str]:
-        with self._lock:
+        with self._lock, _uncollected():
             edited = self._edited(workbook_id, steps, ())
             keep(_WAY_BACK + hashlib.sha256(edited.after).digest() + edited.before)
             self._save([edited])
@@ -114,7 +115,7 @@ class FileHost:
         from geda.edits.previewing import warnings
         from geda.edits.staleness import check_fresh
 
-        with self._lock:
+        with self._lock, _uncollected():
             books = self.workbooks()
             check_fresh(edits, books)
             stages = drafted(books, edits).stages
@@ -200,6 +201,18 @@ class FileHost:
         if known is None or known[0] is not book:
             known = self._books[book.id] = book, replace(book, host=self)
         return known[1]
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A large edit makes millions of small objects and no cycles, so collecting only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _bytes_of(path: Path) -> bytes:
