@@ -42,7 +42,6 @@ DESKTOP_READ_SECONDS = 10  # for all workbooks without a pane; past this they ar
 EDIT_CELLS = 2_000_000
 PREVIEWS = 50  # past this, the oldest expires
 UNDO_STEPS = 20
-CLOSED_HISTORIES = 20
 FORMULA_CALLS = 2_000  # worksheet function calls in one request
 FORMULA_RANGE_CELLS = 500_000  # in the ranges passed to one =GEDA()
 ASK_CELLS = 1_000  # in one =GEDA.ASK()

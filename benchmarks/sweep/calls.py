@@ -61,6 +61,17 @@ _ALL = [
     _call("rank_drivers", output="Profit"),
     _call("sensitivity_table", output="Profit", input="Margin"),
     _call("what_if", changes=["Margin +10%"]),
+    _call("account_figure"),
+    _on_orders("age_balances", as_of="2025-01-01", by="Customer"),
+    _call("budget_outlook"),
+    _call("budget_variance"),
+    _call("explain_variance"),
+    _call("make_pack"),
+    _call("match_transactions", data="Orders", other="Orders"),
+    _call("merge_spellings", column=_NAMES),
+    _on_orders(
+        "price_volume_mix", amount="Revenue", units="Units", item="Product", periods_compared=["2023", "2024"]
+    ),
     _call("add_borders", range="Orders"),
     _CHART,
     _call("add_color_scale", range="Orders[Revenue]"),

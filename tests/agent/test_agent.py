@@ -143,6 +143,12 @@ def test_more_functions_are_found_by_name_or_purpose():
     assert {"correlate", "forecast"} < set(assistant.model.tools)
 
 
+def test_a_function_that_is_not_on_offer_can_be_called_at_once():
+    assistant = assistant_with(calls("freeze_panes", sheet="Rides") + calls("finish"))
+    assert assistant.ask("Which station has the highest total fare?").edits[0].kind == "operation"
+    assert "freeze_panes" not in assistant.model.tools
+
+
 def test_a_question_back_and_its_reply_outlive_a_restart(home):
     conversation, folder = Conversation(), ConversationFolder(home)
     asking = calls("ask_user", question="Fare or minutes?", options=["Fare", "Minutes"])

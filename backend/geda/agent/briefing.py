@@ -14,8 +14,8 @@ from geda.tools.hints import Hints
 from geda.tools.profile import described
 
 _REMEMBERED = 4  # earlier prompts
-_PROFILE_CHARACTERS = 3_600  # the likeliest table is profiled whatever its size
-_MOST_SHEETS, _MOST_TABLES, _MOST_MATCHES, _MOST_COLUMNS = 12, 12, 15, 40
+_PROFILE_CHARACTERS = 2_800  # the likeliest table is profiled whatever its size
+_MOST_SHEETS, _MOST_TABLES, _MOST_MATCHES, _MOST_COLUMNS = 6, 12, 12, 40
 _FEW_CELLS = 250  # workbooks this small are shown whole
 _WITHHELD = (
     "The user withholds all cell values from you. Use a stand-in such as hidden_1 just as the name or value "
@@ -79,7 +79,7 @@ def _sheets(around: Surroundings) -> Iterator[str]:
         ]
         yield f"{book.name}{' (in view)' * (book.id == around.context.workbook_id)}: {', '.join(sheets)}"
     if rest := books[_MOST_SHEETS:]:
-        yield f"and {', '.join(book.name for book in rest[:30])}"
+        yield f"and {len(rest)} more workbooks; see their tables"
 
 
 def _tables(hints: Hints, around: Surroundings, gate: Gate) -> Iterator[str]:

@@ -196,7 +196,7 @@ class Gate:
             first = (
                 f"\nIt begins: {self.cells(computed.place, with_formulas=False)}" if computed.place else ""
             )
-            return f"{name} is on the draft. {said}{notes}{first}"
+            return f"{name} is on the draft of {outcome.edits[-1].workbook}. {said}{notes}{first}"
         return f"{name}: {self._result(computed, outcome)}{notes}"
 
     def _result(self, computed: Computed, outcome: Outcome) -> str:

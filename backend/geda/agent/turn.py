@@ -113,6 +113,8 @@ class Turn:
         if name in ("query", "python"):
             code = str(arguments.get("sql") or arguments.get("code"))
             arguments["about"] = ending.title(str(arguments.get("about") or ""), code)
+        if name in self._around.library:
+            self.bench.offer([self._around.library[name]])  # so that a mistake can be mended
         progress.step(_DOING.get(name, "Computing"))
         reply = self.bench.call(name, arguments)
         if isinstance(reply, Computed):
@@ -133,7 +135,6 @@ class Turn:
         elif finish.function:
             if finish.function not in self._around.library:
                 raise WrongArgument(f"There is no function {finish.function}.")
-            self.bench.offer([self._around.library[finish.function]])  # so that a mistake can be mended
             name = self._use(finish.function, finish.arguments).step.name
         elif finish.status != "answered" or not (name or run.steps):
             why = f" {self._last_failure}" if self.gate.withholds and self._last_failure else ""
