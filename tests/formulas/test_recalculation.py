@@ -194,3 +194,25 @@ def test_libreoffice_steps_in_where_the_others_fail():
     book = book_of({"S": {"A1": 1.0, "A2": 2.0, "B2": ("=SUM(A1:A2*2)", 4.0)}})
     done = after(book, A2=5.0, C1="=SUMPRODUCT(A1:A2*ISNUMBER(MATCH(A1:A2,A2:A3,0)))").workbook
     assert (at(done, "B2"), at(done, "C1")) == (10, 5)
+
+
+PARTS = {"A1": "x", "A2": "y", "A3": "z", "A4": "x,z", "B1": 1.0, "B2": 2.0, "B3": 4.0}
+
+
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ('=SUMPRODUCT(SUMIFS(B1:B3,A1:A3,TEXTSPLIT(A4,",")))', 5),
+        ('=SUM(COUNTIF(A1:A3,(TEXTSPLIT(A4,","))))', 2),
+        ('=LET(p,TEXTSPLIT(A4,","),SUM(SUMIF(A1:A3,p,B1:B3)))', 5),
+        ("=SUM(LARGE(B1:B3,SEQUENCE(2)))", 6),
+    ],
+)
+def test_a_made_array_in_place_of_one_value_gives_no_wrong_figure(formula, right):
+    assert at(after(book_of({"S": PARTS}), D1=formula).workbook, "D1") in (right, UNCALCULATED)
+
+
+def test_a_made_array_that_is_used_whole_has_a_value():
+    formulas = {"D1": "=ROUND(SUM(SEQUENCE(3)*2),0)", "D2": '=COUNTA(TEXTSPLIT(SUBSTITUTE(A4," ",""),","))'}
+    done = after(book_of({"S": PARTS}), **formulas, D3='=TEXTJOIN("-",TRUE,A1,B2,C1)').workbook
+    assert [at(done, cell) for cell in ("D1", "D2", "D3")] == [12, 2, "x-2"]

@@ -239,3 +239,24 @@ def test_subtotals_in_a_long_list():
     found = table(rows)
     assert found.is_total.sum() == 400
     assert not found.notes
+
+
+@pytest.mark.parametrize("place", [0, 4])
+@pytest.mark.parametrize("key", ["INV-10{}", "2025-03-1{}"])
+def test_a_record_that_happens_to_equal_the_others(key, place):
+    amounts = [120.15, 310.42, 75.33, 48.27]
+    amounts.insert(place, 554.17)
+    lines = [f"{key.format(n + 1)} | {name} | {amounts[n]}" for n, name in enumerate("VWXYZ")]
+    assert summed(table("\n".join(["Entry | Payer | Paid", *lines])), "Paid") == pytest.approx(1108.34)
+
+
+def test_stray_spaces_in_a_list_of_records_are_no_hierarchy():
+    found = table("""
+        Locker | Member | Street | Fee | Since
+        L11 | Ann | Elm Row | 90 | 2024-01-05
+        L17 | Bo | __Oak Way | 40 | 2024-02-11
+        L12 | Cy | Ash Lane | 55 | 2024-01-19
+        L19 | Di | __Fir Close | 55 | 2024-03-02
+        L14 | Ed | Yew Court | 30 | 2024-04-23
+    """)
+    assert (summed(found, "Fee"), found.columns[0].name) == (270, "Locker")

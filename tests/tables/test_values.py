@@ -148,3 +148,14 @@ def test_helpers_for_prompts():
 def test_whole_numbers_among_fractions_stay_in_their_rows():
     found = table([["Invoice", "Amount"], ["a", 10], ["b", 20], ["c", 35], ["d", 0.3]])
     assert found.frame["Amount"].tolist() == [10, 20, 35, 0.3]
+
+
+@pytest.mark.parametrize("ids", ["700000011,700000014", "40012,40017", "70000011,7000001456"])
+def test_a_list_of_ids_is_no_decimal(ids):
+    found, values = column("Parts", [ids, ids[::-1]])
+    assert (found.kind, values) == ("text", [ids, ids[::-1]])
+
+
+def test_long_decimals_after_a_comma_are_still_numbers():
+    cells = ["0,30000000000000004", "52,520008", "1234,5678", "1234,5666666666666"]
+    assert column("Reading", cells)[1] == [0.30000000000000004, 52.520008, 1234.5678, 1234.5666666666666]

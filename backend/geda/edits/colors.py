@@ -48,5 +48,13 @@ def color_name(color: str) -> str:
 
 
 def is_dark(color: str) -> bool:
+    return _brightness(color) < 70
+
+
+def is_light(color: str) -> bool:
+    return _brightness(color) > 180
+
+
+def _brightness(color: str) -> float:
     red, green, blue = bytes.fromhex(color[1:])
-    return 0.3 * red + 0.59 * green + 0.11 * blue < 70
+    return 0.3 * red + 0.59 * green + 0.11 * blue

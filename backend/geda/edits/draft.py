@@ -8,7 +8,7 @@ from threading import Lock
 
 from geda.answers.edits import ColumnEdit, Edit
 from geda.answers.looks import Look
-from geda.answers.steps import Step
+from geda.answers.steps import Formula, Step, Write
 from geda.edits.checks import check, check_unprotected
 from geda.edits.drafting import cells
 from geda.edits.drafting.changes import change_of, name_before, renamed_columns
@@ -23,7 +23,7 @@ from geda.formulas.parsing import needs_array
 from geda.formulas.recalculation import Recalculated, calculated, recalculate
 from geda.formulas.rewriting import Change, ColumnRenamed, restructured
 from geda.progress import SILENT, Progress
-from geda.sheets import Box, Position, Workbook
+from geda.sheets import UNCALCULATED, Box, Position, Workbook
 
 _KEPT_STAGES, _KEPT_CELLS = 256, 20_000_000
 
@@ -60,6 +60,7 @@ class Stage:
     notes: Sequence[str] = ()  # what could not be calculated, so far
     overwrites: int = 0  # filled cells that this edit replaces or removes
     renamings: Sequence[tuple[int, ColumnRenamed]] = ()  # so far, each with the number of its step
+    own_notes: Sequence[str] = ()  # those of `notes` that this edit gave rise to
 
 
 @dataclass(frozen=True)
@@ -167,12 +168,25 @@ def _advanced(before: Stage, steps: Sequence[Step], progress: Progress, edit: Ed
         book = cells.after(book, step)
     book = replace(book, path=None)
     settled = _with_own_results(before.book, book, edit) if isinstance(edit, ColumnEdit) else None
-    result = Recalculated(settled) if settled else recalculate(before.book, book, progress, changes)
+    old = before.book if changes else _without_rewritten(before.book, steps)
+    result = Recalculated(settled) if settled else recalculate(old, book, progress, changes)
     overlay = replace(before.overlay, steps=[*before.overlay.steps, *steps])
     notes = list(dict.fromkeys([*before.notes, *result.notes]))
-    return Stage(
-        replace(result.workbook, host=overlay), overlay, before, None, steps, notes, overwrites, renamings
-    )
+    book = replace(result.workbook, host=overlay)
+    return Stage(book, overlay, before, None, steps, notes, overwrites, renamings, result.notes)
+
+
+def _without_rewritten(book: Workbook, steps: Sequence[Step]) -> Workbook:
+    """A formula without a value that is written again counts as new, so that it gets a value or a note."""
+    sheets = {sheet.name: sheet for sheet in book.sheets}
+    for step in steps:
+        if isinstance(step, Write) and (sheet := sheets.get(step.sheet)) and sheet.formulas:
+            written = (at for at, entry in step.cells() if isinstance(entry, Formula))
+            if again := {at for at in written if sheet.cell(*at) == UNCALCULATED}:
+                kept = {at: text for at, text in sheet.formulas.items() if at not in again}
+                arrays = {at: box for at, box in sheet.arrays.items() if at not in again}
+                sheets[step.sheet] = replace(sheet, formulas=kept, arrays=arrays)
+    return book if list(sheets.values()) == list(book.sheets) else replace(book, sheets=list(sheets.values()))
 
 
 def _with_own_results(before: Workbook, after: Workbook, edit: ColumnEdit) -> Workbook | None:

@@ -75,7 +75,7 @@ def warnings(stage: Stage) -> list[str]:
         had.add((moved[0], moved[1][:2], code) if moved else None)
     if new := [error for error in errors(stage.book) if error not in had]:
         found.append(error_words(new, "will show"))
-    return found + [note for note in stage.notes if note not in stage.before.notes]
+    return [*found, *stage.own_notes]
 
 
 def errors(book: Workbook) -> list[tuple[str, Position, str]]:

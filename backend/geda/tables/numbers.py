@@ -133,6 +133,8 @@ def _form(text: str) -> _Form | None:
         return None  # "17 Nov" is a day
     digits = match["digits"].replace(" ", "").replace("'", "")
     point, comma = (mark if _GROUPED[mark].fullmatch(digits) else None for mark in ".,")
+    if comma and not match["power"] and _is_list(digits):
+        return None
     if point and comma and (digits.isdigit() or ((currency or percent) and not scale)):
         # Money seldom has three decimals, and a percentage seldom runs to thousands.
         point = comma = "." if ("." in digits) == percent else ","
@@ -143,6 +145,16 @@ def _form(text: str) -> _Form | None:
         _Form(figure, (point, comma), (-1 if negative else 1) * (scale or 1), about)
         if point or comma
         else None
+    )
+
+
+def _is_list(digits: str) -> bool:
+    """Two numbers with a comma between, such as 40012,40017, or more than the 17 digits of a float."""
+    whole, _, decimals = digits.partition(",")
+    if not (whole.isdigit() and decimals.isdigit()):
+        return False
+    return len(whole) == len(decimals) >= 5 or len(whole.lstrip("0") + decimals) > (
+        17 if whole != "0" else 22
     )
 
 

@@ -11,6 +11,7 @@ from geda.tables import words
 from geda.tables.body import Body
 from geda.tables.clues import Clue, Strength, find_clues
 from geda.tables.grid import DATE, TEXT, YEAR, Floats, Indexes, Mask
+from geda.tables.records import is_record
 from geda.tables.sums import Match, Tally, agreeing_digits
 
 _REPORT_ROWS = 400  # in a longer table, a row without a clue is tried only at the very top and bottom
@@ -86,6 +87,10 @@ class _Search:
             return [rows for rows in found if self.body.sorts[years[0]][rows[0]] == YEAR]
         return [np.arange(len(self.body))]
 
+    def _is_record(self, row: int) -> bool:
+        """Arithmetic alone makes no total of such a row."""
+        return row not in self.clues and is_record(self.body, row, self.is_report)
+
     def _parent(self, row: int, end: int) -> None:
         first, label = row + 1, "" if self.label is None else self.body.text(row, self.label)
         if self.label in self.body.inherited:  # its section is marked out once, on the label's first row
@@ -123,12 +128,23 @@ class _Search:
             adds_up, past = (np.abs(sums - own) <= 0.005 * np.abs(own))[known], int(children[-1]) + 1
             deliberate = indents[index + 1] - indents[index] > 1  # one space may be a slip of the finger
             is_part = (np.abs(sums) < np.abs(own))[known].mean() >= 0.5
+            is_sure = len(counted) > 1 and np.isclose(sums, own, rtol=1e-9)[known].all()
+            if not is_sure and self._has_stray_spaces(row, int(children[0]), label):
+                continue
             if adds_up.any() and (len(counted) > 1 or (adds_up.all() and deliberate)):
                 totals.is_total[row] = True
                 self._parent(row, past)
             elif deliberate and is_part and row not in self.clues and not self._closed_by_total(past, row):
                 totals.is_total[counted] = totals.is_repeat[counted] = True  # "of which"
                 self._parent(row, past)
+
+    def _has_stray_spaces(self, row: int, below: int, label: int) -> bool:
+        """In a list of records, spaces typed before a text are untidiness."""
+        body = self.body
+        if (int(body.rows[below]), label) in body.grid.sheet.indents or row in self.clues:
+            return False
+        earlier = sum(column < label and bool(body.sorts[column][row]) for column in body.columns(TEXT))
+        return earlier > 2 or self._is_record(row)
 
     def _closed_by_total(self, row: int, start: int) -> bool:
         """Revenue, indented costs, then a profit: the costs are no part of the revenue."""
@@ -187,7 +203,7 @@ class _Search:
                     enough
                     or self._is_convincing(match, at_top and match.start == 0)
                     or (named and match.digits >= 2)
-                ):
+                ) and not self._is_record(row):
                     found[row] = int(rows[match.start]) + 1
             if self.totals.is_total[row] or named or row in found:
                 tally.skip(index)
@@ -233,7 +249,7 @@ class _Search:
                 totals.starts[row] = start
                 if clue:
                     self._check(row, match, tally, previous)
-            elif self.is_report and self._is_balance(row, previous, tally):
+            elif self.is_report and self._is_balance(row, previous, tally) and not self._is_record(row):
                 totals.starts[row] = -1
             else:
                 continue
@@ -244,7 +260,8 @@ class _Search:
     def _is_total(self, row: int, clue: Clue | None, match: Match | None, tally: Tally) -> bool:
         last = row == len(self.body) - 1
         if clue is None:
-            return match is not None and self._is_convincing(match, last and match.start == 0)
+            is_sum = match is not None and self._is_convincing(match, last and match.start == 0)
+            return is_sum and not self._is_record(row)
         after_total = row > 0 and bool(self.totals.is_total[row - 1])
         if match:
             from_break = match.start == 0 or bool(self.totals.is_total[match.start - 1])

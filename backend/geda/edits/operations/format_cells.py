@@ -3,7 +3,7 @@ from typing import Literal
 from geda.answers import steps as s
 from geda.answers.looks import Look
 from geda.edits.bench import Bench
-from geda.edits.colors import color_of, is_dark
+from geda.edits.colors import color_of, is_dark, is_light
 from geda.edits.ranges import named
 from geda.edits.wording import look_words
 from geda.scene import Scene
@@ -31,7 +31,7 @@ def format_cells(
         italic: Italic.
         underline: Underlined.
         color: Of the text: a name or #RRGGBB.
-        fill: The background: a name, #RRGGBB or "none".
+        fill: The background: #RRGGBB, "none", or a name: its pale shade, or the full colour under light text.
         font: Its name.
         size: In points.
         align: Across or down the cell.
@@ -45,12 +45,14 @@ def format_cells(
     """
     bench = Bench(scene)
     areas = bench.areas(range)
-    shade = None if fill is None else "" if fill.lower() in ("", "none") else color_of(fill, "fill")
+    ink = color_of(color) if color else None
+    use: Literal["text", "fill"] = "text" if ink and is_light(ink) else "fill"  # white is lost on a pale fill
+    shade = None if fill is None else "" if fill.lower() in ("", "none") else color_of(fill, use)
     if size is not None and not 1 <= size <= 409:
         raise Unanswerable("A font's size is 1 to 409 points.")
     look = Look(
         bold=bold, italic=italic, underline=underline, fill=shade, font=font, size=size, wrap=wrap,
-        color=color_of(color) if color else "#FFFFFF" if shade and is_dark(shade) else None,
+        color=ink or ("#FFFFFF" if shade and is_dark(shade) else None),
         horizontal=align if align in ("left", "center", "right") else None,
         vertical="center" if align == "middle" else align if align in ("top", "bottom") else None,
     )  # fmt: skip
