@@ -75,6 +75,8 @@ def _agreed(turn: Turn, tied: list[Candidate]) -> Proven | Stopped | None:
             if isinstance(outcome, InvalidPlan) and "no column" in str(outcome)
             else Stopped(best, outcome)
         )
+    if _is_nothing(best, outcome):
+        return None
     differing = [c for c, other in worked[1:] if not agree(outcome, other)]
     if any(candidate.proven for candidate in differing):
         return Stopped(
@@ -83,11 +85,25 @@ def _agreed(turn: Turn, tied: list[Candidate]) -> Proven | Stopped | None:
     return None if differing else Proven(best, outcome)
 
 
+def _is_nothing(candidate: Candidate, outcome: object) -> bool:
+    """Zero or no rows, from more than values that were typed out: often a condition was misread."""
+    request = candidate.request
+    if request is None or request.function or not isinstance(outcome, Outcome) or outcome.result.edits:
+        return False
+    table, value = outcome.result.table, outcome.result.value
+    empty = (value == 0 and not isinstance(value, bool)) or (table is not None and table.empty)
+    read = request.thresholds or any(item.op != "=" or item.negate for item in request.filters)
+    loose = any(m.loose for m in candidate.reading.mentions) or candidate.last is not None
+    return bool(empty and (read or (loose and request.filters)))
+
+
 def offers(turn: Turn, first: list[Candidate]) -> tuple[str, list[Candidate]]:
     """Why there is no proof, and the readings on offer. There are none where the data surely lacks a name."""
     best = first[0]
     unknown = [m for m in best.reading.unknown if any(m.start == own.start for own in best.left_out)]
     why = not_in_the_data(best.reading, unknown) if unknown else _reason(best)
+    if best.proven and _is_nothing(best, turn.outcome(best)):
+        why = "No row fits the question as I read it."
     if any(_is_a_missing_name(turn, best, mention) for mention in unknown):
         return why, []
     return why, best_offers(turn, first)

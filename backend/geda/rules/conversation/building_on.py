@@ -43,6 +43,40 @@ def in_conversation(
     """`alone` has the prompt as a new question on each likely table. The likeliest comes first."""
     if before.cleaning:
         return _doubted(alone, "I read the sheet as it is, with any repeated rows that it still has.")
+    related = _related(alone, readings, before, planner)
+    return _on_the_same_row(related, alone, before, planner) or related
+
+
+def _on_the_same_row(
+    related: list[Candidate], alone: list[Candidate], before: Before, planner: Planner
+) -> list[Candidate]:
+    """After a look-up of one row, a short question that names no other may well be about that row."""
+    last = next(iter(before.requests), None)
+    own = next((c for c in alone if last and c.reading.entry.name == last.dataset), None)
+    if last is None or own is None or own.request is None:
+        return []
+    stack, new = own.reading.entry.stack, own.request
+    row = [
+        item
+        for item in last.filters
+        if item.op == "=" and len(item.values) == 1 and not item.negate
+        if item.column in stack.fields and stack.is_unique(item.column)
+    ]
+    stays = related[0].request is not None and any(item in related[0].request.filters for item in row)
+    if stays or not row or not follow_up.names_only_columns(own.reading, new):
+        return []
+
+    def keep_the_row(request: Request) -> None:
+        request.filters = row
+        request.cues -= {"anaphor"}
+
+    kept = planner.changed(own, keep_the_row, -0.2)
+    return _doubted([kept, *related], _UNSURE) if kept.plan else []
+
+
+def _related(
+    alone: list[Candidate], readings: Sequence[Reading], before: Before, planner: Planner
+) -> list[Candidate]:
     if not before.requests:
         adrift = before.midway and follow_up.is_a_fragment(alone[0].reading, alone[0].request)
         return _doubted(alone, "I could not tell what that builds on.") if adrift else alone
@@ -55,7 +89,7 @@ def in_conversation(
         if reading and relation != "new":
             following.append(replace(planner.candidate(reading, last), strayed=0.15 * place))
     if relations == {"new"}:
-        return alone
+        return _doubted(alone, _UNSURE) if follow_up.has_a_loose_pronoun(alone[0].reading) else alone
     plan, either = following[0].plan if following else None, relations == {"either"}
     if before.declined is not None:
         following = _doubted(following, "The last question got no answer to build on.")

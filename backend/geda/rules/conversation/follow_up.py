@@ -107,6 +107,21 @@ def lacks_its_subject(reading: Reading, new: Request) -> bool:
     )
 
 
+def names_only_columns(reading: Reading, new: Request) -> bool:
+    """It has no condition, breakdown, ranking or statistic of its own."""
+    own = new.filters or new.thresholds or new.groups or new.function or new.rows
+    stated = any(m.has("sum", "mean", "median", "count", "list") for m in reading.mentions)
+    return bool(new.figures or new.subjects) and not (
+        own or stated or new.has("superlative", "chart", "column", "sheet")
+    )
+
+
+def has_a_loose_pronoun(reading: Reading) -> bool:
+    """It says "it" or "they", and names nothing that they could be."""
+    named = any(m.kind in ("value", "table", "number") or m.has("people", "by") for m in reading.mentions)
+    return not named and any(m.word in ("it", "its", "they", "their", "he", "she") for m in reading.mentions)
+
+
 def _is_opened(reading: Reading) -> bool:
     first = reading.mentions[0]
     return first.word in _OPENERS or (first.kind == "cue" and first.has("again", "only", "also"))

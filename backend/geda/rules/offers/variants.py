@@ -104,9 +104,24 @@ def other_requests(candidate: Candidate, guesser: Guesser) -> Iterator[Change]:
         yield _setting(cues=cues, filters=[*request.filters, *request.part], part=[]), unsure
     if (request.groups or request.subjects) and not request.has("superlative", "chart"):
         yield _setting(groups=[], subjects=[], rows=False, cues=request.cues | {"sum"}), unsure + 0.1
+    if "shape" in kinds:
+        yield from _as_one_figure(candidate, request)
     if request.filters and not request.groups and entry.dataset.label and not request.has("chart", "column"):
         listing = request.cues - {"much", "sum", "share"} | {"list", "plural"}
         yield _setting(figures=[], subjects=[], rows=True, cues=listing), unsure + 0.4
+
+
+def _as_one_figure(candidate: Candidate, request: Request) -> Iterator[Change]:
+    """Several columns added together, or the extreme without whose it is."""
+    fields = candidate.reading.entry.dataset.fields
+    names = [figure.of for figure in request.figures if figure.of and figure.of in fields]
+    if len(names) > 1 and all(fields[name].additive for name in names):
+        added = Figure(" + ".join(f"[{name}]" for name in names), "sum", label=" + ".join(names))
+        yield _setting(figures=[added]), -0.05
+    if len(names) == 1 and request.has("superlative") and not request.groups:
+        lowest = any(m.has("low") for m in candidate.reading.mentions)
+        extreme = Figure(names[0], "min" if lowest else "max")
+        yield _setting(figures=[extreme], subjects=[], rows=False, sort=None, limit=None, cues=set()), 0.05
 
 
 def _setting(**parts: object) -> Callable[[Request], object]:

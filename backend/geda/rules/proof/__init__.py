@@ -8,6 +8,7 @@ from geda.rules.proof.claim import Claim, Doubt
 from geda.rules.proof.counts import unasked_counts
 from geda.rules.proof.formulas import changed_formulas
 from geda.rules.proof.links import unsure_links
+from geda.rules.proof.outright import not_said_outright
 from geda.rules.proof.sentence import other_sentences
 from geda.rules.proof.shape import wrong_shapes
 from geda.rules.proof.sums import senseless_sums
@@ -28,4 +29,5 @@ _CHECKS = (
 
 
 def doubts(claim: Claim) -> list[Doubt]:
-    return [doubt for check in _CHECKS for doubt in check(claim)]
+    """What is merely not said outright counts only where nothing else is in doubt."""
+    return [doubt for check in _CHECKS for doubt in check(claim)] or list(not_said_outright(claim))

@@ -13,7 +13,7 @@ from geda.rules.proof.warrants import is_money_elsewhere, is_the_only_figure
 from geda_functions.dataset import Field
 
 # A name means the same without these: Invoice is the Invoice Amount, but Commission is no Commission Rate.
-_MERE = frozenset(
+MERE = frozenset(
     listed(
         "name, id, code, no, number, #, ref, description, type, amount, value, total, quantity, qty, count, "
         "score, date, unit, %, annual, monthly"
@@ -80,7 +80,7 @@ def _rivals(claim: Claim, field: Field, option: Option, other: Option) -> bool:
 
 
 def _is_close(claim: Claim, field: Field, option: Option) -> bool:
-    unsaid = [word for word in option.unsaid if word not in _MERE and word not in vocabulary.SIZES]
+    unsaid = [word for word in option.unsaid if word not in MERE and word not in vocabulary.SIZES]
     number, money = field.kind == "number", money_columns(claim.entry.stack)
     far = field.link or (field.currency and is_money_elsewhere(claim))
     if number and far and option.likeness in (HINT, _SYNONYM):
