@@ -52,7 +52,7 @@ def invoices(book):
         ("how many invoices had a wait of more than 2 minutes", 2),
         ("total load in kg", 14_000),
         ("total labour at weekends", 500),
-        ("which customer is our biggest, in euros?", "Berg"),
+        ("which customer is our biggest, in euros? >> 1", "Berg"),
         ("what share of invoices are open?", 2 / 7),
         ("I'm doing the VAT return - what is the total labour for Ida?", 820),
         ("Berg is on the phone about a dispute. How many invoices do they have?", 2),
@@ -111,7 +111,7 @@ def test_what_the_data_cannot_say_is_declined(invoices, ask, prompt):
 )
 def test_a_hint_can_rank_while_another_figure_is_asked_for(book, ask, prompt):
     rows = [["Name", "Age", "Salary"], ["Ann", 30, 100], ["Bob", 40, 200], ["Cy", 50, 150]]
-    assert ask(book("Staff.xlsx", Staff=rows), prompt).value == 40
+    assert ask(book("Staff.xlsx", Staff=rows), prompt, "1").value == 40
 
 
 def test_what_is_left_is_budget_less_actual(book, ask):

@@ -35,7 +35,7 @@ CRATES = book(
         ("kg by crop", "average price per kg by crop"),
         ("total boxing", "total boxing cost"),
         ("taste score by crop", "average taste score by crop"),
-        ("boxing cost for pears and plums", "total boxing cost for pears and plums"),
+        ("how many crates of pears and plums", "how many crates of pears or plums"),
         ("who did C-2", "who is the packer of C-2"),
         ("how many crates have a boxing cost above 12m", "how many crates have a boxing cost above 12"),
         ("how many crates have a taste score above 95", "how many crates have a taste score above 90"),

@@ -43,6 +43,8 @@ def cost(candidate: Candidate) -> float:
 
 def _weight(doubt: Doubt) -> float:
     mention = doubt.mention
+    if doubt.slight:
+        return 0
     if doubt.kind != "word" or mention is None:
         return _WEIGHTS[doubt.kind]
     if mention.kind in ("value", "period", "number") or mention.has("weighty"):

@@ -3,6 +3,8 @@
 A plan with no doubt is proven, and runs unasked. Any other is at most an offer.
 """
 
+from dataclasses import replace
+
 from geda.rules.proof.attachment import misplaced
 from geda.rules.proof.claim import Claim, Doubt
 from geda.rules.proof.counts import unasked_counts
@@ -30,4 +32,5 @@ _CHECKS = (
 
 def doubts(claim: Claim) -> list[Doubt]:
     """What is merely not said outright counts only where nothing else is in doubt."""
-    return [doubt for check in _CHECKS for doubt in check(claim)] or list(not_said_outright(claim))
+    found = [doubt for check in _CHECKS for doubt in check(claim)]
+    return found or [replace(doubt, slight=True) for doubt in not_said_outright(claim)]

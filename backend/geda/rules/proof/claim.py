@@ -33,6 +33,7 @@ class Doubt:
     why: str  # a sentence for the user
     mention: Mention | None = None
     column: str | None = None
+    slight: bool = False  # nothing speaks against the plan, so it keeps its place among the offers
 
 
 class Claim:
