@@ -8,8 +8,11 @@ import openpyxl
 import pytest
 
 from geda.answers import CellChange, CellsEdit, Chart, Series, SheetEdit
+from geda.edits.charting import chart_steps
+from geda.edits.kinds import sheet_steps
 from geda.errors import GedaError
-from geda.hosts.files import FileHost, read_workbook, write_workbook
+from geda.hosts.files import FileHost, read_workbook
+from geda.hosts.files.writing import write_steps
 from tests.files.books import ROWS, converted, doubled, make, parts
 
 TRICKY = ["=1+1", "+SUM(A1)", "@x", " <b> & _x0041_ \x07", "007", "http://example.com"]
@@ -198,14 +201,12 @@ def test_a_report_has_native_charts(tmp_path):
         Series(name="=Units", values=[3, 4.5, None]),
         Series(name="Cost", values=[1, 2, 3], axis="right"),
     ]
-    charts = {
-        f"{kind}?": Chart(type=kind, fields=[], x=[1, 2, 3], series=series, title="Data!A1") for kind in kinds
-    }
-    sheets = [
-        SheetEdit(workbook="", sheet=name, columns=["Text"], rows=[[each] for each in TRICKY])
-        for name in charts
-    ]
-    write_workbook(tmp_path / "report.xlsx", sheets, charts)
+    rows, steps = [[each] for each in TRICKY], []
+    for kind in kinds:
+        chart = Chart(type=kind, fields=[], x=[1, 2, 3], series=series, title="Data!A1")
+        steps += sheet_steps(SheetEdit(workbook="", sheet=kind, columns=["Text"], rows=rows), kind)
+        steps += chart_steps(chart, kind, 0, 2, ((0, 0), ["Text"], rows))[0]
+    write_steps(tmp_path / "report.xlsx", steps)
     pages = read_workbook(tmp_path / "report.xlsx").sheets
     assert [page.name for page in pages] == kinds
     assert ([row[0] for row in pages[0].rows[1:]], dict(pages[0].formulas)) == (TRICKY, {})

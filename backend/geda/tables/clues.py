@@ -139,7 +139,7 @@ def _strengths(
 
 
 def _may_be_name(label: str, rest: str) -> bool:
-    """Of a customer, such as "Grand Total Media" or "Total Sales Ltd"."""
+    """Of a firm whose name only looks like a total, such as "Total Sales Ltd"."""
     if words.COMPANY.fullmatch(label) and words.TOTAL.match(label) and not words.SUBTOTAL.search(label):
         return True
     only_words = re.fullmatch(r"[^\W\d]+(?:[ &]+[^\W\d]+)*", label)

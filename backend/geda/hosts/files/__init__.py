@@ -1,13 +1,13 @@
 """Workbooks in files: xlsx, xlsm, xlsb, xls, ods, csv and tsv."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from geda.hosts.files.reading import SUFFIXES, read_ahead, read_workbook
 
 if TYPE_CHECKING:
-    from geda.answers import Chart, SheetEdit
+    from geda.answers import SheetEdit
     from geda.hosts.files.host import FileHost
 
 __all__ = ["SUFFIXES", "FileHost", "read_ahead", "read_workbook", "write_workbook"]
@@ -22,10 +22,8 @@ def __getattr__(name: str) -> Any:
     return FileHost
 
 
-def write_workbook(
-    path: Path, sheets: Sequence["SheetEdit"], charts: Mapping[str, "Chart"] | None = None
-) -> None:
-    """A new report: each sheet's table, and beside it a native chart if one is given for the sheet's name."""
-    from geda.hosts.files.writing import write_report  # reading must not wait for XlsxWriter to load
+def write_workbook(path: Path, sheets: Sequence["SheetEdit"]) -> None:
+    """A new workbook with a table on each sheet."""
+    from geda.hosts.files.writing import write_sheets  # reading must not wait for XlsxWriter to load
 
-    write_report(path, sheets, charts or {})
+    write_sheets(path, sheets)

@@ -1,7 +1,7 @@
 """New workbooks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, time, timedelta
 from functools import cache
@@ -9,13 +9,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from geda.answers import Chart, SheetEdit
-from geda.answers.steps import AddSheet, DeleteSheet, Step
+from geda.answers import SheetEdit
+from geda.answers.steps import DeleteSheet, Step
 from geda.edits import cells
-from geda.edits.charting import chart_steps
 from geda.edits.checks import NOT_IN_SHEET_NAME, SHEET_NAME_LENGTH
 from geda.edits.draft import outcome
-from geda.edits.kinds import free_sheet_name, header_row, sheet_steps
+from geda.edits.kinds import free_sheet_name, sheet_steps
 from geda.errors import GedaError
 from geda.hosts.files.editing.carrying import edited
 from geda.hosts.files.editing.document import Document
@@ -32,18 +31,11 @@ def write_steps(path: Path, steps: Sequence[Step]) -> None:
     save({path: edited(Document(Package(values_as_xlsx(_EMPTY))), stage)})
 
 
-def write_report(path: Path, sheets: Sequence[SheetEdit], charts: Mapping[str, Chart]) -> None:
+def write_sheets(path: Path, sheets: Sequence[SheetEdit]) -> None:
     steps, names = list[Step](), ["_"]
     for edit in sheets:
         names.append(free_sheet_name(edit.sheet, names))
-        own = sheet_steps(edit, names[-1])
-        if chart := charts.get(edit.sheet):
-            own[0] = AddSheet(sheet=names[-1], output=True)
-            corner = header_row(edit), 0
-            own += chart_steps(
-                chart, names[-1], corner[0], len(edit.columns) + 1, (corner, edit.columns, edit.rows)
-            )[0]
-        steps += own
+        steps += sheet_steps(edit, names[-1])
     write_steps(path, steps)
 
 
