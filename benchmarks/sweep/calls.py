@@ -48,7 +48,7 @@ _ALL = [
     _on_orders("forecast", measure=_REVENUE[0], ahead=3),
     _on_orders("look_up", where=_NORTH),
     _on_orders("plot", measures=_REVENUE, groups=[{"column": "Date", "step": "month"}, {"column": "Region"}]),
-    _on_orders("reconcile", by="Product", other="Products"),
+    _on_orders("reconcile", by=["Product"], other="Products"),
     _on_orders("set_values", column="Channel", value="Shop", where=_NORTH, every=True),
     _on_orders("aggregate", measures=_REVENUE) + _call("verify", data="previous", op=">", value=1),
     _RANKS + _call("add_result_column", result="previous", table="Orders", column="Place"),
@@ -67,7 +67,7 @@ _ALL = [
     _call("budget_variance"),
     _call("explain_variance"),
     _call("make_pack"),
-    _call("match_transactions", data="Orders", other="Orders"),
+    _on_orders("match_transactions", other="Bank"),
     _call("merge_spellings", column=_NAMES),
     _on_orders(
         "price_volume_mix", amount="Revenue", units="Units", item="Product", periods_compared=["2023", "2024"]

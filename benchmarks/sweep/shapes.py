@@ -1,4 +1,4 @@
-"""One company's workbook in several shapes: orders, products, a budget, and a small model over the orders."""
+"""A company's workbook in several shapes: orders, products, a budget, a bank statement and a small model."""
 
 import calendar
 from pathlib import Path
@@ -14,7 +14,7 @@ USUAL_ROWS = 2_000
 
 def workbook(shape: str, times: int) -> Path:
     """At `times` the usual size: in rows, or for the wide and many-sheeted shapes in columns and sheets."""
-    path = data.CACHE / f"sweep-1-{shape}-{times}" / "Company.xlsx"
+    path = data.CACHE / f"sweep-2-{shape}-{times}" / "Company.xlsx"
     if path.exists():
         return path
     frame = data.orders(USUAL_ROWS * (1 if shape in ("wide", "many sheets") else times), seed=7)
@@ -36,6 +36,8 @@ def workbook(shape: str, times: int) -> Path:
         )
         months = [f"{month} 2024" for month in calendar.month_abbr[1:]]
         _sheet(book, "Budget", [["Region", *months], *([name, *[rows * 14] * 12] for name in data.REGIONS)])
+        paid = data.rows_of(frame[["Date", "Revenue"]].iloc[::10])[1:]
+        _sheet(book, "Bank", [["Booked", "Received"], *paid])
         model, sales = _sheet(book, "Model", [["Margin", 0.3], ["Overheads", 50_000]]), frame["Revenue"].sum()
         model.write_column("A4", ["Turnover", "Profit"])
         model.write_formula("B4", f"=SUM(Orders!I2:I{rows + 1})", None, sales)
