@@ -26,7 +26,9 @@ def test_a_formula_is_explained_with_its_inputs():
 
 
 def test_an_error_gets_its_cause():
-    assert "divides by Units of Ink (Shop!C3), which is 0" in ask(SHOP, "what does the formula in D3 do?").text
+    assert (
+        "divides by Units of Ink (Shop!C3), which is 0" in ask(SHOP, "what does the formula in D3 do?").text
+    )
 
 
 def test_without_a_formula_or_a_selection():

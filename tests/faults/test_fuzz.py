@@ -130,7 +130,8 @@ def test_an_expression_has_a_value_for_each_row_or_is_refused(text):
     columns = ORDERS.astype({"Region": "category"})
     with suppress(Unanswerable):
         tree = expressions._parse(text)
-        assert len(evaluate(tree, columns.__getitem__, len(columns), date(2024, 1, 1))) == len(columns)
+        values = evaluate(tree, lambda name, _: columns[name], len(columns), date(2024, 1, 1))
+        assert len(values) == len(columns)
 
 
 @settings(max_examples=300)

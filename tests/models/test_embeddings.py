@@ -74,7 +74,7 @@ print(json.dumps([e.semantic, e.notice, bool(a @ b > a @ c + 0.3)]))"""
 
 def test_another_model_needs_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(GedaError, match=r"geda\[sentence-transformers\]"):
+    with pytest.raises(GedaError, match=r"\.\[sentence-transformers\]"):
         load_embedder(Settings(embeddings="some/model"))
 
 

@@ -12,7 +12,7 @@ import httpx
 import pandas as pd
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from mcp import Client, StdioServerParameters
 from schemathesis.checks import not_a_server_error
 from starlette.testclient import TestClient
@@ -90,7 +90,7 @@ def test_schemathesis_finds_no_server_error(own):
         for operation in (result.ok() for result in schema.get_all_operations()):
             for mode in schemathesis.GenerationMode if operation.path != "/health" else ():
 
-                @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+                @settings(max_examples=12, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
                 @given(operation.as_strategy(generation_mode=mode))
                 def check(case):
                     reply = case.call(

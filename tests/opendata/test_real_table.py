@@ -26,7 +26,9 @@ def test_an_english_prompt_finds_imports_and_questions_it(assistant_for, orders)
         rows = assistant.ask(f"Jobs by {breakdown} in 2010").table.rows
         assert (len(rows), sum(row[1] for row in rows)) == (count, pytest.approx(7_888_200, abs=500))
     assert assistant.ask("Jobs in education in 2010").value == 523_200
-    assert assistant.ask("Jobs in uranium in 2010").status == "unanswerable"
+    lacking = assistant.ask("Jobs in uranium in 2010")
+    assert (lacking.status, lacking.value) == ("clarify", None)
+    assert all("leaving out 'uranium'" in option for option in lacking.options)
 
 
 def test_search_crosses_languages(library):

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from geda.answers import Answer, AnswerTable, Chart, Code, Series
+from geda.answers import Answer, AnswerTable, Chart, Code, Series, StepShown
 from tests.pane.driving import ORDERS, Pane
 
 NEW_COLUMN = "Add a column with revenue divided by units"
@@ -64,12 +64,11 @@ def test_progress_streamed_words_stop_and_choices(pane, script):
     expect(pane.turns.last).to_contain_text("Which, for Net?")
 
 
-def test_python_waits_for_approval_and_code_is_marked_as_a_models(pane, script):
+def test_python_waits_for_approval_and_is_shown_among_the_steps(pane, script):
     def answer(prompt, context):
         ran = context.progress.approve("result = 1")
-        return Answer(
-            status="answered", text=f"Ran: {ran}", code=[Code(language="python", text="result = 1")]
-        )
+        step = StepShown(name="one", words="Run Python", code=Code(language="python", text="result = 1"))
+        return Answer(status="answered", text=f"Ran: {ran}", steps=[step])
 
     script(answer)
     for button, ran in (("Don't run", False), ("Run", True)):
@@ -77,7 +76,7 @@ def test_python_waits_for_approval_and_code_is_marked_as_a_models(pane, script):
         expect(pane.page.locator(".working code")).to_have_text("result = 1")
         pane.click(button)
         expect(pane.turns.last).to_contain_text(f"Ran: {ran}")
-    expect(pane.turns.last.locator("details")).to_contain_text("Python written by a modelresult = 1")
+    expect(pane.turns.last.locator("details")).to_contain_text("Run Pythonresult = 1")
 
 
 def test_text_stays_text_on_screen_on_the_clipboard_and_in_cells(excel, book, pane, script):

@@ -119,15 +119,18 @@ class Evaluation:
             text=answer.text,
             reading=answer.reading,
             planner=answer.planner,
-            retrieved=_retrieved(case, answer),
+            retrieved=_retrieved(case, answer, assistant),
             seconds=seconds,
             prompt_tokens=usage.prompt_tokens - before.prompt_tokens,
             reply_tokens=usage.reply_tokens - before.reply_tokens,
         )
 
 
-def _retrieved(case: Case, answer: Answer) -> bool | None:
+def _retrieved(case: Case, answer: Answer, assistant: Assistant) -> bool | None:
     expected = case.expect
     implied = {"plot": expected.chart, "add_column": expected.column, "add_sheet": expected.sheet}
     needed = case.function or next((name for name, part in implied.items() if part), None)
-    return needed in answer.functions if needed and answer.functions else None
+    if not needed:
+        return None
+    # The rules retrieve nothing for an answer that they can prove.
+    return needed in (answer.functions or [one.name for one in assistant.warm_up().best(case.turns[-1])])

@@ -219,7 +219,7 @@ def _axes(chart: Chart, panel: _Panel, panels: int) -> Json:
     amounts = axis(y_title, hoverformat=",.8~r")
     if chart.type == "waterfall":  # the steps are small beside the totals
         levels = list(accumulate(v for v in panel.series[0].values[:-1] if isinstance(v, int | float)))
-        if (room := (max(levels) - min(levels)) / 2) < min(levels):
+        if levels and (room := (max(levels) - min(levels)) / 2) < min(levels):
             amounts["range"] = [min(levels) - room, max(levels) + room / 4]
     if chart.type == "heatmap":
         amounts = axis(y_title, type="category", autorange="reversed")

@@ -62,7 +62,7 @@ class Planner:
 
     def candidate(self, reading: Reading, last: Request | None = None) -> Candidate:
         """With `last`, the prompt is read as a change to that request."""
-        found = Candidate(reading, last)
+        found, placed = Candidate(reading, last), reading
         try:
             placed, request = self._understood(reading)
             found = replace(found, request=request)
@@ -78,7 +78,8 @@ class Planner:
             claim = Claim(placed, plan, self.library, self._plan_of(reading, last))
             return replace(found, plan=plan, doubts=(*found.doubts, *unspent, *proof.doubts(claim)))
         except (Ambiguous, Unanswerable) as failure:
-            unplaced = [m for m in reading.mentions if m.kind == "unknown" or m.has("left_out")]
+            words = placed if found.request and found.request.team else reading  # without the function's name
+            unplaced = [m for m in words.mentions if m.kind == "unknown" or m.has("left_out")]
             return replace(found, failure=failure, doubts=tuple(map(_unplaced, unplaced)))
 
     def changed(self, candidate: Candidate, change: Callable[[Request], object], strayed: float) -> Candidate:

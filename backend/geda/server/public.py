@@ -7,7 +7,6 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
-from geda import limits
 from geda.answers import Answer
 from geda.server.backend import TheBackend
 from geda.server.conversations import Question
@@ -28,7 +27,7 @@ class Problem(BaseModel):
 class Search(BaseModel):
     query: str = Field(
         default="",
-        max_length=limits.PROMPT_CHARACTERS,
+        max_length=4000,  # it travels in the URL
         description="What the table should be about, in English or Dutch. Empty lists the user's own tables.",
     )
     scope: directory.Scope = Field(default="all", description="Where to look.")

@@ -9,6 +9,7 @@ from geda.answers import Answer, Value
 from geda.assistant import Assistant, Context
 from geda.errors import GedaError
 from geda.progress import Progress
+from geda.rules.offers.words import LEAVING_OUT
 from geda.server.worksheet.calls import Batch, Call, Result, cells, invalid, not_available
 from geda.server.worksheet.pace import Pace
 from geda.server.worksheet.ranges import only_these
@@ -167,4 +168,6 @@ def _without_a_click(offer: Answer, wordings: list[str]) -> Answer:
     advice = (
         f"Write {prompts}." if wordings else "Name the columns as their headers do, or ask in the GEDA pane."
     )
+    if all(LEAVING_OUT in option for option in offer.options):  # the data lacks something
+        return Answer(status="unanswerable", text=f"{offer.text.partition(' Do you mean')[0]} {advice}")
     return Answer(status="clarify", text=f"GEDA is not sure what that means. {advice}")
