@@ -1,7 +1,7 @@
 """Installs what the tests need and runs them. Further arguments go to pytest.
 
 On Debian that includes Chromium, LibreOffice and Node. Elsewhere, a test that lacks one of them skips and
-says why.
+says why. With --quick, only Python packages are installed, and only the tests in QUICK run.
 """
 
 import os
@@ -18,6 +18,33 @@ DEBIAN_PACKAGES = (
     "fonts-dejavu-core",
     "fonts-liberation",
     "git",
+)
+
+# These need no browser, LibreOffice, server or model, and take under a minute together.
+QUICK = (
+    "agent/test_agent.py",
+    "agent/test_queries.py",
+    "agent/test_wording.py",
+    "analysis/test_commands.py",
+    "analysis/test_statistics.py",
+    "analysis/test_upkeep.py",
+    "asking/test_counted_once.py",
+    "asking/test_questions.py",
+    "asking/test_stacks.py",
+    "closing/test_ledgers.py",
+    "closing/test_lists.py",
+    "edits/test_orders.py",
+    "files/test_kept.py",
+    "files/test_text.py",
+    "formulas/test_audit.py",
+    "formulas/test_explaining.py",
+    "formulas/test_parsing.py",
+    "formulas/test_trying.py",
+    "live/test_edits.py",
+    "live/test_values.py",
+    "rules",
+    "server/test_guard.py",
+    "tables",
 )
 
 
@@ -43,8 +70,12 @@ def _installed(package: str) -> bool:
 
 if __name__ == "__main__":
     prepare("[test]")
-    install_system_packages()
-    if npm := shutil.which("npm"):
-        run(npm, "install", "--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error")
-    run(PYTHON, ROOT / "scripts" / "servers.py", "install")
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])
+    arguments = [argument for argument in sys.argv[1:] if argument != "--quick"]
+    if "--quick" in sys.argv:
+        arguments += [f"tests/{name}" for name in QUICK]
+    else:
+        install_system_packages()
+        if npm := shutil.which("npm"):
+            run(npm, "install", "--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error")
+        run(PYTHON, ROOT / "scripts" / "servers.py", "install")
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments)

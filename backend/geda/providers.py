@@ -23,7 +23,7 @@ PROVIDERS: dict[Name, Provider] = {
         "OPENAI_API_KEY",
         "https://api.openai.com/v1",
         "OPENAI_BASE_URL",
-        ("gpt-5-mini", "gpt-5"),
+        ("gpt-6.1-terra", "gpt-6.1-sol"),
     ),
     "anthropic": Provider(
         "Anthropic",

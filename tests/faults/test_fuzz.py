@@ -68,7 +68,7 @@ OPENINGS = [
 
 def salad(chance, length):
     kinds = chance.choices([NAMES, CUES, GLUE, LITERALS], [5, 3, 3, 2], k=length)
-    return " ".join([chance.choice(OPENINGS), *map(chance.choice, kinds)])[: limits.PROMPT_CHARACTERS]
+    return " ".join([chance.choice(OPENINGS), *map(chance.choice, kinds)])[: limits.RULES_PROMPT_CHARACTERS]
 
 
 @pytest.fixture
@@ -105,7 +105,10 @@ def test_the_longest_prompts(failures):
         "'",
         "A1 ",
     ]
-    repeated = [f"total {piece * limits.PROMPT_CHARACTERS}"[: limits.PROMPT_CHARACTERS] for piece in pieces]
+    repeated = [
+        f"total {piece * limits.RULES_PROMPT_CHARACTERS}"[: limits.RULES_PROMPT_CHARACTERS]
+        for piece in pieces
+    ]
     assert failures([*repeated, *(salad(chance, 400) for _ in range(2))]) == {}
 
 

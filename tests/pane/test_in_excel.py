@@ -40,22 +40,21 @@ def test_this_column_is_the_selected_one(book, pane):
     expect(pane.ask("Sum of this column").locator(".said")).to_contain_text("19")
 
 
-def test_progress_streamed_words_stop_and_choices(pane, script):
+def test_progress_streamed_steps_stop_and_choices(pane, script):
     stopped = threading.Event()
 
     def answer(prompt, context):
         if prompt != "slow":
             return Answer(status="clarify", text=f"Which, for {prompt}?", options=["Gross", "Net"])
         context.progress.step("Reading Orders", 0.5)
-        for word in ("Thinking ", "<b>hard</b>"):
-            context.progress.on_text(word)
+        context.progress.on_action("Thinking <b>hard</b>")
         if context.progress.stop.wait(30):
             stopped.set()
         return Answer(status="error", text="Too late.")
 
     script(answer)
     pane.send("slow")
-    expect(pane.turns).to_contain_text("Reading OrdersThinking <b>hard</b>")
+    expect(pane.turns).to_contain_text("Thinking <b>hard</b>Reading Orders")
     expect(pane.page.get_by_role("progressbar")).to_have_js_property("value", 0.5)
     pane.click("Stop")
     expect(pane.turns).to_contain_text("Stopped.")

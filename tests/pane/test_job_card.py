@@ -51,6 +51,7 @@ def test_changes_are_unticked_seen_in_the_sheet_and_still_true_after_a_restart(b
     expect(card).to_have_attribute("data-state", "applied")
     expect(column).not_to_be_checked()
     pane.click("Undo", card)
+    expect(card).to_have_attribute("data-state", "undone")
     expect(pane.page.locator(".drawing")).to_have_count(0)
     pane.click("Redo the edit that was undone")
     expect(card).to_have_attribute("data-state", "applied")
