@@ -4,6 +4,7 @@ Where one reading is clearly likeliest it is taken and noted; else it is asked.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 import pandas as pd
@@ -195,9 +196,13 @@ def time_group(entry: Entry, request: Request) -> Group:
     return Group(column=time, step="month" if days > 62 else "day")
 
 
-def peek(entry: Entry, filters: list[Filter]) -> Rows:
-    """The rows that a plan would use, for choices that depend on the data."""
-    return Data(entry.dataset, _NoRates(), date.today()).select(filters, may_be_empty=True)
+def peek(entry: Entry, filters: list[Filter], figures: Sequence[Measure] = ()) -> Rows:
+    """The rows that a plan would use, for choices that depend on the data.
+
+    With `figures`, a statistical table gives the rows of their totals.
+    """
+    data = Data(entry.dataset, _NoRates(), date.today())
+    return data.select(filters, may_be_empty=True, groups=[] if figures else None, measures=figures)
 
 
 class _NoRates:

@@ -12,7 +12,7 @@ from geda.rules.language.likeness import HINT
 from geda.rules.language.mentions import Mention, Option
 from geda.rules.proof.claim import Claim, Doubt
 from geda.rules.proof.links import MERE
-from geda_functions import Filter
+from geda_functions import Ambiguous, Filter, Unanswerable
 
 _PLAIN = ("aggregate", "look_up", "compare", "plot")
 _SIZING = ("much", "sum", "amount", "mean", "median", "std", "high", "low", "percentile", "histogram")
@@ -126,7 +126,8 @@ def _statistics(claim: Claim) -> Iterator[Doubt]:
     if claim.earlier or claim.formulas or claim.of_one_row:
         return
     for measure in claim.first_measures:
-        if measure.stat == "mean" and not claim.says("mean") and not claim.is_a("plot", "compare"):
+        is_unasked = measure.stat == "mean" and not claim.says("mean") and not claim.is_a("plot", "compare")
+        if is_unasked and not _is_published(claim):
             yield Doubt("figure", f"The question does not say to average {measure.of}.")
     several = [item for item in claim.filters if item.op == "=" and len(item.values) > 1 and not item.negate]
     pooled = (
@@ -134,6 +135,16 @@ def _statistics(claim: Claim) -> Iterator[Doubt]:
     )
     if several and pooled and not claim.has_word("or", "either"):
         yield Doubt("shape", f"That may ask for each {several[0].column} on its own.")
+
+
+def _is_published(claim: Claim) -> bool:
+    """A statistical table has one row for the figure, so nothing is averaged."""
+    if claim.entry.dataset.levels is None:
+        return False
+    try:
+        return len(defaults.peek(claim.entry, claim.filters, claim.first_measures)) == 1
+    except (Unanswerable, Ambiguous):
+        return False
 
 
 def _conditions(claim: Claim) -> Iterator[Doubt]:
