@@ -7,8 +7,8 @@ from functools import partial
 from typer.testing import CliRunner
 
 from geda.assistant import Assistant
-from geda.cli import app
 from geda.cli.asking import answers_there
+from geda.cli.commands import app
 from geda.cli.handing import hand_over, taking_over
 from geda.settings import Settings
 

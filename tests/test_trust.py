@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from geda.cli import app
+from geda.cli.commands import app
 from geda.settings import load_settings
 
 

@@ -1,21 +1,30 @@
 """Configuration: the environment, then a trusted `.env`, then what was chosen in the pane."""
 
+import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from geda.errors import GedaError
-from geda.home import home_folder
+from geda.home import cache_folder, home_folder
 from geda.providers import parts_of
 
+# The providers' own names. Of two for one setting, the later wins.
+_USUAL_NAMES = {
+    "OPENAI_API_KEY": "api_key",
+    "ANTHROPIC_API_KEY": "anthropic_key",
+    "GEMINI_API_KEY": "google_key",
+    "GOOGLE_API_KEY": "google_key",
+    "AZURE_OPENAI_API_KEY": "azure_key",
+    "AZURE_OPENAI_ENDPOINT": "azure_endpoint",
+}
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="GEDA_", env_ignore_empty=True, extra="ignore", populate_by_name=True
-    )
+
+class Settings(BaseModel):
+    """What is not given comes from the environment. pydantic-settings would add 45 ms to every start."""
 
     home: Path = Field(default_factory=home_folder)
     token: SecretStr | None = None
@@ -23,13 +32,11 @@ class Settings(BaseSettings):
 
     model: str | None = None
     base_url: str | None = None
-    api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
-    anthropic_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
-    google_key: SecretStr | None = Field(
-        default=None, validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY")
-    )
-    azure_key: SecretStr | None = Field(default=None, validation_alias="AZURE_OPENAI_API_KEY")
-    azure_endpoint: str | None = Field(default=None, validation_alias="AZURE_OPENAI_ENDPOINT")
+    api_key: SecretStr | None = None
+    anthropic_key: SecretStr | None = None
+    google_key: SecretStr | None = None
+    azure_key: SecretStr | None = None
+    azure_endpoint: str | None = None
     planner: Literal["model", "builtin", "auto"] = "model"
     share_values: bool = True  # False keeps every cell value from the model
     embeddings: str | None = None
@@ -60,6 +67,11 @@ class Settings(BaseSettings):
     service_timeout: float = Field(default=60, gt=0)  # seconds of silence from an open-data service
     open_data_cache_mb: float = Field(default=500, ge=0)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_environment(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return _by_field(os.environ) | given
+
     @field_validator("model", "guard_model", "vision_model")
     @classmethod
     def _names_its_provider(cls, model: str | None) -> str | None:
@@ -73,8 +85,13 @@ class Settings(BaseSettings):
 
     @property
     def cache(self) -> Path:
-        """Everything in here can be rebuilt."""
-        return self.home / "cache"
+        return cache_folder(self.home)
+
+
+def _by_field(variables: Mapping[str, str]) -> dict[str, str]:
+    found = {name.upper(): value for name, value in variables.items() if value}
+    own = {name[5:].lower(): value for name, value in found.items() if name.startswith("GEDA_")}
+    return own | {field: found[name] for name, field in _USUAL_NAMES.items() if name in found}
 
 
 def load_settings() -> Settings:
@@ -84,9 +101,7 @@ def load_settings() -> Settings:
     from geda.folder_settings import FolderSettings
 
     folder = FolderSettings(Path(), settings.home)
-    values = {
-        name if not name.startswith("GEDA_") else name[5:].lower(): v for name, v in folder.values().items()
-    }
+    values = _by_field(folder.values())
     if ignored := folder.ignored:
         print(
             f"{folder.path} is not trusted, so GEDA ignores its {', '.join(ignored)}. "

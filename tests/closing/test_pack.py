@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from typer.testing import CliRunner
 
-from geda.cli import app
+from geda.cli.commands import app
 from geda.errors import GedaError
 from tests import needs
 from tests.closing import books

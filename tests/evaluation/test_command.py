@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from geda.cli import app
+from geda.cli.commands import app
 from geda.errors import GedaError
 from tests import needs
 from tests.agent.asking import total

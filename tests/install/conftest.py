@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from geda.cli import app
+from geda.cli.commands import app
 from geda.install import systems
 from geda.install.certificate import Certificate
 

@@ -19,7 +19,7 @@ from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 import geda
-from geda.cli import app
+from geda.cli.commands import app
 from geda.errors import GedaError
 from geda.hosts.live.excel import desktop
 from geda.install import certificate

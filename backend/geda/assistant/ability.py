@@ -1,14 +1,18 @@
 """Whether a model may answer, or is too small for that and may only offer."""
 
-from geda.models.chat import ChatModel
+from typing import TYPE_CHECKING
+
 from geda.store import Store
+
+if TYPE_CHECKING:
+    from geda.models.chat import ChatModel
 
 LEAST_BILLIONS = 8
 _EXAMS = "exam 1"  # with the record's version
 
 
 class Ability:
-    def __init__(self, model: ChatModel, store: Store) -> None:
+    def __init__(self, model: "ChatModel", store: Store) -> None:
         self._model, self._store = model, store
         self._key = f"{model.name} at {model.endpoint.shown}"
 

@@ -1,4 +1,9 @@
-"""What all conversations share, and each prompt's way in: limits, the guard, the route, the record."""
+"""What all conversations share, and each prompt's way in: limits, the guard, the route, the record.
+
+What a plain question does not need is imported where it is used, since `geda ask` waits for every import.
+"""
+
+from __future__ import annotations
 
 import logging
 import time
@@ -13,7 +18,6 @@ from pydantic import ValidationError
 from geda import limits
 from geda.agent.talk import Exchange
 from geda.answers import Answer
-from geda.assistant import overview
 from geda.assistant.ability import Ability
 from geda.assistant.conversation import Conversation
 from geda.assistant.routing import Route, declining
@@ -23,8 +27,6 @@ from geda.context import NOWHERE, Context
 from geda.errors import GedaError
 from geda.hosts.host import Host
 from geda.memory import Memory
-from geda.models.chat import ChatModel, connect, connect_helper
-from geda.models.embeddings import load_embedder
 from geda.plans.answer import answer_of
 from geda.plans.check import check
 from geda.plans.library import Library
@@ -38,16 +40,17 @@ from geda.rules.suggestions import suggestions
 from geda.rules.thread import Thread
 from geda.settings import Settings
 from geda.sheets import Workbook
-from geda.sources.opendata.description import TableDescription
 from geda.sources.opendata.library import OpenData
 from geda.sources.rates import ExchangeRates
 from geda.store import Store
-from geda.tools import directory
-from geda.tools.retrieval import Retriever
 from geda_functions import Unanswerable
 
 if TYPE_CHECKING:
     from geda.agent.agent import Agent
+    from geda.assistant.overview import TableInfo
+    from geda.models.chat import ChatModel
+    from geda.sources.opendata.description import TableDescription
+    from geda.tools.retrieval import Retriever
 
 _log = logging.getLogger(__name__)
 
@@ -71,8 +74,7 @@ class Assistant:
         self.settings = settings
         self.rates = ExchangeRates(settings, self.store)
         self.open_data = OpenData(settings)
-        self.model = connect(settings)
-        self.guard, self.vision = connect_helper(settings, "guard"), connect_helper(settings, "vision")
+        self.model, self.guard, self.vision = _models(settings)
 
     @cached_property
     def _loaded(self) -> tuple[Library, list[str]]:
@@ -85,6 +87,9 @@ class Assistant:
     def warm_up(self, progress: Progress = SILENT) -> Retriever:
         """Loads the embedding model, which is fetched on first use."""
         if "_retriever" not in self.__dict__:
+            from geda.models.embeddings import load_embedder
+            from geda.tools.retrieval import Retriever
+
             embedder = load_embedder(self.settings, progress)
             self._retriever = Retriever(self.library, embedder, self.settings.cache)
         return self._retriever
@@ -121,14 +126,14 @@ class Assistant:
         """A remembered plan on today's data. No planner and no model is involved."""
         return guarded(lambda: _replayed(_parsed(plan), self.surroundings(context)))
 
-    def over(self, hosts: Sequence[Host]) -> "Assistant":
+    def over(self, hosts: Sequence[Host]) -> Assistant:
         """For other workbooks, with all that this one has loaded."""
         other = copy(self)
         other.hosts = hosts
         return other
 
-    def agent(self, model: ChatModel) -> "Agent":
-        from geda.agent.agent import Agent  # only with a model, like the helpers below
+    def agent(self, model: ChatModel) -> Agent:
+        from geda.agent.agent import Agent
 
         return Agent(model, self.memory, self.warm_up)
 
@@ -144,11 +149,15 @@ class Assistant:
     def catalog(self, workbooks: Sequence[Workbook], progress: Progress = SILENT) -> Catalog:
         return self.librarian.catalog(workbooks, progress)
 
-    def tables(self, context: Context = NOWHERE) -> list[overview.TableInfo]:
-        return overview.table_infos(self.catalog(self.workbooks(context), context.progress))
+    def tables(self, context: Context = NOWHERE) -> list[TableInfo]:
+        from geda.assistant.overview import table_infos
+
+        return table_infos(self.catalog(self.workbooks(context), context.progress))
 
     def describe(self, table: str) -> TableDescription:
         """With some questions that the rules can answer."""
+        from geda.tools import directory
+
         around = self.surroundings()
         about, entry = directory.describe_table(around, table), around.catalog.entries.get(table)
         return (
@@ -159,6 +168,8 @@ class Assistant:
 
     def about(self, table: str | None) -> Context:
         """The context in which a prompt is about that table."""
+        from geda.tools import directory
+
         if not table:
             return NOWHERE
         if table in (around := self.surroundings()).catalog.entries:
@@ -214,6 +225,14 @@ class Assistant:
             )
         answer.notes += self._loaded[1]
         return answer
+
+
+def _models(settings: Settings) -> tuple[ChatModel | None, ChatModel | None, ChatModel | None]:
+    if not (settings.model or settings.guard_model or settings.vision_model):
+        return None, None, None
+    from geda.models.chat import connect, connect_helper
+
+    return connect(settings), connect_helper(settings, "guard"), connect_helper(settings, "vision")
 
 
 def _parsed(plan: dict[str, Any]) -> Plan:

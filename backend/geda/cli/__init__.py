@@ -1,50 +1,41 @@
-"""The `geda` command. Commands import what they need when they run, so that `--help` is instant."""
+"""The `geda` command."""
 
+import gc
 import io
 import os
 import sys
+from itertools import takewhile
+from pathlib import Path
 
-import typer
-
-from geda.cli import ask, evaluate, install, mcp, opendata, recipes, serve, tables, trust
 from geda.errors import GedaError
-
-app = typer.Typer(
-    help="Ask your spreadsheets in plain words.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-
-@app.callback()
-def _commands() -> None:
-    """Keeps every command a subcommand."""
-
-
-app.command()(serve.serve)
-app.command()(ask.ask)
-app.command()(ask.batch)
-app.command()(tables.tables)
-app.command()(tables.memory)
-app.add_typer(opendata.app, name="opendata")
-app.add_typer(recipes.app, name="recipe")
-app.command()(mcp.mcp)
-app.command("eval")(evaluate.evaluate)
-app.command()(trust.trust)
-app.command()(install.install)
-app.command()(install.uninstall)
-app.command()(install.doctor)
+from geda.home import cache_folder, home_folder, running_file
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is large, and idle threads spin
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     for stream in (sys.stdout, sys.stderr):  # a Windows code page lacks many letters
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if sys.argv[1:2] == ["ask"]:
+        _begin_reading(sys.argv[2:])
+    from geda.cli.commands import app
+
     try:
         app()
     except GedaError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+
+
+def _begin_reading(arguments: list[str]) -> None:
+    """A large file takes as long to read as GEDA does to load, so the two run side by side from the start.
+
+    Not where a backend may take the question over, or a `.env` may name another home for the cache.
+    """
+    gc.disable()  # until the first question: imports and cells all stay, so collecting finds nothing
+    paths = [Path(argument) for argument in takewhile(lambda one: not one.startswith("-"), arguments)]
+    if paths and not running_file(home_folder()).exists() and not Path(".env").exists():
+        from geda.hosts.files import read_ahead
+
+        read_ahead(paths, cache_folder(home_folder()))

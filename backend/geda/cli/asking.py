@@ -22,10 +22,9 @@ Printed = dict[str, Any]  # an answer as JSON
 
 
 def answers_here(paths: Sequence[Path], prompts: Sequence[str], out: Path | None) -> Iterator[Printed]:
-    gc.disable()  # imports and cells are millions of objects that all stay, so collecting finds nothing
     try:
         settings = load_settings()
-        read_ahead(paths, settings.cache)  # while the rest of GEDA loads
+        read_ahead(paths, settings.cache)  # unless `main` has begun on them
         from geda.assistant import Assistant
         from geda.cli.terminal import terminal_progress
         from geda.preferences import Preferences

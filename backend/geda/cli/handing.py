@@ -17,17 +17,17 @@ from pathlib import Path
 from typing import Any
 
 from geda.files import replacing
-from geda.home import SETTING_PREFIXES, home_folder
+from geda.home import SETTING_PREFIXES, home_folder, running_file
 
-_FILE = "running.json"
 Job = dict[str, Any]
 
 
 def hand_over(job: Job) -> Job | None:
     """None unless a backend runs with the very settings that this command would have."""
     with suppress(OSError, ValueError, LookupError, EOFError, AuthenticationError):
-        running = json.loads((home_folder() / _FILE).read_bytes())
-        if running["settings"] == _settings() and _is_held(home_folder() / _FILE):
+        path = running_file(home_folder())
+        running = json.loads(path.read_bytes())
+        if running["settings"] == _settings() and _is_held(path):
             with Client(("127.0.0.1", running["port"]), authkey=running["key"].encode()) as connection:
                 connection.send_bytes(json.dumps(job).encode())
                 return dict(json.loads(connection.recv_bytes())) or None
@@ -37,7 +37,7 @@ def hand_over(job: Job) -> Job | None:
 @contextmanager
 def taking_over(home: Path, work: Callable[[Job, threading.Event], Job]) -> Iterator[None]:
     """`work` gets an event that is set once the caller has gone, and returns nothing to hand the job back."""
-    key, path = secrets.token_hex(32), home / _FILE
+    key, path = secrets.token_hex(32), running_file(home)
 
     def serve(connection: Connection) -> None:
         def watch() -> None:

@@ -7,14 +7,11 @@ import pandas as pd
 
 from geda import limits
 from geda.answers import Answer, Code, Source, StepShown
-from geda.edits.staleness import stamped
-from geda.edits.wording import description
 from geda.plans.answer_table import table_of
 from geda.plans.formats import number_format
 from geda.plans.library import Library
 from geda.plans.outcome import Outcome
 from geda.plans.plan import Call, Plan, Query, Step
-from geda.plans.proving import with_formula
 from geda.plans.reading import reading_of
 from geda.plans.sources import coverage_notes, sources_of
 from geda.plans.surroundings import Surroundings
@@ -35,12 +32,11 @@ def answer_of(plan: Plan, outcome: Outcome, around: Surroundings) -> Answer:
     steps = [step_shown(step, around.library) for step in plan.steps]
     answer = Answer(
         status="answered",
-        text=_job(outcome) or result.text,
+        text=result.text,
         value=result.value,
         number_format=number_format(result.heading, pd.Series([result.value])),
         table=table,
         chart=result.chart,
-        edits=stamped(outcome.edits, sources, around.workbooks) if outcome.edits else [],
         options=[option for scene in outcome.scenes[-1:] for option in scene.options],
         tree=[branch for scene in outcome.scenes for branch in scene.tree],
         sources=sources,
@@ -51,8 +47,14 @@ def answer_of(plan: Plan, outcome: Outcome, around: Surroundings) -> Answer:
         steps=steps,
         code=[step.code for step in steps if step.code],
     )
+    if outcome.edits:
+        _add_edits(answer, outcome, around)
     if answer.code:
         return _with_query_formula(answer, plan, around)
+    if answer.value is None and not plan.formula:  # only one figure has a formula
+        return answer
+    from geda.plans.proving.answers import with_formula
+
     return with_formula(answer, plan, outcome, around.library, around.context.workbook_id)
 
 
@@ -72,12 +74,16 @@ def step_shown(step: Step, library: Library) -> StepShown:
 _LANGUAGES = {"sql": "a query", "python": "Python code"}
 
 
-def _job(outcome: Outcome) -> str:
-    """Where several operations ran, the last one's sentence would tell only of itself."""
-    if sum(bool(scene.edits) for scene in outcome.scenes) < 2:
-        return ""
-    rest = f" And {wording.counted(len(outcome.edits) - 3, 'more change')}." if outcome.edits[3:] else ""
-    return " ".join(map(description, outcome.edits[:3])) + rest
+def _add_edits(answer: Answer, outcome: Outcome, around: Surroundings) -> None:
+    from geda.edits.staleness import stamped  # a question does not wait for the code that edits
+    from geda.edits.wording import description
+
+    edits = outcome.edits
+    answer.edits = list(stamped(edits, answer.sources, around.workbooks))
+    # Where several operations ran, the last one's sentence would tell only of itself.
+    if sum(bool(scene.edits) for scene in outcome.scenes) > 1:
+        rest = f" And {wording.counted(len(edits) - 3, 'more change')}." if edits[3:] else ""
+        answer.text = " ".join(map(description, edits[:3])) + rest
 
 
 def _with_value(result: Result, column: str | None) -> Result:

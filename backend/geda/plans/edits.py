@@ -10,7 +10,7 @@ from geda.catalog.catalog import Catalog, Entry
 from geda.catalog.parts import Part
 from geda.plans.formats import number_format
 from geda.plans.outcome import Outcome
-from geda.plans.proving import column_formulas
+from geda.plans.proving.columns import column_formulas
 from geda.plans.sources import by_part
 from geda.sheets import Workbook, cell_address, column_letters
 from geda_functions import Unanswerable

@@ -6,11 +6,9 @@ from dataclasses import replace
 import pandas as pd
 
 from geda.answers import Edit
-from geda.edits.draft import drafted
 from geda.errors import GedaError
 from geda.plans.answer_table import table_of
 from geda.plans.check import validated
-from geda.plans.edits import edits_of
 from geda.plans.library import Function
 from geda.plans.outcome import Outcome as Outcome
 from geda.plans.outcome import joined
@@ -40,8 +38,11 @@ class Run:
         results = {name: outcome.result for name, outcome in self.outcomes.items()}
         if results:
             results[PREVIOUS] = next(reversed(results.values()))
-        around, edits = self.around, self.edits
-        now = around.of(drafted(around.workbooks, edits, around.progress).workbooks) if edits else around
+        now = self.around
+        if edits := self.edits:
+            from geda.edits.draft import drafted  # a question does not wait for the code that edits
+
+            now = now.of(drafted(now.workbooks, edits, now.progress).workbooks)
         return Tables(now, results, self._readings)
 
     def add(self, step: Step) -> Outcome:
@@ -89,6 +90,8 @@ class Run:
         return Outcome(result, notes=scene.notes, scenes=[scene], sources=scene.sources, edits=scene.edits)
 
     def _placed(self, outcome: Outcome, now: Surroundings) -> list[Edit]:
+        from geda.plans.edits import edits_of
+
         whole = joined([*(self.outcomes[name] for name in self.behind(*outcome.needs)), outcome])
         books = {book.id: book for book in now.workbooks}
         if any(part.workbook_id not in books for entry, _ in whole.reads for part in entry.stack.parts):

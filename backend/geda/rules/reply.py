@@ -16,7 +16,7 @@ from geda.rules.conversation.follow_up import is_whole
 from geda.rules.conversation.learning import Learner, notes_on_words
 from geda.rules.conversation.small_talk import about_memory, small_talk
 from geda.rules.language import selection
-from geda.rules.offers.search import MOST_OFFERS
+from geda.rules.offers.words import MOST_OFFERS
 from geda.rules.proof.sentence import is_for_another_reader
 from geda.rules.proposal import Proposal
 from geda.rules.thread import Offer, OpenQuestion, Thread

@@ -1,6 +1,7 @@
 """Planning with no model: mentions → request → plan → proof → an answer, or offers."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from geda.answers import Answer
 from geda.memory import Memory
@@ -13,8 +14,10 @@ from geda.rules.open_data import with_open_data
 from geda.rules.reply import Reply
 from geda.rules.thread import Thread
 from geda.rules.turn import turn_of
-from geda.tools.retrieval import Retriever
 from geda_functions import Ambiguous, Unanswerable
+
+if TYPE_CHECKING:
+    from geda.tools.retrieval import Retriever
 
 _SUGGESTIONS = 5
 
@@ -22,7 +25,7 @@ _SUGGESTIONS = 5
 class Rules:
     """Shared by all conversations. `retriever` loads the embedding model, which no proof needs."""
 
-    def __init__(self, memory: Memory, retriever: Callable[[Progress], Retriever]) -> None:
+    def __init__(self, memory: Memory, retriever: Callable[[Progress], "Retriever"]) -> None:
         self._memory = memory
         self._retriever = retriever
 

@@ -7,7 +7,6 @@ from geda.plans.run import Outcome, agree
 from geda.rules.defaults import NoFigure
 from geda.rules.language.meanings import choices_for
 from geda.rules.language.mentions import Mention
-from geda.rules.offers.search import best_offers, cost
 from geda.rules.offers.words import not_in_the_data
 from geda.rules.planner import Candidate
 from geda.rules.proof.claim import Doubt
@@ -106,6 +105,8 @@ def offers(turn: Turn, first: list[Candidate]) -> tuple[str, list[Candidate]]:
         why = "No row fits the question as I read it."
     if any(_is_a_missing_name(turn, best, mention) for mention in unknown):
         return why, []
+    from geda.rules.offers.search import best_offers  # a proof does not wait for it to load
+
     return why, best_offers(turn, first)
 
 
@@ -137,6 +138,8 @@ def instead(turn: Turn, first: list[Candidate], stopped: Stopped) -> list[Candid
         len(first) > 1 or len(dates) > 1 or (request and request.thresholds)
     ):
         return []
+    from geda.rules.offers.search import best_offers, cost
+
     return [
         c
         for c in best_offers(turn, first)

@@ -7,7 +7,6 @@ from geda.closing.books import Books
 from geda.closing.finding.kinds import told_kinds
 from geda.closing.finding.ledgers import ledgers_in
 from geda.closing.finding.statements import statements_in
-from geda.edits.draft import drafted
 from geda.scene import Scene
 from geda.sheets import Workbook
 from geda.tables.text import fold
@@ -19,6 +18,8 @@ def as_drafted(scene: Scene) -> Scene:
     """As the job's earlier steps, such as a clean-up, leave the workbooks."""
     if not scene.earlier:
         return scene
+    from geda.edits.draft import drafted
+
     return replace(scene, workbooks=drafted(scene.workbooks, scene.earlier, scene.context.progress).workbooks)
 
 

@@ -33,10 +33,12 @@ _COMPOUND = b"\xd0\xcf\x11\xe0"  # how an xls file begins, and an encrypted xlsx
 _LARGE_BYTES = 4_000_000  # unpacked; reading less is over before a progress bar could be seen
 _CACHED_CELLS = 20_000_000
 _CACHED_FILES = 256
+_HEAD_START = 0.1  # seconds for a reader to reach its library, which then lets go of the interpreter
 
 Stamp = tuple[int, int, int]
 
 _cache: OrderedDict[Path, tuple[Stamp, Workbook, int]] = OrderedDict()
+_begun = set[Path]()
 _lock = Lock()
 _readers = defaultdict[int, Lock](Lock)  # so that two threads do not both read one file
 
@@ -71,12 +73,17 @@ def read_workbook(path: Path, progress: Progress = SILENT, cache: Path | None = 
 def read_ahead(paths: Iterable[Path], cache: Path | None = None) -> None:
     """Begin on these files while the program is still loading. Whoever asks for one hears what is wrong."""
 
+    new = [path for path in paths if path not in _begun]
+    _begun.update(new)
+
     def read() -> None:
-        for path in paths:
+        for path in new:
             with suppress(Exception):
                 read_workbook(path, cache=cache)
 
-    Thread(target=read, daemon=True).start()
+    reading = Thread(target=read, daemon=True)
+    reading.start()
+    reading.join(_HEAD_START)
 
 
 def note_move(old: Path, new: Path) -> None:

@@ -2,8 +2,3 @@
 
 Whatever Excel would read differently than GEDA did raises `Inexpressible`: no formula beats a wrong one.
 """
-
-from geda.plans.proving.answers import with_formula
-from geda.plans.proving.columns import column_formulas
-
-__all__ = ["column_formulas", "with_formula"]

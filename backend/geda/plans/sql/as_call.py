@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from geda.answers import Answer
 from geda.plans.plan import Call, Plan, call
-from geda.plans.proving import with_formula
+from geda.plans.proving.answers import with_formula
 from geda.plans.run import run
 from geda.plans.sql.parsing import conjuncts, parse
 from geda.plans.surroundings import Surroundings

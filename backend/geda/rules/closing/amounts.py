@@ -1,9 +1,8 @@
 """Sentences on one version's figure: a line, a total, the spend, a margin."""
 
 from geda.closing.books import Books
-from geda.rules.closing.marking import DIMENSION, ROLE
 from geda.rules.closing.scope import Scope
-from geda.rules.closing.sentence import Sentence
+from geda.rules.closing.sentence import DIMENSION, ROLE, Sentence
 from geda.rules.closing.shapes import CHANGES, Ways, bases_of, is_yes_or_no, names_several, splits_of, tops_of
 
 

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from geda.catalog import concepts
 from geda.closing.books import Books
-from geda.closing.finding import all_books
 from geda.closing.finding.kinds import SIGN_OF, UnclearSign
 from geda.closing.terms import BUDGET, FORECAST, PRIOR_YEAR
 from geda.plans.plan import Call, Plan, call
 from geda.plans.run import Outcome, run
 from geda.plans.surroundings import Surroundings
 from geda.rules.closing import following
+from geda.rules.closing.cues import MAY_BE, OF_A_PLAN
+from geda.rules.closing.earlier import last_call
 from geda.rules.closing.figures import Reading, near, readings
-from geda.rules.closing.marking import DIMENSION, LABEL, ROLE, marked
+from geda.rules.closing.marking import marked
 from geda.rules.closing.scope import scope_of
-from geda.rules.closing.sentence import Sentence, cue_table, stems
+from geda.rules.closing.sentence import DIMENSION, LABEL, ROLE, Sentence, stems
 from geda.rules.closing.shapes import COMPARING
 from geda.rules.closing.wording import words_of
 from geda.rules.proposal import Proposal
@@ -23,37 +24,11 @@ from geda.tables.text import fold
 from geda_functions import Ambiguous, Unanswerable
 from geda_functions.engine import wording
 
-# Without one of these, a sentence is about a ledger's own rows, which is the table planner's work.
-_OF_A_PLAN = {"budget", "bva", "variance", "overspend", "underspend", "unbudgeted", "unspent", "favourable",
-              "unfavourable", "run_rate", "waterfall", "left", "on_track", "subtraction",
-              "exact"}  # fmt: skip
-_MAY_BE = {
-    *_OF_A_PLAN,
-    "forecast",
-    "prior_year",
-    "yearly",
-    "spend",
-    "margin",
-    "projection",
-    ROLE,
-    "actual",
-    "why",
-}
 _DEFAULTS = {"against": "budget", "figure": "variance", "version": "actual"}
 _MOST_LEFT_OUT, _MOST_TRIED = 5, 6
 
 
-def read(prompt: str, around: Surroundings, last: Plan | None) -> list[Proposal]:
-    rough, earlier = Sentence(prompt), following.last_call(last)
-    rough.mark_phrases(cue_table("cues"), dict.fromkeys(cue_table("roles"), (ROLE, None)))
-    is_pack = rough.has("pack", "dashboard")
-    scene = around.scene()
-    every = all_books(scene, ledgers=bool(earlier or is_pack or rough.has(*_MAY_BE)))
-    if (is_pack or rough.has("run_rate")) and (not every or not rough.has("budget", "variance")):
-        every = all_books(scene, alone=True)
-    every = [
-        books for books in every if around.context.table in (None, *(side.table for side in books.sides))
-    ]
+def read(prompt: str, every: Sequence[Books], around: Surroundings, last: Plan | None) -> list[Proposal]:
     found = [own for books in every if (own := _Reading.of(prompt, books, last, around, len(every) > 1))]
     if not found:
         return []
@@ -116,7 +91,7 @@ class _Reading:
     def of(
         cls, prompt: str, books: Books, before: Plan | None, around: Surroundings, is_named: bool
     ) -> "_Reading | None":
-        sentence, last = marked(prompt, books), following.last_call(before)
+        sentence, last = marked(prompt, books), last_call(before)
         if last and last.arguments.get("table", books.name) != books.name:
             last = None
         is_fragment = bool(last) and following.is_fragment(sentence)
@@ -155,7 +130,7 @@ class _Reading:
             return (
                 self.is_proven
                 or self.is_beyond_one_table
-                or self.sentence.has(*_OF_A_PLAN - {"budget"}, "why", "pack")
+                or self.sentence.has(*OF_A_PLAN - {"budget"}, "why", "pack")
             )
         is_spend = self.sentence.has("spend") and not self.sentence.has("budget", "actual")
         if self.books.is_statement:
@@ -171,14 +146,14 @@ def _is_about(sentence: Sentence, books: Books, follows: bool) -> bool:
     if sentence.has("run_rate"):
         return True
     if books.is_statement:
-        return sentence.has(LABEL, "margin", "line", *_MAY_BE - {"why", "actual"})
+        return sentence.has(LABEL, "margin", "line", *MAY_BE - {"why", "actual"})
     if len(books.sides) == 1:
         return False
     has_prior = bool(books.side(PRIOR_YEAR)) and sentence.has("prior_year", "yearly")
     is_of_kind = sentence.has("spend") or ("profit" in books.roles and sentence.has(ROLE, "margin"))
     is_actual = sentence.has("actual") and books.tables > 1
     return (
-        sentence.has(*_OF_A_PLAN, "forecast", "projection")
+        sentence.has(*OF_A_PLAN, "forecast", "projection")
         or has_prior
         or is_of_kind
         or is_actual

@@ -3,7 +3,7 @@
 import re
 
 from geda.plans.plan import Call, Plan
-from geda.rules.closing.following import last_call
+from geda.rules.closing.earlier import last_call
 
 _ON_ANY_BOOKS = re.compile(
     r"(?i)^\W*(?:please )?change (?:the|our|my)\b"  # an order, and no change over time

@@ -1,28 +1,13 @@
-"""Sentences that build on the last answer of the close: "and for August?", "why?", "put that on a sheet"."""
-
-import re
+"""Sentences that build on the last answer of the close: "and for August?", "why?"."""
 
 from geda.closing.books import Books
 from geda.closing.cuts import meanings_of
-from geda.plans.plan import PREVIOUS, Call, Plan, call
+from geda.plans.plan import Call, Plan, call
 from geda.rules.closing.figures import Reading
-from geda.rules.closing.marking import LABEL, ROLE
 from geda.rules.closing.scope import Scope, base_of
-from geda.rules.closing.sentence import Sentence
+from geda.rules.closing.sentence import LABEL, ROLE, Sentence
 
-ON_BOOKS = ("budget_variance", "budget_outlook", "account_figure", "explain_variance", "make_pack")
-ON_LISTS = ("match_transactions", "age_balances", "price_volume_mix")
-_TO_A_SHEET = re.compile(
-    r"(?i)(?:please |now |and |then )*(?:put|write|add|copy|save|paste|export|insert) (?:that|this"
-    r"|it|these|those|them"
-    r"|th(?:e|at|is) (?:result|table|answer))s? (?:in|into|on|onto|to|as) (?:a |its own )?(?:new |separate )?"
-    r"(?:sheet|tab|worksheet)(?: (?:called|named|titled) ['\"“]?(?P<name>[^'\"”]+?)['\"”]?)?(?: please)?[.!]?"
-)
-_AS_A_CHART = re.compile(
-    r"(?i)(?:now |and )?(?:chart|plot|graph|draw) (?:it|that|this|them)(?: please)?[.!]?"
-)
 _AGAINST_BUDGET = ("budget_variance", "explain_variance")
-_ALWAYS_DRAWN = ("explain_variance", "age_balances", "price_volume_mix")
 _POINTING = {"that", "it", "those", "these", "they", "them", "their", "its"}
 _LEADS = ("and", "now", "only", "just", "by", "as", "vs", "against", "excluding", "split", "break", "but")
 _PARTS = (
@@ -30,20 +15,6 @@ _PARTS = (
     "by", "percent", "amount", "following", "filler", "versus", "without", "actual", "prior_year", "forecast",
     "budget",
 )  # fmt: skip
-
-
-def shown_otherwise(prompt: str, last: Plan | None) -> Plan | None:
-    """The last answer on a sheet, or once more for its chart."""
-    if not (last and last.calls and last.calls[-1].function in (*ON_BOOKS[:-1], *ON_LISTS)):
-        return None
-    if match := _TO_A_SHEET.fullmatch(prompt.strip()):
-        return Plan(steps=[*last.steps, call("add_sheet", PREVIOUS, name=match["name"])])
-    is_drawn = last.calls[-1].arguments.get("by") or last.calls[-1].function in _ALWAYS_DRAWN
-    return last if is_drawn and _AS_A_CHART.fullmatch(prompt.strip()) else None
-
-
-def last_call(last: Plan | None) -> Call | None:
-    return last.calls[-1] if last and last.calls and last.calls[-1].function in ON_BOOKS else None
 
 
 def as_on_books(last: Plan, books: Books) -> Call | None:

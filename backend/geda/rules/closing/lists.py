@@ -1,6 +1,7 @@
 """Sentences on lists of transactions: a bank reconciliation, an ageing, price and volume, spellings."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from geda.catalog import concepts
@@ -30,18 +31,7 @@ _DAY = re.compile(
 _MOST_VALUES = 2_000
 
 
-def read(prompt: str, around: Surroundings) -> list[Proposal]:
-    rough = Sentence(prompt)
-    rough.mark_phrases(cue_table("lists"))
-    is_of_bank = "bank" in rough.stems and rough.has("match", "matched", "unmatched")
-    is_tolerant = rough.has("match") and (rough.has("days", "cents") or "tolerance" in rough.stems)
-    is_unmatched = bool({"unmatched", "unreconciled", "uncleared", "unpresented"} & set(rough.stems))
-    is_aged = bool({"ageing", "aging"} & set(rough.stems)) or (rough.has("ageing") and rough.has("owed"))
-    is_overdue = (rough.has("overdue") and rough.has("how_much")) or (
-        rough.has("old") and rough.has("days") and rough.has("owed")
-    )
-    is_merge = rough.has("merge") and bool({"spelling", "variant"} & set(rough.stems))
-    kinds = (is_of_bank or is_tolerant or is_unmatched, is_aged or is_overdue, rough.has("mix"), is_merge)
+def read(prompt: str, kinds: Sequence[bool], around: Surroundings) -> list[Proposal]:
     for is_asked, reader in zip(kinds, (_matching, _ageing, _mix, _merging), strict=True):
         entries = (
             [own for own in around.catalog.entries.values() if not own.stack.is_aside] if is_asked else []

@@ -10,9 +10,19 @@ from geda.closing.books import BLANK, Books
 from geda.closing.terms import BUDGET, FORECAST
 from geda.closing.timing import YEAR
 from geda.rules.closing.periods import PERIOD, RECENT, mark_periods
-from geda.rules.closing.sentence import FILLER, UNKNOWN, Sentence, cue_table, phrases, stems, vocabulary
+from geda.rules.closing.sentence import (
+    DIMENSION,
+    FILLER,
+    LABEL,
+    ROLE,
+    UNKNOWN,
+    Sentence,
+    cue_table,
+    phrases,
+    stems,
+    vocabulary,
+)
 
-LABEL, DIMENSION, ROLE = "label", "dimension", "role"
 _MOST_LABELS = 5_000
 _Table = dict[Phrase, tuple[str, Any]]
 _tables: WeakKeyDictionary[Books, tuple[_Table, _Table]] = WeakKeyDictionary()

@@ -9,9 +9,8 @@ from geda.closing.cuts import MONTHLY, QUARTERLY, meanings_of
 from geda.closing.months import Span, block_of, first_day, month_of
 from geda.closing.terms import ACTUAL, BUDGET, FORECAST, PRIOR_YEAR
 from geda.closing.timing import LATEST, LATEST_QUARTER, PRIOR_PERIOD, YEAR, YTD
-from geda.rules.closing.marking import DIMENSION, LABEL, ROLE
 from geda.rules.closing.periods import LAST_MONTH, PERIOD, RECENT, is_named
-from geda.rules.closing.sentence import FILLER, Mark, Sentence, taken
+from geda.rules.closing.sentence import DIMENSION, FILLER, LABEL, ROLE, Mark, Sentence, taken
 from geda_functions.engine.periods import parse
 
 _PROFITS = ("gross profit", "operating profit", "net profit", "ebitda", "profit before tax", "profit")

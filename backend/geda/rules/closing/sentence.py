@@ -9,7 +9,7 @@ from typing import Any
 
 from geda.catalog.words import WORD, Phrase, listed, phrase, read_vocabulary, stem
 
-FILLER, UNKNOWN = "filler", "unknown"
+FILLER, UNKNOWN, LABEL, DIMENSION, ROLE = "filler", "unknown", "label", "dimension", "role"
 _LONGEST = 9
 _CONTRACTIONS = {
     "n't": " not",

@@ -7,10 +7,9 @@ from geda.closing.cuts import MONTHLY
 from geda.closing.picking import AT_LEAST
 from geda.closing.terms import PRIOR_YEAR
 from geda.closing.timing import PRIOR_PERIOD
-from geda.rules.closing.marking import LABEL
 from geda.rules.closing.periods import is_named
 from geda.rules.closing.scope import Scope, base_of, usual_base
-from geda.rules.closing.sentence import FILLER, Sentence, taken
+from geda.rules.closing.sentence import FILLER, LABEL, Sentence, taken
 
 Ways = dict[str, list[Any]]  # each argument's possible values, the likeliest first
 

@@ -4,9 +4,8 @@ from geda.closing.books import Books
 from geda.closing.cuts import MONTHLY
 from geda.closing.functions.explain_variance import TRANSACTIONS
 from geda.closing.timing import YEAR
-from geda.rules.closing.marking import LABEL, ROLE
 from geda.rules.closing.scope import Scope
-from geda.rules.closing.sentence import Sentence
+from geda.rules.closing.sentence import LABEL, ROLE, Sentence
 from geda.rules.closing.shapes import (
     ALL,
     CHANGES,

@@ -2,7 +2,6 @@
 
 from geda.catalog.concepts import HINTS, SYNONYMS
 from geda.catalog.words import phrase
-from geda.formulas.audit.patterns import stand_in
 from geda.formulas.finding import LOOSE, RESPELLED, SHORTENED, Finder
 from geda.plans.plan import Call
 from geda.rules.formulas.books import Books
@@ -45,6 +44,8 @@ def proposals(found: list[Mention], books: Books, book: Workbook, earlier: Call 
         or not all(len(own.spots) == 1 and _is_ours(own, labels[0], books, book) for own in options)
     ):
         return []
+    from geda.formulas.audit.patterns import stand_in
+
     found_ones = []
     for cells in options:
         spot, period = cells.spots[0], cells.item.cells[cells.spots[0]] if len(cells.item.cells) > 1 else None

@@ -18,28 +18,25 @@ _WORD = (
 _WORDS = rf"(?:{_QUOTED}|(?P<bare>{_WORD}(?: [^\s=:,(]{{1,40}}){{0,4}}?))"
 _TITLE = rf"(?:{_QUOTED}|(?P<bare>[A-Z][^\s=:,(]{{0,40}}(?: [A-Z0-9%][^\s=:,(]{{0,40}}){{0,4}}))"
 # Only the last lacks the word column or sheet.
-_PATTERNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"\b(?i:called|named|titled|labell?ed|(?:call|name) it) {_WORDS}(?={_ENDED})",
-        rf"\b(?i:column|field)(?: for)?:? {_WORDS}(?=\s*=)",
-        rf"\b(?i:an?|new) (?i:column|field) {_TITLE}(?={_DEFINED}|\s+from\b)",
-        rf"\b(?i:an?|new) {_TITLE} (?i:column|field)(?=(?: (?:to|on|in) [^=:,(]{{1,40}}?)?(?:{_DEFINED}))",
-        rf"\b(?i:an?|new) {_WORDS} (?i:column|field)(?=\s*[=:(])",
-        rf"\b(?i:an?|new) {_TITLE} (?i:sheet|worksheet|tab)\b",
-        rf"^(?i:add) (?:an? )?{_WORDS}(?=\s*=)",
-    )
-]
+_PATTERNS = (
+    rf"\b(?i:called|named|titled|labell?ed|(?:call|name) it) {_WORDS}(?={_ENDED})",
+    rf"\b(?i:column|field)(?: for)?:? {_WORDS}(?=\s*=)",
+    rf"\b(?i:an?|new) (?i:column|field) {_TITLE}(?={_DEFINED}|\s+from\b)",
+    rf"\b(?i:an?|new) {_TITLE} (?i:column|field)(?=(?: (?:to|on|in) [^=:,(]{{1,40}}?)?(?:{_DEFINED}))",
+    rf"\b(?i:an?|new) {_WORDS} (?i:column|field)(?=\s*[=:(])",
+    rf"\b(?i:an?|new) {_TITLE} (?i:sheet|worksheet|tab)\b",
+    rf"^(?i:add) (?:an? )?{_WORDS}(?=\s*=)",
+)
 _PLACE = re.compile(r"(?i)\b(?:column|field|sheet|worksheet|tab)\b")
 
 
 def find_name(prompt: str, tokens: Sequence[Token]) -> Iterator[Mention]:
     patterns = _PATTERNS[:-1] if _PLACE.search(prompt) else _PATTERNS[-1:]
-    match = next(filter(None, (one.search(prompt) for one in patterns if _NEW.search(prompt))), None)
+    match = next(filter(None, (re.search(one, prompt) for one in patterns if _NEW.search(prompt))), None)
     if match is None:
         return
     group = "quoted" if match["quoted"] else "bare"
     inside = [at for at, token in enumerate(tokens) if match.start(group) <= token.start < match.end(group)]
     if inside:
-        cues = frozenset({"name", "column"} if match.re is _PATTERNS[-1] else {"name"})
+        cues = frozenset({"name", "column"} if match.re.pattern == _PATTERNS[-1] else {"name"})
         yield Mention("text", inside[0], inside[-1] + 1, match[group], cues=cues, rank=10)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from geda.plans.run import Outcome, agree
 from geda.rules.language.mentions import Mention
 from geda.rules.offers import variants
+from geda.rules.offers.words import MOST_OFFERS
 from geda.rules.planner import Candidate
 from geda.rules.proof.claim import Doubt
 from geda.rules.turn import Turn
 from geda_functions import Ambiguous
 
-MOST_OFFERS = 3
 _WEIGHTS = {
     "word": 0.6,
     "link": 0.35,

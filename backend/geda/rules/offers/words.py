@@ -11,6 +11,7 @@ from geda.rules.language.mentions import Mention, Reading
 from geda.rules.planner import Candidate
 from geda_functions.engine import wording
 
+MOST_OFFERS = 3
 LEAVING_OUT = ", leaving out "
 
 

@@ -21,7 +21,7 @@ from geda.edits.kinds import free_sheet_name
 from geda.errors import GedaError
 from geda.formulas.references import letters
 from geda.plans.plan import Call, Plan
-from geda.rules.closing.following import ON_BOOKS
+from geda.rules.closing.earlier import ON_BOOKS
 from geda.rules.closing.wording import words_of
 from geda.sheets import Position
 from geda_functions import Ambiguous, Filter, Unanswerable
