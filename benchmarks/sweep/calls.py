@@ -128,6 +128,7 @@ _ALL = [
     _call("sort_rows", table="Orders", by=["Revenue"]),
     _call("split_column", column="Orders[Order ID]", separator="-"),
     _call("unpivot", table="Budget", keep=["Region"]),
+    _call("adjust_numbers", table="Orders", column="Units", plus=1, where=_NORTH),
     _call("update_rows", table="Orders", column="Channel", value="Shop", where=_NORTH),
     _call("write_cells", range="Orders!G2", values=[[5]]),
     _call("write_formula", range="Model!B7", formula='=SUMIF(Orders!C:C,"North",Orders!I:I)'),

@@ -131,6 +131,36 @@ Insert a column chart of Cost by Job No => add_chart | Job No | Cost | column
 Set the Cost of J-2 to 40 => update_rows | Cost | 40 | Job No = J-2
 Put =F2*2 in K2 => write_formula | !K2 | =F2*2
 Format Repairs as a table => make_table
+del row 4 => delete_rows | !4:4
+Remove the last 2 rows => delete_rows | !8:9
+Sort from the smallest Cost to the largest => sort_rows | Cost
+Uppercase the email addresses => clean_text | [Email] | upper
+Cost in £ w/ 2dp => format_numbers | [Cost] | 2 | currency | £
+Show Share with 1 decimal => format_numbers | [Share] | 1
+rename Cost > Spent => rename_column | Cost | Spent
+Move row 6 above row 3 => move_rows_or_columns | !6:6 | 3
+Put Status before Depot => move_rows_or_columns | [Status] | D
+Make Depots the first tab => change_sheet | Depots | 1
+On Depots, uppercase Depot => clean_text | Depots[Depot] | upper
+Restrict Status to a pick list of Open, Closed and Parked => add_validation | [Status] | Open,Closed,Parked
+If Cost is over 400, set Status to Review => update_rows | Status | Review | Cost > 400
+Write "chase" in Status for the York rows => update_rows | Status | chase | Depot = York
+Mark the Hull jobs as Open => update_rows | Status | Open | Depot = Hull
+Clear the cells that say On hold => update_rows | Status |  | Status = On hold
+Put Cost up 5% => adjust_numbers | Cost | 1.05
+Take 10 off every Budget in Leeds => adjust_numbers | Budget | -10 | Depot = Leeds
+Round Share to 1 decimal => adjust_numbers | Share | 1
+Insert a scatter chart with Cost on the x axis and Share on the y axis => add_chart | Cost | Share | scatter
+Cost by Depot in a pivot on a new sheet called My P => add_pivot_table | Depot | Cost sum | 'My P'!A1
+This goes to an outside garage. Delete the Budget column => delete_columns | Budget
+The drivers were typed in a hurry, so trim them => clean_text | [Driver] | trim
+Hide the Email column, I'm about to present => hide_rows_or_columns | [Email]
+Filter out the York jobs so I can see everything else => filter_rows | not Depot = York
+Join Depot and Status in a Key column, by a comma and a space => join_columns | Depot,Status | Key | ,
+Insert an empty column called Notes straight after Depot => insert_columns | E | Notes
+Any job with Status Cancelled should be deleted => delete_rows | Status = Cancelled
+Make Ada Ng the Driver of all the Hull jobs => update_rows | Driver | Ada Ng | Depot = Hull
+Give Insured a Yes/No drop-down => add_validation | [Insured] | Yes,No
 Sort by Cost and freeze the header row => sort_rows | Cost ; freeze_panes | 1
 """
 
@@ -163,6 +193,18 @@ def test_an_order_is_read_and_runs(prompt, plan):
         "Plot Cost by Depot as a bar chart",
         "How do I freeze the header row?",
         "Set the Cost of Ada Ng to 5",
+        "Put Cost up 10%. The Leeds jobs stay as they are.",
+        "Add 5% to Share",
+        "I read from the dearest down. Sort by Cost",
+        "Roux types it her own way. Uppercase Driver",
+        "Some costs are negative. Delete them.",
+        "York is done already. Set Status to Open where Cost is over 50",
+        "We only need the northern depots today. Delete the cancelled jobs",
+        "For the Paris office, delete the cancelled jobs",
+        "Delete the cancelled jobs, as long as they were billed",
+        "Don't touch anything yet. Delete the Budget column",
+        "Bold the headers. I mean those on Depots",
+        "Add a drop-down to Status with Open and Closed as people keep making up their own",
     ],
 )
 def test_what_is_half_understood_does_not_run(prompt):
@@ -182,6 +224,58 @@ def test_an_offer_says_what_it_leaves_out_and_a_click_runs_it():
         ask(FLEET, "Sort by Cost discreetly", offer.options[0]).edits[0].description
         == "Sorts Repairs!A1:J9 by Cost."
     )
+
+
+def test_a_remark_that_may_matter_is_named_in_the_offer():
+    offer = ask(FLEET, "We have sold Hull, so delete those rows")
+    assert (
+        offer.options[0] == "Delete 2 rows where Depot is Hull from Repairs, leaving out 'We have sold Hull'"
+    )
+
+
+def test_numbers_are_adjusted_as_on_paper_and_other_cells_are_left():
+    shop = book(Items=[["Item", "Price"], ["Pen", 1.005], ["Ink", -2.5], ["Pad", "ask"], ["Box", 0.1]])
+
+    def prices(prompt):
+        (after,) = drafted([shop], ask(shop, prompt).edits).workbooks
+        return [row[1] for row in after.sheets[0].rows][1:]
+
+    assert prices("Round Price to 2 decimals") == [1.01, -2.5, "ask", 0.1]
+    assert prices("Round Price to whole numbers") == [1, -3, "ask", 0]
+    assert prices("Add 0.2 to every Price") == [1.205, -2.3, "ask", 0.3]
+    assert "Left 1 cell with no number alone" in ask(shop, "Double the prices").notes[0]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "add col Spare = Budget - Cost",
+        "Spare column: Budget minus Cost",
+        "I'd like a Spare column, which is Budget minus Cost",
+    ],
+)
+def test_a_named_column_is_added_and_not_summed(prompt):
+    (edit,) = ask(FLEET, prompt).edits
+    assert (edit.header, edit.values[0]) == ("Spare", 180)
+
+
+@pytest.mark.parametrize(
+    ("formula", "first"),
+    [
+        ("Budget less Cost, all divided by Budget", 0.6),
+        ("40% of Cost plus 60% of Budget", 228),
+        ("Budget divided by Cost, rounded to 0 decimal places", 3),
+    ],
+)
+def test_a_calculation_in_words_is_kept_whole(formula, first):
+    (edit,) = ask(FLEET, f"Add a Score column: {formula}").edits
+    assert edit.values[0] == pytest.approx(first)
+
+
+def test_all_but_some_rows_are_the_others():
+    assert ask(FLEET, "how many jobs in all depots but Leeds").value == 5
+    assert "J-2" not in str(ask(FLEET, "show everything but Closed").table.rows)
+    assert ask(FLEET, "total Cost but Leeds").status == "clarify"
 
 
 def test_after_a_question_sorting_is_about_its_answer():

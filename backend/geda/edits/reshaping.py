@@ -150,6 +150,7 @@ def changed_cells(
     new: Callable[[Cell, Position], Cell],
     verb: str,
     number_format: str | None = None,
+    reads: Sequence[Place] = (),
 ) -> Result:
     """Proposes other values for the cells that hold no formula. `verb` has {} for the count and the place."""
     sheet, entries, formulas = areas[0].sheet, dict[Position, s.Entry](), 0
@@ -179,4 +180,4 @@ def changed_cells(
                 s.SetLook(sheet=sheet.name, range=own.address, look=Look(number_format=number_format))
             )
     what = f"{counted(len(entries), 'cell')} of {named(*areas)}"
-    return bench.propose(replace(areas[0], box=box), verb.replace("{}", what, 1), steps, areas)
+    return bench.propose(replace(areas[0], box=box), verb.replace("{}", what, 1), steps, reads or areas)

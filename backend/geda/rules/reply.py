@@ -24,6 +24,7 @@ from geda.rules.translation import translated
 from geda.rules.turn import Turn, continued, turn_of
 from geda_functions import Unanswerable
 
+_ALSO_OF_TABLES = (["add_lookup_column"], ["copy_rows"])
 _Offers = list[tuple[str, Offer]]
 
 
@@ -56,10 +57,10 @@ class Reply:
         return self._of_a_table(prompt, proposals)
 
     def _contested(self, prompt: str, order: Proposal) -> Answer | None:
-        """The table's own proof wins where it has one for a looked-up column, or for "scrap on run 7"."""
+        """The table's own proof wins for a looked-up column, copied rows or "scrap on run 7"."""
         opening, entries = set(phrase(prompt)[:1]), self._around.catalog.entries.values()
         is_a_column = any(opening <= entry.index.column_words for entry in entries)
-        if not (is_a_column or [call.function for call in order.plan.calls] == ["add_lookup_column"]):
+        if not (is_a_column or [call.function for call in order.plan.calls] in _ALSO_OF_TABLES):
             return None
         turn = turn_of(prompt, self._thread, self._learner.choices(), self._around)
         found = verdict.proven(turn, turn.first_readings()) if turn.readings else None

@@ -35,10 +35,9 @@ def update_rows(
     step = s.Write.of(
         block.sheet.name, dict.fromkeys(((row, at.box.left) for row in rows), typed.entry(value))
     )
-    description = (
-        f"Sets {block.headers[at.box.left]} to '{shown(value)}' in {counted(len(rows), 'row')} of "
-        f"{block}{clause}."
-    )
+    header = block.headers[at.box.left]
+    does = f"Sets {header} to '{shown(value)}'" if shown(value) else f"Clears {header}"
+    description = f"{does} in {counted(len(rows), 'row')} of {block}{clause}."
     return bench.propose(
         replace(at, box=at.box._replace(top=rows[0], bottom=rows[-1])), description, [step], [block.place]
     )

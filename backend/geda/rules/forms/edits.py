@@ -48,6 +48,9 @@ def new_column(entry: Entry, request: Request) -> list[Call] | None:
         expression, header, percent = looked_up[0], request.name, False
     else:
         expression, header, percent = _calculated(entry, request, figures)
+    if "decimals" in request.numbers:
+        places = request.numbers["decimals"] + 2 * percent
+        expression = f"ROUND({expression}, {places:g})"
     request.spend("column", "beside", "flag", "if", "each_row")
     if len(entry.stack.parts) > 1 and not request.has("all"):
         _need_one_table(entry, [*files, *conditions])

@@ -1,10 +1,12 @@
 """What can be told from a prompt's words alone, before any dataset is looked at."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
-from geda.catalog.words import spans
+from geda.catalog.words import listed, spans
 from geda.rules.language import vocabulary
 from geda.rules.language.columns import Words
 from geda.rules.language.mentions import Mention, MentionKind, Option
@@ -15,12 +17,16 @@ from geda.rules.language.tokens import Token, spelled_out, tokenize
 from geda.rules.language.values import find_countries
 
 _AUXILIARIES = {"is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "will"}
+_EVERY = re.compile(r"all|each|(?:every|any)(?:thing|one|body|where)?")
+_AFTER_A_PLAIN_BUT = listed(
+    "not, only, just, with, without, in, for, by, as, per, from, excluding, except, ignoring, leaving"
+)
 
 
 class Prompt:
     def __init__(self, text: str, today: date, fiscal_start: int = 1) -> None:
         self.text = spelled_out(text)
-        self.tokens = _mended(tokenize(self.text))
+        self.tokens = _with_exceptions(_mended(tokenize(self.text)))
         self.words = Words.of(self.tokens)
         self.countries = list(find_countries(self.words))
         self.stems = [token.stem for token in self.tokens]
@@ -62,6 +68,16 @@ class Prompt:
             and first[-1] not in ("you", "the" if first[0] == "do" and "same" in self.stems else "")
             and not choosing
         )
+
+
+def _with_exceptions(tokens: list[Token]) -> list[Token]:
+    """The "but" of "every region but North" is "except"; that of "all regions but only in May" is not."""
+    found, is_of_all = list(tokens), False
+    for at, (token, following) in enumerate(pairwise(tokens)):
+        if token.word == "but" and is_of_all and following.word not in _AFTER_A_PLAIN_BUT:
+            found[at] = replace(token, word="except", stem="except")
+        is_of_all = bool(_EVERY.fullmatch(token.word)) or (is_of_all and token.word.isalnum())
+    return found
 
 
 def _mended(tokens: list[Token]) -> list[Token]:

@@ -78,3 +78,8 @@ def adjective_concepts(words: Phrase) -> tuple[str, ...]:
     """What a word such as oldest or cheaper is about."""
     words = words[:-1] if words[-1] == "than" else words
     return tuple(concept for table in concepts.ADJECTIVES.values() for concept in table.get(words, ()))
+
+
+# How a verb of arithmetic begins, and its sign.
+OPERATING = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
+ROUNDING = ("rounded", "decimal", "decimals", "place", "places", "dp")

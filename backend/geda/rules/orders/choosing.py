@@ -20,6 +20,7 @@ from geda.plans.surroundings import Surroundings
 from geda.rules.language.prompt import Prompt
 from geda.rules.offers.words import LEAVING_OUT
 from geda.rules.orders import (  # noqa: F401 (they register their readers)
+    arithmetic,
     highlights,
     layout,
     looks,
@@ -34,7 +35,9 @@ from geda.rules.orders import (  # noqa: F401 (they register their readers)
 )
 from geda.rules.orders.links import Links
 from geda.rules.orders.order import Order
+from geda.rules.orders.phrasing import rewordings
 from geda.rules.orders.reader import READERS
+from geda.rules.orders.remarks import framings
 from geda.rules.orders.sentence import Sentence
 from geda.rules.proposal import Proposal
 from geda_functions import Ambiguous, Unanswerable
@@ -54,6 +57,7 @@ _ALSO_FOLLOW_UPS = (
     "delete_columns",
     "format_numbers",
     "update_rows",
+    "adjust_numbers",
     "hide_rows_or_columns",
     "add_total_row",
     "add_lookup_column",
@@ -85,15 +89,18 @@ class _Reading:
 
 
 def proposals(text: str, asks_how: bool, around: Surroundings, last: Plan | None) -> list[Proposal]:
-    if not any(cue.search(text) for cue, _ in READERS):
-        return []
     bench = Bench(around.scene())
-    readings = _readings(text, bench, around)
-    if last and not _edits(last, around) and not _ON_THE_SHEET.search(text):
+    readings = _in_any_wording(text, bench, around)
+    may_follow_up = bool(last and not _edits(last, around) and not _ON_THE_SHEET.search(text))
+    if may_follow_up:
         readings = [own for own in readings if own.calls[0].function not in _ALSO_FOLLOW_UPS]
     proven = _likeliest([own for own in readings if own.is_proven], bench)
     if not proven and (parts := _in_parts(text, bench, around)):
         return [Proposal(text, _plan(*parts), proven=not asks_how)]
+    if not proven and (framed := _amid_remarks(text, bench, around, may_follow_up)):
+        if not (framed.left_out or asks_how):
+            return [Proposal(text, _plan(framed), proven=True)]
+        return list(_offers([framed], around))
     if len(proven) == 1 and not asks_how:
         return [Proposal(text, _plan(proven[0]), proven=True)]
     near = sorted((own for own in readings if own.is_near), key=lambda own: len(own.left_out))
@@ -102,17 +109,53 @@ def proposals(text: str, asks_how: bool, around: Surroundings, last: Plan | None
     )
 
 
+def _in_any_wording(text: str, bench: Bench, around: Surroundings) -> list[_Reading]:
+    readings = _readings(text, bench, around)
+    for other in () if any(own.is_proven for own in readings) else rewordings(text):
+        with suppress(Unanswerable):
+            if proven := [own for own in _readings(other, bench, around) if own.is_proven]:
+                return proven
+    return readings
+
+
+def _amid_remarks(text: str, bench: Bench, around: Surroundings, may_follow_up: bool) -> _Reading | None:
+    """The longest stretch that is a proven order. It leaves the rest out, unless that changes nothing."""
+    tables = {(own.block.sheet, own.block.box): own for own in _linked(text, bench, around)}
+    for framed in framings(text):
+        subjects = dict.fromkeys(filter(None, map(framed.with_its_subject, tables.values())))
+        for wording in (*subjects, framed.order):
+            with suppress(Unanswerable):
+                found = _likeliest(
+                    [own for own in _in_any_wording(wording, bench, around) if own.is_proven], bench
+                )
+                if len(found) != 1:
+                    continue
+                order, function = found[0].order, found[0].calls[0].function
+                whole = tables[order.block.sheet, order.block.box]
+                if (may_follow_up and function in _ALSO_FOLLOW_UPS) or not (
+                    (is_inert := framed.changes_nothing(whole, order, function))
+                    or framed.is_worth_offering(whole)
+                ):
+                    return None
+                return _Reading(order, found[0].calls, [] if is_inert else [framed.remark])
+    return None
+
+
+def _linked(text: str, bench: Bench, around: Surroundings) -> list[Links]:
+    sentence = Sentence(text, bench, bench.every_block(), Prompt(text, around.today, around.fiscal_start))
+    blocks = sorted(sentence.blocks, key=lambda own: -_nearness(own, bench))
+    return [Links(sentence, block) for block in blocks[:_MOST_TABLES]]
+
+
 def _readings(text: str, bench: Bench, around: Surroundings) -> list[_Reading]:
     readers, found = [reader for cue, reader in READERS if cue.search(text)], []
-    sentence = Sentence(text, bench, bench.every_block(), Prompt(text, around.today, around.fiscal_start))
     refusal = None
-    for block in sorted(sentence.blocks, key=lambda own: -_nearness(own, bench))[:_MOST_TABLES]:
-        links = Links(sentence, block)
+    for links in _linked(text, bench, around) if readers else ():
         for reader in readers:
             around.progress.check()
             order = Order(links)
             try:
-                if block.rows and (calls := reader(order)):
+                if links.block.rows and (calls := reader(order)):
                     found.append(_Reading(order, calls, order.leftover()))
             except Unanswerable as reason:
                 refusal = refusal or (reason if not order.leftover() else None)

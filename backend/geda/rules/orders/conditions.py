@@ -89,6 +89,8 @@ def take_conditions(order: Order, bare: bool = True) -> list[Condition]:
         order.is_sure = False  # and, or: which binds first?
     if len(conditions) > 1 and re.search(rf"(?i)\b{_EXCEPT}\b", order.text):
         order.is_sure = False  # how far does it reach?
+    if found and re.search(r"[.!?] ", order.rest[: found[-1][0]]):
+        order.is_sure = False  # in a sentence of its own it may name the rows to spare
     order.allow(words.WHERE + " value cell either both it goes" if conditions else "")
     return conditions
 
@@ -124,6 +126,7 @@ def _subject(order: Order, match: re.Match[str], kind: str) -> int | None:
     for found in (
         [own for own in order.columns_in(order.text) if order.links.kinds[own] == kind],
         order.of_kind(kind),
+        order.only_figure() if kind == "number" and re.search("[$€£]", match[0]) else [],
     ):
         if len(found) == 1:
             return found[0]
@@ -221,9 +224,7 @@ def _valued(order: Order, match: re.Match[str]) -> Condition | None:
         and match["values"][0].isalnum()
     ):
         return None  # "a", "in" and "no" are words first
-    elif match.start("values") == len(order.text) - len(order.text.lstrip()) and not match.groupdict().get(
-        "except"
-    ):
+    elif not match.start("values") and not order.find("should|must|needs?|can go", order.text):
         return None  # the verb
     if len(columns) != 1:
         return None
@@ -298,7 +299,7 @@ def _patterns() -> Iterator[tuple[str, Any]]:
     for own in (between, end, signed):
         yield rf"{col}{_VERB} ?{own}", _compared
         yield rf"(?:(?P<not>{_NOT}) )?{own} (?:(?:in|on|of|for) )?{col}", _compared
-    yield rf"{col}{_VERB} (?:left )?(?:{words.BLANK}|(?P<filled>filled(?: in)?))", _blank
+    yield rf"{col}{_VERB} (?:left )?(?:{words.BLANK}|(?:been )?(?P<filled>filled(?: in)?))", _blank
     yield (
         (
             rf"(?P<word>no|without|lacking|{words.BLANK})(?: (?:an?|any))?"

@@ -22,6 +22,8 @@ from geda.tables.text import fold
 def highlight(order: Order) -> list[Call] | None:
     if order.find("^flag", order.text) and not order.find("<color>|colou?r"):
         return None  # a column of flags
+    if order.find("^mark .*(?<!marked) as <value>") and not order.find("<color>"):
+        return None  # a value to write
     order.take(
         r"conditional(?:ly)?[\s-]format\w*(?: rule)?|stand out|colou?r[\s-]code"
         r"|^(?:light up|call out|pick out|mark|flag|colou?r|shade|tint|paint|fill|highlight)"
@@ -30,7 +32,7 @@ def highlight(order: Order) -> list[Call] | None:
         MAKING,
         (
             "highlight highlighted highlighting mark shade colour color coloured colored fill background "
-            "font go goes turns rule number figure amount column across"
+            "font go goes turns up rule number figure amount column across"
         ),
         rows=True,
     )

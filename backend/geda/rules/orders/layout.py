@@ -16,14 +16,18 @@ def resize(order: Order) -> list[Call] | None:
         "set change adjust resize auto autofit autosize fit fits size width widen wide wider enough "
         "content text column everything nothing character point height row automatically"
     )
-    size = order.take(r"(?:to|of|=) ?(?P<n>\d+(?:\.\d+)?)|(?P<m>\d+) (?:characters )?wide")
+    size = order.take(
+        r"(?:to|of|=) ?(?P<n>\d+(?:\.\d+)?)|(?P<m>\d+) (?:characters )?wide|(?<=width )(?P<w>\d+)"
+    )
     target = take_target(order) or (
         order.sheet if order.find("columns?|widths?|auto.?fit", order.text) else None
     )
     if target is None or (not size and order.find("height")):
         return None
     name = "height" if order.find("height") else "width"
-    return call("resize_cells", range=target, **{name: float(size["n"] or size["m"])} if size else {})
+    return call(
+        "resize_cells", range=target, **{name: float(size["n"] or size["m"] or size["w"])} if size else {}
+    )
 
 
 @reads(
@@ -82,7 +86,7 @@ def freeze(order: Order) -> list[Call] | None:
         )
     if corner := order.find("at") and order.take_address():
         rows, columns = order.links.bench.cells(corner).box[:2]
-    order.take("up to(?: and including)?|through")
+    order.take("(?:everything )?(?:up|down) to(?: and including)?|through")
     columns = max([columns, *(column + 1 for column in order.take_columns())])
     return (
         call("freeze_panes", sheet=order.sheet, rows=rows or None, columns=columns or None)
@@ -94,7 +98,7 @@ def freeze(order: Order) -> list[Call] | None:
 @reads(r"^(?:un)?merge")
 def merge(order: Order) -> list[Call] | None:
     off = order.find("^unmerge")
-    order.allow("merge unmerge merged cell centre center across together one everything")
+    order.allow("merge unmerge merged cell centre center across together one everything title")
     target = order.take_address() or ("" if order.take(words.SELECTION) else order.sheet if off else None)
     return None if target is None else call("merge_cells", range=target, merged=False if off else None)
 

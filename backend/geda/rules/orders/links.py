@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from rapidfuzz.distance import OSA
 
-from geda.catalog.words import name_words, stem
+from geda.catalog.abbreviations import written_out
+from geda.catalog.words import Phrase, name_words, stem
 from geda.edits import cells
 from geda.edits.bench import Bench
 from geda.edits.blocks import Block
@@ -27,6 +28,18 @@ QUOTED = r"""(?:"[^"]*"|“[^”]*”|‘[^’]*’|(?<!\w)'[^']*'(?!\w))"""
 AND = r"(?:\s*,\s*(?:and\s+|or\s+)?|\s+(?:and|or|&|plus)\s+|\s*/\s*)"
 ADDRESS = r"\$?[a-z]{1,3}\$?[1-9]\d{0,6}(?:(?::|\s+(?:to|through)\s+)\$?[a-z]{1,3}\$?[1-9]\d{0,6})?"
 _FIXED = {"<color>": f"(?:{COLOR})", "<quoted>": QUOTED, "<text>": rf"(?:{QUOTED}|\S.*?)"}
+_BY_LETTER = r"(?:(?i:\bcol(?:umn)?)\s+|(?<=left of )|(?<=right of ))([A-Z]{1,2}|[b-z])\b(?!\s*(?::|to\b))"
+NUMBERING = (("id",), ("no",), ("number",), ("ref",), ("code",))
+_SAME = [
+    set(map(name_words, names))
+    for names in (("surname", "last name", "family name"), ("forename", "first name", "given name"))
+]
+_NOUNS = {
+    "number": name_words("figures amounts scores marks"),
+    "text": name_words("names"),
+    "date": name_words("dates"),
+}
+_NOUN_OF = {"email": stem("addresses"), **dict.fromkeys(("phone", "mobile", "telephone", "fax"), "number")}
 
 _texts: WeakKeyDictionary[Sheet, dict[tuple[Box, int], dict[str, str]]] = WeakKeyDictionary()
 
@@ -121,16 +134,36 @@ class Links:
             elif fitting:
                 found |= {folded: fitting[0]} if len(fitting) == 1 else {}
                 continue
+            if not fitting:
+                fitting = [at for at in headers if self._is_another_name(said, at, stems)]
             if not fitting and may_be_part and folded != fold(self.block.sheet.name):
                 fitting = [at for at in headers if said == bare[at][-len(said) :]]
             if not fitting and said == ("date",):
                 fitting = [at for at in headers if self.kinds[at] == "date"]
             if len(fitting) == 1 and folded not in self.values:
                 found[folded] = fitting[0]
-        for match in re.finditer(r"(?i:\bcol(?:umn)?)\s+([A-Z]{1,2}|[b-z])\b(?!\s*(?::|to\b))", self.text):
+        for match in re.finditer(_BY_LETTER, self.text):
             if fold(match[1]) not in found:
                 found |= {fold(match[0]): at for at in self.block.headers if letters(at) == match[1].upper()}
         return found
+
+    def _is_another_name(self, said: Phrase, column: int, headers: dict[int, Phrase]) -> bool:
+        """Dept for Department, "surname" for Last Name, and "email addresses" for Email."""
+        own = headers[column]
+        if said in written_out(self.block.headers[column]) or own in written_out(" ".join(said)):
+            return True
+        if any(said in names and own in names for names in _SAME):
+            return True
+        if own[-1:] in NUMBERING and own[:-1]:  # Receipt No: "receipt numbers", "receipt 7063"
+            numbered = re.search(rf"(?i)\b{re.escape(said[-1])} #?\d", self.text)
+            if (said[:-1] == own[:-1] and said[-1] == "number") or (said == own[:-1] and numbered):
+                return True
+        noun = said[-1]
+        if said[:-1] != own or any(noun in other for other in headers.values()):
+            return False
+        if any(said == name_words(name) for block in self.sentence.blocks for name in block.headers.values()):
+            return False
+        return noun in _NOUNS[self.kinds[column]] or noun == _NOUN_OF.get(own[-1])
 
     @cached_property
     def values(self) -> dict[str, dict[int, str]]:

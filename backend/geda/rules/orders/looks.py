@@ -47,7 +47,9 @@ _FONTS = (
     + "|".join(_CURRENCIES.values())
 )
 def format_numbers(order: Order) -> list[Call] | None:
-    order.allow(MAKING, "number figure amount sign symbol style place front shows rounded")
+    if order.find("^round") and not order.take("(?:for )?display(?: only)?"):
+        return None  # the values
+    order.allow(MAKING, "number figure amount sign symbol style place front shows round rounded")
     said: dict[str, object] = {}
     if code := order.take(
         r"(?:format|as|code|to) (?P<code>(?=[\"“'][^\"]*[#0])<quoted>|[#0][#0,]*\.0+%?|#,##0)"
@@ -66,20 +68,8 @@ def format_numbers(order: Order) -> list[Call] | None:
         order.is_sure &= month_number(sample["m"]) is not None
     if "y" in str(said.get("code")):
         order.allow("date")
-    if places := order.take(
-        r"(?:rounded )?(?:to |with |at )?(?:just |only |exactly )?(?P<n><number>|no|a single)[\s-]*"
-        r"(?:decimals?(?: (?:places?|points?|digits?))?|d\.?p\.?|places|digits? after the "
-        r"(?:decimal )?point)|(?:without|drop|hide) "
-        r"(?:any |the )?(?:decimals?(?: places)?|cents|pence)|no (?:cents|pence)"
-        r"|(?:whole|round)(?= \w)(?! (?:col|tab|sheet|row))|integers?"
-    ):
-        said["decimals"] = (
-            1
-            if places["n"] == "a single"
-            else int(order.number(places["n"]))
-            if places["n"] not in (None, "no")
-            else 0
-        )
+    if (places := take_decimals(order)) is not None:
+        said["decimals"] = places
     percent = (
         r"(?:as|in|to|into|with) (?:an? )?(?:percent(?:age)?s?|per cent|%)|(?:percent(?:age)?|%) "
         r"(?:format|style|sign)\w*"
@@ -187,6 +177,20 @@ def format_cells(order: Order) -> list[Call] | None:
         return None
     target = take_target(order) if said else None
     return None if target is None else call("format_cells", range=target, **said)
+
+
+def take_decimals(order: Order) -> int | None:
+    places = order.take(
+        r"(?:rounded )?(?:to |with |at )?(?:just |only |exactly )?(?:(?P<n>\d)|(?P<word><number>)"
+        r"|(?P<one>a single)|no)[\s-]*"
+        r"(?:decimals?(?: (?:places?|points?|digits?))?|d\.?p\.?|places|digits? after the "
+        r"(?:decimal )?point)|(?:without|drop|hide) "
+        r"(?:any |the )?(?:decimals?(?: places)?|cents|pence)|no (?:cents|pence)"
+        r"|(?:nearest )?(?:whole(?= \w)(?! (?:col|tab|sheet|row))|integers?)"
+    )
+    return places and int(
+        places["n"] or (order.number(places["word"]) if places["word"] else bool(places["one"]))
+    )
 
 
 def take_colors(order: Order, as_text: bool) -> dict[str, str]:

@@ -34,6 +34,9 @@ def look_up(order: Order) -> list[Call] | None:
         return None
     order.take(r"look(?:ed|ing)?[\s-]?up")
     links, block, best = order.links, order.block, None
+    for each in re.finditer(r"(?i)\b(?:each|every) (\w+)", order.rest):
+        if stem(each[1]) in links.own_words:
+            order.drop(*each.span())  # "every load" names the rows, and not their Max Load
     if not (explicit or _only_names_things(order)):
         return None
     for other in links.sentence.blocks:

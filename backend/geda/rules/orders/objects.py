@@ -41,7 +41,7 @@ _BY = (
 )
 _NEW_SHEET = (
     r"(?:on|in|to|onto|into) (?:an? |its )?(?:new|separate|own) "
-    rf"{words.SHEET}(?: (?:called|named) (?P<name><quoted>|\w+))?"
+    rf"{words.SHEET}(?: (?:called|named) (?P<name><quoted>|\w+(?:(?: (?-i:[A-Z\d])\w*)+(?= ?$))?))?"
 )
 _MAKING = (
     "draw plot chart show showing shows summarise summarize summarising summarizing comparing compare "
@@ -128,6 +128,20 @@ def _summary(order: Order, figures: list[int], by: int, summary: str | None, she
     ]
 
 
+def _take_axes(order: Order) -> tuple[str, str] | None:
+    """The columns along x and y."""
+    x, y = (
+        order.take(rf"(?P<col><col>) ?(?:\({own}\)|(?:on|along|as) (?:the )?{own}(?:[\s-]axis)?)")
+        for own in "xy"
+    )
+    if x and y:
+        order.allow("vs versus against")
+        return x["col"], y["col"]
+    order.is_sure &= not (x or y)
+    versus = order.take(r"(?P<y><col>) (?:vs\.?|versus|against) (?P<x><col>)")
+    return versus and (versus["x"], versus["y"])
+
+
 def _new_sheet(order: Order, wish: str) -> tuple[bool, str]:
     said = order.take(_NEW_SHEET)
     name = unquoted(said["name"]) if said and said["name"] else wish
@@ -138,7 +152,10 @@ def _new_sheet(order: Order, wish: str) -> tuple[bool, str]:
 def pivot(order: Order) -> list[Call] | None:
     if order.take(r"^(?:refresh|update)") and order.take(r"pivot[\s-]?(?:table)?"):
         return call("change_pivot_table")
-    is_table = order.find(r"pivot[\s-]?table|^(?:create|build|add|insert|make|set up|put)\b")
+    is_table = order.find(
+        r"pivot[\s-]?table|(?:as|in|need|want|like) a pivot|^(?:create|build|add|insert|make|set up"
+        r"|put)\b"
+    )
     order.take(r"pivot[\s-]?(?:table)?")
     order.allow(words.ADD, _MAKING, "native")
     sheet = _new_sheet(order, "Pivot")[1]
@@ -173,14 +190,10 @@ def chart(order: Order) -> list[Call] | None:
     )
     kind = order.take(rf"(?:{_TYPE})(?:[\s-]?{_CHART})") or order.take(rf"as (?:an? )?(?:{_TYPE})s?")
     order.allow(words.ADD, _MAKING, "native embed embedded editable graph diagram real proper trend time")
-    versus = (
-        order.take(r"(?P<y><col>) (?:vs\.?|versus|against) (?P<x><col>)")
-        if kind and kind["scatter"]
-        else None
-    )
+    versus = _take_axes(order) if kind and kind["scatter"] else None
     figures, groups, summary = _take_figures(order)
     if versus:
-        figures, groups = [order.column_in(versus["y"])], [order.column_in(versus["x"])]
+        figures, groups = [order.column_in(versus[1])], [order.column_in(versus[0])]
     block, first = order.block, order.block.box.left
     if not groups and figures and first not in figures and len(set(block.values(first))) == len(block.rows):
         groups = [first]

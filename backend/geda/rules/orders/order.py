@@ -5,12 +5,12 @@ proven when no other word is left.
 import re
 from collections.abc import Iterable
 
-from geda.catalog.words import stem
+from geda.catalog.words import name_words, stem
 from geda.edits.host import features_of
 from geda.formulas.references import letters, prefix
 from geda.plans.plan import Call
 from geda.rules.orders import words
-from geda.rules.orders.links import ADDRESS, AND, WORD, Links, compiled
+from geda.rules.orders.links import ADDRESS, AND, NUMBERING, WORD, Links, compiled, unquoted
 from geda.rules.orders.sentence import FILLER, ROWS
 from geda.tables.text import fold
 
@@ -30,6 +30,9 @@ class Order:
                 keep=_ABOUT_SHEET.match(self.text) is not None,
             )
         )
+        if opening := self.find(r"^(?:on|in) <sheet>[,:]|^\W*[,:]"):
+            self.drop(*opening.span())
+            self.names_sheet |= any(map(str.isalnum, opening[0]))
         # After a part of a sheet, a name that a column has too is the sheet's.
         if part := self.find(rf"(?:rows?|headers|headings|{words.COLUMN}) (?P<place>(?:of|on) <sheet>)"):
             self.drop(*part.span("place"))
@@ -125,6 +128,16 @@ class Order:
         self.allow("column col field" if meant else "")
         return list(dict.fromkeys(self.column_in(match[0]) for match in meant))
 
+    def take_new_header(self) -> str | None:
+        """Of "a Season column", "a column called Season" and "call the new column Season"."""
+        column, end = words.COLUMN, r"(?= (?:with|from|that|containing|showing|separated)\b|,| ?$)"
+        said = self.take(
+            rf"(?:{words.NAMED}|(?:call|name) (?:it|the (?:new )?{column})) (?P<text><text>){end}"
+        ) or self.take(
+            rf"an? (?:(?:new|blank|empty) )*(?P<text><quoted>|(?-i:[A-Z])\S*(?: \S+){{0,2}}?)(?= {column})"
+        )
+        return said and unquoted(said["text"])
+
     def values_in(self, text: str) -> list[dict[int, str]]:
         found = compiled(self.links.slot("<value>")).finditer(text)
         return [self.links.values[_key(match[0], self.links.values)] for match in found]
@@ -141,6 +154,11 @@ class Order:
 
     def of_kind(self, kind: str) -> list[int]:
         return [column for column, own in self.links.kinds.items() if own == kind]
+
+    def only_figure(self) -> list[int]:
+        """The table's one column of numbers, those that number its rows aside."""
+        found = [own for own in self.of_kind("number") if name_words(self.header(own))[-1:] not in NUMBERING]
+        return found if len(found) == 1 else []
 
     def has_charts(self) -> bool:
         return any(features_of(self.block.book, sheet.name).charts for sheet in self.block.book.sheets)
@@ -206,7 +224,7 @@ class Order:
         return [word for word in WORD.findall(self.rest) if not has_a_part(word)]
 
 
-_IDS = ((), ("id",), ("no",), ("number",), ("name",), ("ref",), ("code",))
+_IDS = ((), ("name",), *NUMBERING)
 _ABOUT_SHEET = re.compile(
     r"(?i)(?:rename|call|name|delete|remove|hide|unhide|show|move|duplicate|copy|make a copy of|get "
     r"rid of|drop)\s+(?:the\s+)?(?:(?:sheet|worksheet|tab)\b"

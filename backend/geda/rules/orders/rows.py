@@ -12,9 +12,12 @@ from geda.rules.orders.reader import reads
 
 _BIG = (
     r"(?:largest|biggest|highest|greatest|high|most|big|large|best|top|newest|latest|new|most recent"
-    r"|recent|longest|z|(?:most )?expensive|dearest|max(?:imum)?)"
+    r"|recent|longest|heaviest|z|(?:most )?expensive|dearest|max(?:imum)?)"
 )
-_SMALL = r"(?:smallest|lowest|least|low|small|fewest|oldest|earliest|old|shortest|a|cheapest|min(?:imum)?)"
+_SMALL = (
+    r"(?:smallest|lowest|least|low|small|fewest|oldest|earliest|soonest|old|shortest|lightest|a|cheapest"
+    r"|min(?:imum)?)"
+)
 _ROWS = "|".join(words.ROWS.split())
 _NOUN = (
     rf"(?: (?:values?|numbers?|dates?|entries|figures?|amounts?|(?:{_ROWS})s?))?"
@@ -23,7 +26,8 @@ _NOUN = (
 _FIRST, _LAST = r"(?:first|(?:at|on|to) (?:the )?top|up top)", r"(?:last|(?:at|to) the (?:bottom|end))"
 _TO = r" ?(?:to|-|–|→|down to|up to) ?(?:the )?"
 _DOWN = (
-    rf"{_BIG}{_NOUN}{_TO}{_SMALL}|{_BIG}{_NOUN} {_FIRST}|{_SMALL}{_NOUN} {_LAST}|desc(?:ending)?"
+    rf"best to worst|{_BIG}{_NOUN}{_TO}{_SMALL}|{_BIG}{_NOUN} {_FIRST}|{_SMALL}{_NOUN} {_LAST}"
+    r"|desc(?:ending)?"
     r"|decreasing|revers(?:e|ed)(?: (?:alphabetical|chronological)(?:ly)?)?|(?:starting|beginning) with "
     rf"the {_BIG}|from (?:the )?{_BIG} down|downwards?"
 )
@@ -74,12 +78,21 @@ def sort(order: Order) -> list[Call] | None:
         ways.append((way.start(), bool(way["down"]), way[0].lower()))
     for big, down in ((_BIG, True), (_SMALL, False)):  # "highest Amount first"
         if (
-            way := order.find(rf"(?P<word>{big}) <col>(?: (?:is|are|comes?|goes|appears?|sits?))? {_FIRST}")
+            way := order.find(
+                rf"(?P<word>{big}) (?:<col>|\w+)(?: (?:is|are|comes?|goes|appears?|sits?))? {_FIRST}"
+            )
         ) and len(way["word"]) > 1:
             ways.append((way.end() - 1, down, way[0]))
             order.drop(*way.span("word"))
             order.allow("top goes sit")
+        other = _SMALL if down else _BIG  # "from the highest Amount to the lowest"
+        if way := order.find(rf"(?P<word>{big}) <col>(?P<end>{_TO}{other})"):
+            ways.append((way.start("end"), down, way[0]))
+            order.drop(*way.span("word"))
+            order.drop(*way.span("end"))
     before, columns = order.rest, order.take_columns()
+    if not columns and re.search("big|large|small", "".join(way[2] for way in ways)):
+        columns = order.only_figure()
     if (
         not columns
         and len(order.of_kind("date")) == 1
@@ -151,8 +164,10 @@ def filter_(order: Order) -> list[Call] | None:
             "filter_rows", table=order.table, remove=not order.find("^(?:clear|reset)", order.text) or None
         )
     hides = bool(order.take(r"^hide|filter (?:out|away)|exclude|leave out")) and not order.take(
-        "(?:the|all) (?:rest|others)|everything else"
+        "(?<=hide )(?:(?:the|all) (?:rest|others)|everything else)"
     )
+    if hides:
+        order.take("(?:see|show|leave|leaving|showing) (?:the rest|everything else)")
     order.take(
         r"(?:and )?(?:hide|hiding) (?:the|all) (?:rest|others)"
         r"|(?:without deleting|(?:but )?(?:don'?t|do not) delete)"
@@ -203,8 +218,13 @@ def delete_rows(order: Order) -> list[Call] | None:
         return call(
             "delete_rows", range=order.table if order.table != order.sheet else order.sheet, empty=True
         )
-    elif order.find(r"rows? \d") and (lines := order.take_lines()):
+    elif order.find(r"rows? \d+") and (lines := order.take_lines()):
         return call("delete_rows", range=lines)
+    elif end := order.take(r"(?:(?P<top>first|top)|last|bottom) (?:(?P<n><number>) )?(?:rows?|lines?)"):
+        rows, count = order.block.rows, int(order.number(end["n"])) if end["n"] else 1
+        rows = rows[:count] if end["top"] else rows[-count:]
+        order.is_sure &= not (end["top"] or order.block.totals)  # the header or the total may be meant
+        return call("delete_rows", range=f"{order.sheet}!{rows[0] + 1}:{rows[-1] + 1}") if rows else None
     elif order.take(r"(?:grand )?totals? (?:row|line)") and len(order.block.totals) == 1:
         return call(
             "delete_rows", range=f"{order.sheet}!{max(order.block.totals) + 1}:{max(order.block.totals) + 1}"
@@ -266,7 +286,8 @@ def remove_duplicates(order: Order) -> list[Call] | None:
     )
     order.allow(
         (
-            "out only just per based same matching match going according judged occurrence copy instance "
+            "out delete remove only just per based same matching match going according judged occurrence "
+            "copy instance "
             "exact identical share sharing where value duplicate compare some extra later earlier has "
             "other another"
         ),
@@ -328,7 +349,8 @@ def total_row(order: Order) -> list[Call] | None:
     order.allow(
         words.ADD,
         (
-            "show showing formula column value figure up work out calculate stick tack drop pop numeric "
+            "show showing giving formula column value figure up work out calculate stick tack drop pop "
+            "numeric "
             "number row line covering finish overall both"
         ),
     )

@@ -22,6 +22,7 @@ def split(order: Order) -> list[Call] | None:
         rf"|(?:separator|delimiter)(?: is)?:?) (?:the |each |an? |every )?(?:first )?{MARK}"
         r"(?: (?:character|sign|symbol))?"
     )
+    mark = mark or order.take(rf"{MARK} (?:as (?:the )?)?(?:delimiter|separator|delimited|separated)")
     order.take(
         r"(?:in)?to (?:(?:two|three|four|2|3|4|separate|new|their own|its own) )*"
         r"(?:columns|parts|fields)|in two"
@@ -62,22 +63,34 @@ def split(order: Order) -> list[Call] | None:
 
 @reads(r"^(?:combine|join|concat|merge)")
 def join(order: Order) -> list[Call] | None:
-    mark = order.take(rf"(?:with|using|separated by|by) (?:an? |the )?{MARK}(?: (?:in )?between(?: them)?)?")
-    name = order.take(
-        r"(?:into|as|in) (?:(?:an?|one|single|new) )*"
-        rf"(?:{words.COLUMN} {words.NAMED} (?P<a><text>)|{words.COLUMN}"
-        rf"|(?P<b><text>)(?: {words.COLUMN})?)[\s,]*$"
+    mark = order.take(
+        rf"(?:with|using|separated by|by) (?:an? |the )?{MARK}(?P<space> and an? space)?(?: (?:in )?between"
+        r"(?: them)?)?"
     )
-    order.allow("combine join concatenate concat merge together separator")
+    header = order.take_new_header()
+    name = (
+        None
+        if header
+        else order.take(
+            r"(?:into|as|in) (?:(?:an?|one|single|new) )*"
+            rf"(?:{words.COLUMN} {words.NAMED} (?P<a><text>)|{words.COLUMN}"
+            rf"|(?P<b><text>)(?: {words.COLUMN})?)[\s,]*$"
+        )
+    )
+    order.allow("combine join concatenate concat merge together separator new column")
     columns = list(map(order.header, order.take_columns()))
-    header = name and (name["a"] or name["b"])
+    if name and (said := name["a"] or name["b"]):
+        header = unquoted(said)
+        order.is_sure &= header != said or not re.search(r",|\s\s|\band\b", said)  # more of the sentence
     separator = mark and {",": ", ", ";": "; "}.get(mark_of(mark["mark"]), mark_of(mark["mark"]))
+    if separator and mark and mark["space"]:
+        separator = separator.strip() + " "
     return (
         call(
             "join_columns",
             table=order.table,
             columns=columns,
-            header=header and unquoted(header),
+            header=header,
             separator=separator,
         )
         if len(columns) > 1
@@ -87,14 +100,14 @@ def join(order: Order) -> list[Call] | None:
 
 @reads(
     r"domain|(?:first|last|given|family).?name|surname|(?:first|last) "
-    r"(?:word|\w+ (?:char|letter|digit))|(?:before|after) the|^extract"
+    r"(?:word|\w+ (?:char|letter|digit))|(?:before|after) the|^extract|digits"
 )
 def extract(order: Order) -> list[Call] | None:
     if not (order.find("^(?:extract|pull|take|get)") and order.find("column|extract")) and not order.find(
-        rf"^(?:add|create|insert|make|put)\b.*{words.COLUMN}"
+        rf"^(?:add|create|insert|make|put|i need|i want)\b.*{words.COLUMN}"
     ):
         return None
-    name = order.take(rf"{words.NAMED} (?P<text><text>)(?= (?:with|from|that|containing)|$)")
+    name = order.take_new_header()
     parts: list[tuple[str, str, str]] = [
         ("domain(?: name)?s?", "after", "@"),
         ("(?:first|given) ?names?|first word", "first word", ""),
@@ -124,11 +137,7 @@ def extract(order: Order) -> list[Call] | None:
         "," in shown(cell) for cell in order.block.values(columns[0], order.block.rows[:50])
     ):
         part, of = {"first word": "after", "last word": "before"}.get(part, part), of or ","
-    header = (
-        unquoted(name["text"])
-        if name
-        else match[0][0].upper() + match[0][1:]
-        if part.endswith("word") or of in ("@", ",")
-        else None
+    header = name or (
+        match[0][0].upper() + match[0][1:] if part.endswith("word") or of in ("@", ",") else None
     )
     return call("extract_text", column=order.cells(columns[0]), part=part, of=of or None, header=header)

@@ -84,8 +84,10 @@ def rename(order: Order) -> list[Call] | None:
         r"^\W*(?:rename|retitle|relabel|label|call|name|title)",
         r"(?: (?:to (?:say|read|be)|to|as|into|->|→))?",
     )
-    if match := order.take(rf"(?:{verb}|^change the name of) {_THIS_SHEET}{to} {_NEW}") or order.take(
-        rf"^rename <sheet> (?:to|as) {_NEW}" if not order.find("^rename <col>") else "(?!)"
+    if (
+        match := order.take(rf"(?:{verb}|^change the name of) {_THIS_SHEET}{to} {_NEW}")
+        or order.take(rf"^{_THIS_SHEET} should be (?:called|named|renamed(?: to)?) {_NEW}")
+        or order.take(rf"^rename <sheet> (?:to|as) {_NEW}" if not order.find("^rename <col>") else "(?!)")
     ):
         return call("change_sheet", sheet=order.sheet, name=str(typed(order, f'"{unquoted(match["new"])}"')))
     title = r"(?:column )?(?:header|heading|title|label|name)"
@@ -108,7 +110,7 @@ def rename(order: Order) -> list[Call] | None:
     order.is_sure &= match["new"] != unquoted(match["new"]) or (
         len(match["new"].split()) <= 5 and not re.search(r"(?i)\b(?:and|then)\b [a-z]+ |,", match["new"])
     )
-    order.is_sure &= not order.find("^<value> (?:to|as)", match["new"])
+    order.is_sure &= not order.find("^<value> (?:to|as)|^[<>=:]", match["new"])
     return call(
         "rename_column",
         table=order.table,
@@ -117,18 +119,21 @@ def rename(order: Order) -> list[Call] | None:
     )
 
 
-@reads(r"^(?:insert|add|create|make|put|new)\b")
+@reads(r"^(?:insert|add|create|make|put|stick|new|blank|empty|i need|i want)\b")
 def insert(order: Order) -> list[Call] | None:
-    order.take("^(?:insert|add|create|make|put)")
+    order.take("^(?:insert|add|create|make|put|stick|i need|i want)")
+    order.allow("just right immediately directly")
+    header = order.take(rf"(?<=blank|empty) (?P<text>(?-i:[A-Z])\S*(?: \S+){{0,2}}?)(?= {words.COLUMN})")
     what = order.take(
         r"^\W*(?:an? |(?P<n><number>) )?(?:(?:new|blank|empty|extra|more),? )*"
-        rf"(?:(?P<row>rows?)|(?P<column>{words.COLUMN})|{words.SHEET})"
+        rf"(?:(?P<row>rows?|lines?)|(?P<column>{words.COLUMN})|{words.SHEET})"
     )
     if not what:
         return None
     count = what["n"] and int(order.number(what["n"]))
-    name = order.take(
-        rf"{words.NAMED} (?P<text><text>)(?= (?:before|after|at|to the|between|next|in front)\b| ?$)"
+    name = header or order.take(
+        rf"{words.NAMED} (?P<text><text>)(?= (?:(?:straight|just|right|immediately|directly) )?(?:before"
+        r"|after)\b| (?:at|to the|between|next|in front)\b| ?$)"
     )
     order.is_sure &= (
         not name
@@ -141,7 +146,7 @@ def insert(order: Order) -> list[Call] | None:
     title = name and unquoted(name["text"])
     if what["row"]:
         place = order.take(
-            r"(?:(?P<after>below|after|under|beneath)|above|before|at) "
+            r"(?:(?P<after>below|after|under(?:neath)?|beneath)|above|before|at) "
             r"(?:row (?P<row>\d+)|the (?P<header>header(?: row)?|headings))|at the (?:very )?top"
         )
         row = place and (
@@ -162,7 +167,7 @@ def insert(order: Order) -> list[Call] | None:
             )
         elif title and re.search("(?i)blank|empty", what[0]):
             column = order.block.box.right + 1
-            order.take("at the end")
+            order.take("(?:at|on) the end")
         else:
             return None
         return call("insert_columns", sheet=order.sheet, before=letters(column), count=count, header=title)
@@ -174,9 +179,9 @@ def insert(order: Order) -> list[Call] | None:
     )
 
 
-@reads(r"^(?:move|put|shift|make|duplicate|copy|bring)\b")
+@reads(r"^(?:move|put|shift|make|duplicate|copy|bring)\b|should (?:be|come|go)\b")
 def move(order: Order) -> list[Call] | None:
-    order.allow("move put shift bring over position place just right immediately directly comes")
+    order.allow("move put shift bring over position place just right immediately directly comes go up down")
     if order.take(rf"^(?:duplicate|copy|make a copy of) {_THIS_SHEET}"):
         name = order.take(rf"(?:as|{words.NAMED}|and (?:call|name) it) {_NEW}")
         taken = (own.name for own in order.block.book.sheets)
@@ -195,12 +200,18 @@ def move(order: Order) -> list[Call] | None:
         )
         source, goal = order.take_address(), order.take_address()
         return call(verb, range=source, to=goal) if source and goal else None
+    if goal_row := order.find(r"^move rows? \d+") and order.take(
+        r"(?:(?P<after>below|after|under(?:neath)?)|above|before) (?:row (?P<row>\d+)"
+        r"|the (?:header(?: row)?|headings))"
+    ):
+        number = int(goal_row["row"] or order.block.box.top + 1) + bool(goal_row["after"])
+        return call("move_rows_or_columns", range=order.take_lines(), before=str(number))
     end = order.take(
         r"(?:(?:to|at) the (?:very |far )?(?:(?P<a>front|start|beginning|left)|end|right|back)"
         rf"|(?:the )?(?:(?P<b>first)|last)(?: (?:{words.COLUMN}|{words.SHEET}))? ?$)"
     )
     first = bool(end and (end["a"] or end["b"]))
-    if end and order.take(_THIS_SHEET):
+    if end and (order.take(_THIS_SHEET) or (order.find(words.SHEET, end[0]) and order.take("<sheet>"))):
         return call("change_sheet", sheet=order.sheet, position=1 if first else len(order.block.book.sheets))
     beside = (
         None
@@ -211,7 +222,11 @@ def move(order: Order) -> list[Call] | None:
         )
     )
     columns, box = order.take_columns(), order.block.box
-    if len(columns) != 1 or not (end or beside) or not order.find(f"^move|{words.COLUMN}", order.text):
+    if (
+        len(columns) != 1
+        or not (end or beside)
+        or not (beside or order.find(f"^move|{words.COLUMN}", order.text))
+    ):
         return None
     goal_column = (
         order.column_in(beside["col"]) + bool(beside["after"])
@@ -228,7 +243,8 @@ def validate(order: Order) -> list[Call] | None:
     is_list = order.take(r"drop[\s-]?downs?(?: (?:list|menu)s?)?|pick[\s-]?list")
     order.allow(
         words.ADD,
-        "data validation only allow allows restrict limit accept cell entry value number option choice turn",
+        "give data validation only allow allows restrict limit accept cell entry value number option "
+        "choice turn",
     )
     ends = order.take(r"(?:between|from) (?P<low><number>) (?:and|to) (?P<high><number>)")
     whole = order.take("whole numbers?|integers?")
@@ -236,9 +252,10 @@ def validate(order: Order) -> list[Call] | None:
         None
         if ends
         else order.find(
-            r"(?:with|of|offering|listing|containing|:|allow(?: only)?|to only|(?<!list) to) ?"
+            r"(?:with|of|offering|listing|containing|:|\(|(?<![\w/])(?=\w+/\w+\s)|allow(?: only)?|to only"
+            r"|(?<!list) to(?! an? )) ?"
             r"(?:(?:the )?(?:options|choices|values):? )?(?!\s)(?!(?:the )?<header>(?:\W|$))"
-            rf"(?P<all>[^:]+?{AND}[^:]+?)(?= (?:to|in|on|for) <col> ?$| ?$)"
+            rf"(?P<all>(?:(?!\s\s)[^:(])+?{AND}[^:]+?)\)?(?= (?:to|in|on|for) <col> ?$| ?$)"
         )
     )
     if choices:
@@ -255,10 +272,13 @@ def validate(order: Order) -> list[Call] | None:
             high=order.number(ends["high"]),
         )
     order.is_sure &= bool(is_list or order.find("validat\\w+|allow", order.text))
+    listed = re.split(AND, choices["all"]) if choices else []
+    # A long one may be more of the sentence.
+    order.is_sure &= all(own != unquoted(own) or (len(own.split()) <= 3 and ")" not in own) for own in listed)
     return call(
         "add_validation",
         range=target,
-        choices=[unquoted(own) for own in re.split(AND, choices["all"])] if choices else None,
+        choices=list(map(unquoted, listed)),
     )
 
 

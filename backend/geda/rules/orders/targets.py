@@ -1,5 +1,6 @@
 """The cells that an order is about."""
 
+from geda.edits import cells
 from geda.rules.orders import words
 from geda.rules.orders.order import Order
 from geda.sheets import cell_address
@@ -28,6 +29,13 @@ def take_target(order: Order) -> str | None:
         return f"{order.table}[#Headers]"
     if columns := order.take_columns():
         return order.cells(*columns)
+    above = (
+        list(cells.filled(block.sheet, block.box._replace(top=0, bottom=block.box.top - 1)))
+        if block.box.top
+        else []
+    )
+    if len(above) == 1 and order.take("title"):
+        return f"{sheet}!{cell_address(*above[0])}"
     if (
         order.take(
             r"everything|table|data|all (?:the |of the )?(?:cells|columns)|every (?:cell|column)"

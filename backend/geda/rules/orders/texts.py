@@ -2,10 +2,12 @@
 
 from geda.plans.plan import Call
 from geda.rules.orders import words
+from geda.rules.orders.conditions import take_conditions
 from geda.rules.orders.links import unquoted
 from geda.rules.orders.order import Order, call
 from geda.rules.orders.reader import reads
 from geda.rules.orders.targets import take_target
+from geda.rules.orders.values import set_values
 from geda.sheets import cell_address
 from geda.tables.text import shown
 
@@ -15,7 +17,8 @@ _CASES = {
     "sentence": r"sentence[\s-]case",
     "proper": (
         r"(?:title|proper|name)[\s-]?case[ds]?|(?:each|every) word (?:starts|begins) with a "
-        r"capital(?: letter)?|capitali[sz]ed?(?: (?:only |just )?the first letter(?: of)?)?"
+        r"capital(?: letter)?|a capital(?: letter)? at the start of each word|capitali[sz]ed?(?: (?:only "
+        r"|just )?the first letter(?: of)?)?"
         r"(?: (?:each|every) (?:word|name))?|initial (?:caps|capitals)"
     ),
 }
@@ -44,14 +47,14 @@ def trim(order: Order) -> list[Call] | None:
         "leading trailing extra stray excess surplus unnecessary unwanted double doubled around "
         "start end beginning front back before after spare surrounding redundant white whitespace "
         "space padding off away out up either both or side cell value text name entry blank some has "
-        "got padded lot"
+        "got padded lot across round"
     )
     return call("clean_text", range=take_target(order) or order.sheet, how="trim")
 
 
 @reads(r"case|caps|capital|upper|small letters")
 def change_case(order: Order) -> list[Call] | None:
-    order.take(r"(?:and|with) the rest (?:is |are |in )*(?:lower[\s-]?case|small)")
+    order.take(r"(?:and |with )?(?:the )?rest (?:is |are |in )*(?:lower[\s-]?case|small)")
     how = next(
         (how for how, cue in sorted(_CASES.items(), key=lambda own: own[0] != "proper") if order.take(cue)),
         None,
@@ -96,7 +99,7 @@ def change_case(order: Order) -> list[Call] | None:
 
 @reads(r"\b(?:to|into|as|real|proper|actual)\b.*\b(?:numbers?|numeric|dates?|text|values)\b|numeric")
 def convert(order: Order) -> list[Call] | None:
-    if not order.take("^(?:convert|turn|change|make|fix|paste|replace)"):
+    if not order.take("^(?:convert|turn|change|make|fix|paste|replace)|(?:needs? to|should) be"):
         return None
     order.take(
         r"(?:(?:numbers|dates|values) )?(?:that are )?(?:stored|saved|typed|held) as text"
@@ -145,6 +148,13 @@ def clear(order: Order) -> list[Call] | None:
     if not (what or order.take("contents?|values") or (verb and verb["plain"])):
         return None
     order.allow("cell")
+    if not what and (where := take_conditions(order)):
+        order.allow("say contain", rows=True)
+        columns = order.take_columns(needed=False) or [order.block.column(where[0]["column"])]
+        order.is_sure &= not order.find("rows?|lines?|entries|records") or len(where) < len(
+            order.columns_in(order.text)
+        )
+        return set_values(order, columns[0], "", where, every=True) if len(columns) == 1 else None
     target = take_target(order)
     if target is None or (not what and "#All" in target):
         return call("clear_cells", range=order.sheet, what=what) if what else None

@@ -94,7 +94,7 @@ def replace(order: Order) -> list[Call] | None:
     tail = r"(?: instead)?(?= ?$| (?:for|where|when|if) )"
     match = order.first(
         (
-            rf"^\W*find {old},? and (?:replace|change|swap) (?:it |them )?(?:with|by|to|for) "
+            rf"^\W*find {old}(?:,| and|, and) (?:replace|change|swap) (?:it |them )?(?:with|by|to|for) "
             rf"{new}{tail}"
         ),
         (
@@ -154,7 +154,7 @@ def replace(order: Order) -> list[Call] | None:
     if where := take_conditions(order):
         owners = order.links.values.get(fold(find), {})
         return (
-            _set_values(
+            set_values(
                 order,
                 next(iter(owners)),
                 to,
@@ -205,7 +205,8 @@ def remove_text(order: Order) -> list[Call] | None:
 @reads(rf"{words.BLANK}|fill.?down|\bno\b|nothing|not filled")
 def fill_blanks(order: Order) -> list[Call] | None:
     above = order.take(
-        r"(?:with|from|using) (?:the )?(?:(?:value|cell|one|entry|row)s? (?:from )?(?:the row )?above"
+        r"(?:with|from|using) (?:the )?(?:whatever is in the )?(?:(?:value|cell|one|entry"
+        r"|row)s? (?:from )?(?:the row )?above"
         r"|previous (?:value|row)|above)|(?<=fill) down|down(?:wards)?$"
     )
     verbs = (
@@ -238,8 +239,9 @@ def fill_blanks(order: Order) -> list[Call] | None:
                 rf"(?:where(?:ver)?|if|when(?:ever)?) .*{blank}"
             ),
             rf"{blank}[^,;:-]*[,;:-] ?(?:so |please )?{verbs} (?P<new><text>) ?$",
+            rf"^{blank} <col> (?:to|gets?|=) (?:an? )?(?P<new><text>) ?$",
             (
-                rf"{blank}.* (?:should|must|need to) "
+                rf"(?:{blank}|no <col>).* (?:should|must|need to) "
                 r"(?:be(?:come)?|say|read|show|get)(?: (?:set to|filled with))? "
                 r"(?P<new><text>) ?$"
             ),
@@ -258,6 +260,7 @@ def fill_blanks(order: Order) -> list[Call] | None:
             "write put enter type insert add say read show become cell value entry space spot field left "
             "anywhere one row under"
         ),
+        rows=True,
     )
     columns = order.take_columns()
     target = order.cells(*columns) if columns else order.take_address() or f"{order.table}[#Data]"
@@ -270,10 +273,10 @@ def fill_blanks(order: Order) -> list[Call] | None:
 
 @reads(r"^(?:set|change|update|overwrite|make|put|write|enter|type|correct)\b")
 def set_cell(order: Order) -> list[Call] | None:
-    order.allow("value cell", rows=True)
+    order.allow("value cell text heading header title label", rows=True)
     at = (
-        r"(?:the value (?:of|in) )?(?:the )?(?:cells? )?(?:\S+!)?\$?[a-z]{1,3}\$?\d+(?::[a-z]{1,3}\d+)?|"
-        + words.SELECTION
+        r"(?:the (?:value|text|heading|header|title|label) (?:of"
+        r"|in) )?(?:the )?(?:cells? )?(?:\S+!)?\$?[a-z]{1,3}\$?\d+(?::[a-z]{1,3}\d+)?|" + words.SELECTION
     )
     match = order.find(
         r"^(?:set|change|update|overwrite|make|correct) "
@@ -300,16 +303,35 @@ def set_cell(order: Order) -> list[Call] | None:
     return call("write_cells", range=target, values=[[typed(order, match["new"], like)]])
 
 
-@reads(r"^(?:set|change|update|correct)\b")
+@reads(r"^(?:put|write|enter|type|mark|zero)\b")
+def set_in_rows(order: Order) -> list[Call] | None:
+    """Write "late" in Status where Days is over 30; mark the York rows as Closed."""
+    if match := order.take(r"^(?:put|write|enter|type) (?P<new><text>) (?:in|into|under|as) (?P<col><col>)"):
+        column = order.column_in(match["col"])
+        value = typed(order, match["new"], order.links.kinds[column])
+    elif match := order.take(r"^zero(?: out)? (?P<col><col>)"):
+        column, value = order.column_in(match["col"]), 0
+    elif order.take("^mark") and (match := order.take(r"as (?P<new><value>)(?= ?$| (?:where|when|if) )")):
+        (column, value), *others = order.values_in(match["new"])[0].items()
+        order.is_sure &= not others
+    else:
+        return None
+    order.allow("cell", rows=True)
+    where = take_conditions(order)
+    is_a_gap = where == [{"column": order.header(column), "op": "blank", "values": []}]  # for `fill_blanks`
+    return set_values(order, column, value, where, every=True) if where and not is_a_gap else None
+
+
+@reads(r"^(?:set|change|update|correct|bump)\b")
 def set_by_row(order: Order) -> list[Call] | None:
     """Set the price of Widget to 12."""
     match = order.find(
-        r"^(?:set|change|update|correct) .*? to (?P<new><text>)(?= ?$| (?:for|where|when|if|on) )"
+        r"^(?:set|change|update|correct|bump) .*? to (?P<new><text>)(?= ?$| (?:for|where|when|if|on) )"
     )
     if not match or order.find(words.BLANK):
         return None
     order.drop(match.start("new") - 3, match.end())
-    order.take("^(?:set|change|update|correct)")
+    order.take("^(?:set|change|update|correct|bump)")
     order.allow("value", rows=True)
     subject = order.take(r"^\W*(?:the |all |every )*(?P<col><col>)(?= (?:of|for|on|where|when|if|in)\b)")
     where = take_conditions(order)
@@ -322,13 +344,14 @@ def set_by_row(order: Order) -> list[Call] | None:
             break
     if len(columns) != 1 or not where:
         return None
-    every = bool(order.find("where|when|if|all|every", order.text))
-    return _set_values(
+    plural = any(fold(own).endswith("s") for own in re.findall(r"\w+", order.text[match.end() :])[-1:])
+    every = plural or bool(order.find("where|when|if|all|every(?:one|body)?|any(?:one|body)?", order.text))
+    return set_values(
         order, columns[0], typed(order, match["new"], order.links.kinds[columns[0]]), where, every
     )
 
 
-def _set_values(
+def set_values(
     order: Order, column: int, value: Given, where: list[dict[str, object]], every: bool
 ) -> list[Call] | None:
     rows = passing(order.block, [Filter.model_validate(own) for own in where])

@@ -5,7 +5,8 @@ FILLER = """been being a an the please pls kindly thanks thank all any every eac
 our of in on to for from with as is are be it its them their they so and by at into onto within inside
 there here now also can could you i we me us want need like would d should must let lets s re ve get gets
 make do have has using use via sheet worksheet tab table data dataset spreadsheet workbook file list excel
-current existing whole entire quickly simply properly actually instead sure will rather"""
+current existing whole entire quickly simply properly actually instead sure will rather straight
+themselves itself"""
 
 # What a row can be called. So can whatever the sheet, the file or a header is named after.
 ROWS = """row line entry record item one everyone everybody anyone anybody anything everything people
@@ -28,7 +29,8 @@ SELECTION = (
 )
 SHEET = r"(?:sheet|worksheet|tab)"
 DELETE = (
-    r"delete|wipe(?: out)?|prune|cull|dump|chuck(?: out)?|toss(?: out)?|axe|kill|do away with|remove|drop"
+    r"delete|wipe(?: out)?|prune|cull|dump|chuck(?: out)?|toss(?: out)?|axe|kill|do away with|remove"
+    r"|drop(?![\s-]?downs?)"
     r"|erase|discard|eliminate|purge|bin|ditch|lose|get rid of"
     r"|(?:take|throw|strip|cut|weed|clear|kick) (?:out|away)|throw out"
 )
@@ -51,12 +53,18 @@ VERBS = (
     r"|split|separate|break|divide|parse|combine|join|concat(?:enate)?|extract|pull|bring|fetch|grab"
     r"|match|map|import|enrich|attach|copy|paste|duplicate|move|shift|[vx]-?lookup|look ?up|define|link"
     r"|validate|allow|refresh|enable|round|finish|have"
+    r"|increase|decrease|raise|reduce|lower|multiply|subtract|deduct|knock|double|halve|bump|zero"
 )
 TELLS = (
-    rf"(?:^|[,;:.–-] |\b(?:and|then|only) )(?:{VERBS})\b"
-    r"|\b(?:should|must|needs?|want|(?:i'd|would) like|can go)\b"
-    r"|\bin (?:bold|italics|caps|capitals)|(?:upper|lower|proper|title).?case"
-    rf"|^in .*\b(?:{VERBS})\b|decimal|\bformat|text.to.columns|pivot.?table"
+    rf"(?:^|[,;:.?!–-] |\b(?:and|then|only|so|please|can you|could you|you can|you mind) )(?:{VERBS})\b"
+    r"|you mind"
+    r"|^(?:blank|empty|missing) .* to |^(?:the )?head(?:er|ing)s?(?: row)? in |\d ?d\.?p\b|yyyy|drop-?down"
+    r"|data bars|\bborders?\b|\bwidth \d|\bfont\b|\b(?:as|in) a pivot"
+    r"|totals? (?:row|under|below|at the bottom)|(?:blank|empty|new) (?:column|col|row) (?:to|before|after"
+    r"|above|below)"
+    r"|^can .* have |\b(?:should|must|needs?|want|(?:i'd|would) like|can go)\b"
+    r"|\b(?:in|all) (?:bold|italics|caps|capitals)|(?:upper|lower|proper|title).?case"
+    rf"|^(?:in|on|for|if|where|when)\w* .*\b(?:{VERBS})\b|decimal|\bformat|text.to.columns|pivot.?table"
     r"|(?:chart|graph).*(?:sheet|tab|workbook)"
     r"|(?:est|most recent)\b.*\bfirst$"
 )

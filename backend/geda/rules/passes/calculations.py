@@ -1,6 +1,7 @@
 """Arithmetic in words or signs, which becomes one mention of a worked-out figure."""
 
 from geda.rules import defaults
+from geda.rules.language import vocabulary
 from geda.rules.language.mentions import Mention, Option
 from geda.rules.passes.dates import read_date_parts, read_durations
 from geda.rules.passes.groups import is_few
@@ -9,7 +10,6 @@ from geda_functions.engine.expressions import bracketed
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divide": "/"}
 _COMPARING = ("gt", "ge", "lt", "le", "none", "not", "used_up", "change", "growth", "rise", "fall")
-_VERBS = {"multipl": "*", "product": "*", "divid": "/", "subtract": "-", "deduct": "-"}
 
 
 def read_calculations(parse: Parse) -> None:
@@ -19,6 +19,7 @@ def read_calculations(parse: Parse) -> None:
     _percent_changes(parse)
     _pairs(parse)
     _chains(parse)
+    _rounding(parse)
 
 
 def _expression(parse: Parse, mention: Mention, *kinds: str) -> str:
@@ -52,8 +53,11 @@ def _percent_changes(parse: Parse) -> None:
         columns = [m for m in parse.free("column") if parse.is_column(m, "number") and m is not cue]
         columns = columns or [m for m in parse.free("table") if parse.options(m, "number")]
         target = parse.after(number, "of", also=lambda m: m.kind == "unknown" or m.word == "on")
+        if following.word == "of" and target in columns and previous.has("plus", "minus"):
+            sign = 0  # "40% of A plus 60% of B"
         if not sign and target in columns and parse.after(number) is not target:
-            parse.merge(target, target, Option(f"{_expression(parse, target)} * {rate:.15g}", 1))
+            first = number if parse.after(following) is target else target
+            parse.merge(first, target, Option(f"{_expression(parse, target)} * {rate:.15g}", 1))
             parse.take(number)
         elif sign and columns and (applied or parse.cued("column", "if") or cue.has("plus", "minus")):
             nearest = min(columns, key=lambda m: abs(m.start - number.start))
@@ -83,7 +87,7 @@ def _is_total(mention: Mention) -> bool:
 def _pair_after(parse: Parse, cue: Mention, first: Mention, second: Mention) -> Option | None:
     """The cue comes before both operands: "multiply A by B", "the ratio of A to B"."""
     link = parse.after(first).word
-    sign = next((sign for verb, sign in _VERBS.items() if cue.word.startswith(verb)), None)
+    sign = next((sign for verb, sign in vocabulary.OPERATING.items() if cue.word.startswith(verb)), None)
     verb = sign and cue.word != "divided by" and (cue.kind != "column" or parse.after(cue).word == "of")
     if verb and link in ("by", "from", "and", "with") and all(_is_operand(parse, m) for m in (first, second)):
         a, b = _expression(parse, first), _expression(parse, second)
@@ -140,10 +144,31 @@ def _chains(parse: Parse) -> None:
             ratio = len(spelled) == 3 and spelled[1] == "/" and all(m.kind != "number" for m in chain)
             ratio = ratio and "TOTAL(" not in "".join(spelled)
             text = " ".join(spelled).replace("( ", "(").replace(" )", ")")
-            parse.merge(
+            whole = parse.merge(
                 chain[0], chain[-1], Option(spelled[0], 1, per=spelled[2]) if ratio else Option(text, 1)
             )
+            _applied_to_all(parse, whole, text)
         at += 1
+
+
+def _applied_to_all(parse: Parse, whole: Mention, text: str) -> None:
+    """A less B, all divided by A."""
+    link = parse.after(whole, ",", "and")
+    sign = parse.after(link)
+    operand = parse.after(sign)
+    if link.word in ("all", "then") and _sign(sign) and _is_operand(parse, operand):
+        parse.merge(whole, operand, Option(f"({text}) {_sign(sign)} {_operand(parse, operand)}", 1))
+
+
+def _rounding(parse: Parse) -> None:
+    """Of a new column: "rounded to two decimals"."""
+    for verb in [m for m in parse.items if m.word == "rounded" and parse.cued("column", "name")]:
+        number = parse.after(verb, "to")
+        span = [m for m in parse.items if number.end <= m.start < number.end + 2]
+        unit = [m for m in span if set(m.word.split()) <= set(vocabulary.ROUNDING)]
+        if number.number in range(10) and unit:
+            parse.request.numbers["decimals"] = number.number or 0
+            parse.take(verb, number, *unit)
 
 
 def _is_limit(parse: Parse, mention: Mention) -> bool:

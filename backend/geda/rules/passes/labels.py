@@ -85,4 +85,7 @@ def _leads_a_condition(parse: Parse, mention: Mention) -> bool:
     if parse.after(mention).has("else") or parse.before(mention).has("gt", "ge", "lt", "le"):
         return False
     following = parse.after(mention, ",")
-    return following.has("if") or (following.word == "for" and mention.kind == "text")
+    return following.has("if") or (
+        following.word == "for"
+        and (mention.kind == "text" or (mention.text.istitle() and bool(parse.cued("else"))))
+    )

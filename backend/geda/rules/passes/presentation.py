@@ -2,6 +2,7 @@
 
 from geda.catalog.words import listed, stem
 from geda.rules.language.mentions import Mention
+from geda.rules.language.names import asks_for_a_column
 from geda.rules.passes.parse import Parse, is_filler
 from geda_functions import Ambiguous
 
@@ -64,6 +65,7 @@ def _asks_for_new_sheet(parse: Parse, cue: Mention) -> bool:
 
 def _asks_for_new_column(parse: Parse) -> bool:
     wanted = [m.word for m in parse.items[:3]] in (["i", "want", "a"], ["i", "want", "an"])
+    wanted |= any(asks_for_a_column(parse.items, m) for m in parse.cued("column"))
     adding = wanted or bool(parse.cued("add", "flag", "convert"))
     return adding and not parse.request.chart and not parse.cued("pivot")
 

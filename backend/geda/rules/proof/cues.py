@@ -5,6 +5,7 @@ from collections.abc import Callable
 from geda.catalog.words import name_words, phrase
 from geda.rules import defaults
 from geda.rules.language.mentions import Mention
+from geda.rules.language.names import asks_for_a_column
 from geda.rules.proof.claim import Claim
 
 _Role = Callable[[Claim, Mention], object]
@@ -119,7 +120,8 @@ def _narrows(claim: Claim, mention: Mention) -> object:
 
 
 def _makes_a_column(claim: Claim, mention: Mention) -> object:
-    return claim.is_a("add_column", "plot") or claim.before(mention).word != "new" or claim.says("pivot")
+    is_new = claim.before(mention).word == "new" or asks_for_a_column(claim.mentions, mention)
+    return claim.is_a("add_column", "plot") or not is_new or claim.says("pivot")
 
 
 def _makes_a_sheet(claim: Claim, mention: Mention) -> bool:

@@ -37,7 +37,8 @@ def _signs_in_words(claim: Claim) -> Counter[str]:
     def is_arithmetic(sign: Mention) -> bool:
         before, after = claim.before(sign), claim.after(sign)
         at_least = sign.has("or_more") and before.kind == "number" and not claim.edits  # "10+ years"
-        between = is_operand(before) and not before.has("sum") and is_operand(after)
+        is_plain = sign.word in ("divided by", "multiplied by")  # whatever stands before it
+        between = (is_plain or (is_operand(before) and not before.has("sum"))) and is_operand(after)
         return between and sign.word not in ("over", "x") and not (after.percent or at_least)
 
     return Counter(sign for cue, sign in _SIGNS.items() for m in claim.cued(cue) if is_arithmetic(m))

@@ -3,6 +3,7 @@
 Each is a class of plan in which a sensible guess is wrong too often, so the guess is only the first offer.
 """
 
+import re
 from collections.abc import Iterator
 
 from geda.catalog.words import name_words, phrase, root
@@ -17,6 +18,8 @@ from geda_functions import Ambiguous, Filter, Unanswerable
 _PLAIN = ("aggregate", "look_up", "compare", "plot")
 _SIZING = ("much", "sum", "amount", "mean", "median", "std", "high", "low", "percentile", "histogram")
 _LITERAL = 0.95
+_EVERYONES = re.compile(r"(?i)\bevery(?:one|body)['’]s\b")
+_ALPHABETICAL = ("a to z", "z to a", "alphabetical", "alphabetically", "alphabetical order")
 _EACH = ("each", "per", "every", "for each", "in each", "by month", "by year")
 
 
@@ -189,7 +192,18 @@ def _single_figures(claim: Claim) -> Iterator[Doubt]:
     rows = claim.functions == ["look_up"] and not (claim.of_one_row or limit)
     split = claim.has_word(*_EACH) or claim.says("list")
     pooled = claim.has_word("combined", "together", "altogether", "plus", "added up") and len(measures) > 1
-    if (asking and rows and not split and claim.says("by", "sum", "count", "all_time")) or pooled:
+    of_each = _EVERYONES.search(claim.reading.prompt)
+    if of_each and claim.functions == ["aggregate"] and not claim.groups and not claim.says(*_SIZING):
+        yield Doubt("shape", "The question may ask for a figure for each.")
+    elif (
+        [own.stat for own in claim.measures] == ["count"]
+        and claim.has_word(*_ALPHABETICAL)
+        and not claim.says("count")
+    ):
+        yield Doubt("shape", "The question may ask for the rows, and not for their number.")
+    elif claim.mentions[0].word == "sort" and claim.functions == ["aggregate"] and not claim.groups:
+        yield Doubt("shape", "One figure cannot be sorted.")
+    elif (asking and rows and not split and claim.says("by", "sum", "count", "all_time")) or pooled:
         yield Doubt("shape", "The question may ask for one figure.")
     elif _asks_for_an_extreme(claim.mentions) and claim.functions == ["look_up"] and len(claim.shown) > 1:
         yield Doubt("shape", "The question may ask for the figure, and not for whose it is.")

@@ -20,6 +20,10 @@ _SUPPOSING = re.compile(
     r"(?i)\b(?:suppos|assum|what happens|would (?!you|like)|breaks?.?even)"
     r"|(?<!me )(?<!know )(?<!check )\bif\b"
 )
+_CHANGING = re.compile(
+    r"(?i:^(?:please )?(?:top up|make (?-i:[A-Z])\S*(?: \S+)? the)\b|\bshould\b.{0,200}\b(?:changed|updated"
+    r"|set) to\b)"
+)
 _DRAWN = re.compile(r"(?i)chart|plot|graph|histogram|\bpie\b|axis|diagram|scatter")
 _MAKING = ("add", "append", "insert", "create", "put", "write", "copy")
 _ALSO_NOUNS = ("change", "increase", "decrease", "turn", "drop")  # "change in sales"
@@ -52,6 +56,8 @@ def other_sentences(claim: Claim) -> Iterator[Doubt]:
         yield Doubt("sentence", "That supposes a change to the figures.")
     if verb and not claim.team and not _is_carried_out(claim, verb):
         yield Doubt("sentence", f"I could not tell what to {verb}.")
+    if _CHANGING.search(prompt) and not claim.edits:
+        yield Doubt("sentence", "That may be an order to change cells.")
     if claim.edits and not verb and claim.mentions[0].has("which", "who", "much", "count", "yes_no"):
         yield Doubt("sentence", "That may be a question, and no order.")
 

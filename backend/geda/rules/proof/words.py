@@ -55,7 +55,15 @@ def _has_role(claim: Claim, mention: Mention) -> bool:
             return _grammar_has_role(claim, mention)
     if mention.has("clock"):
         return has_period(claim, mention)
-    return _is_spelled(claim, mention) or _retells(claim, mention) or _joins_a_look_up(claim, mention)
+    return any(own(claim, mention) for own in (_is_spelled, _retells, _joins_a_look_up, _calculates))
+
+
+def _calculates(claim: Claim, mention: Mention) -> bool:
+    """The verb of "multiplies A by B", and the words of "rounded to two decimals"."""
+    written = " ".join(claim.formulas)
+    signs = [sign for verb, sign in vocabulary.OPERATING.items() if mention.word.startswith(verb)]
+    rounds = "ROUND(" in written and set(mention.word.split()) <= set(vocabulary.ROUNDING)
+    return rounds or any(f" {sign} " in written for sign in signs)
 
 
 def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
@@ -74,6 +82,8 @@ def _grammar_has_role(claim: Claim, mention: Mention) -> bool:
         "last",
     ):
         return bool(claim.formulas) or any(not claim.fields[name].currency for name in claim.figures)
+    if mention.word == "but" and claim.after(mention).kind in ("value", "period") and not claim.earlier:
+        return any(item.negate for item in claim.filters)
     if mention.word in ("still", "yet"):
         stocks = any(defaults.meanings(claim.entry, name) & concepts.SNAPSHOTS for name in claim.figures)
         return stocks or bool(claim.filters or claim.formulas or claim.argument("keep", "other_key"))
