@@ -6,7 +6,6 @@ from geda.assistant import Assistant, Conversation
 from geda.evaluation.cases import read_cases
 from geda.evaluation.judging import judge
 from geda.hosts.files import FileHost
-from geda.rules import verdict
 from geda.settings import Settings
 from tests import needs
 
@@ -17,7 +16,6 @@ KNOWN_WRONG = (
     "What's Vienna Red's 2024 volume sold worth",
     "Average talk time for each agent",  # its label leaves out the calls that nobody took
     "average wrap up time by team",  # likewise
-    "put each truck's depot",  # answered by a look-up column, which its label does not foresee
 )
 
 
@@ -29,7 +27,7 @@ def assistant(tmp_path_factory):
 @pytest.fixture
 def no_offers(monkeypatch):
     """Finding them takes most of the time, and makes no answer right or wrong."""
-    monkeypatch.setattr(verdict, "best_offers", lambda turn, first: [])
+    monkeypatch.setattr("geda.rules.offers.search.best_offers", lambda turn, first: [])
 
 
 def last_answer(assistant, case, *more):

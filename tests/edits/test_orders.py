@@ -272,6 +272,18 @@ def test_a_calculation_in_words_is_kept_whole(formula, first):
     assert edit.values[0] == pytest.approx(first)
 
 
+@pytest.mark.parametrize("prompt", ["Make Price the first column", "Move Item to the end"])
+def test_a_title_stays_where_it_is_when_columns_move(prompt):
+    shop = book(Items=[["Spring list"], [], ["Item", "Price"], ["Pen", 4], ["Ink", 10]])
+    (after,) = drafted([shop], ask(shop, prompt).edits).workbooks
+    assert [after.sheets[0].cell(row, 0) for row in (0, 2, 3)] == ["Spring list", "Price", 4]
+
+
+def test_a_key_that_is_also_the_name_of_the_sheet_is_a_key():
+    desk = book(Tickets=[["Ticket", "Note"], ["T1", "a"], ["T1", "b"], ["T2", "c"]])
+    assert ask(desk, "Remove duplicates based on Ticket").edits
+
+
 def test_all_but_some_rows_are_the_others():
     assert ask(FLEET, "how many jobs in all depots but Leeds").value == 5
     assert "J-2" not in str(ask(FLEET, "show everything but Closed").table.rows)

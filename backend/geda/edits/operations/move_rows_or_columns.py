@@ -9,9 +9,11 @@ from geda.edits.errors import NothingToDo
 from geda.edits.host import features_of
 from geda.edits.wording import lines
 from geda.formulas.references import EVERYWHERE
-from geda.scene import Scene
+from geda.scene import Place, Scene
 from geda.sheets import cell_address
 from geda_functions import Result, Unanswerable
+
+_TITLE_ROWS = 5
 
 
 def move_rows_or_columns(scene: Scene, range: str, before: str) -> Result:
@@ -63,5 +65,19 @@ def move_rows_or_columns(scene: Scene, range: str, before: str) -> Result:
     steps.append(s.Delete(sheet=name, axis=axis, spans=[old]))
     start = goal - count * (goal > last)
     new = (start, start + count - 1)
+    if not is_rows and "[" in range.rpartition("!")[2][1:]:
+        steps += _titles_back(at, start if first == 0 else count * (start == 0))
     description = f"Moves {lines(axis, [(first, last)])} of {name} to {lines(axis, [new])}."
     return bench.propose(replace(at, box=cells.band(axis, new)), description, steps, [at])
+
+
+def _titles_back(at: Place, column: int) -> list[s.Step]:
+    """A text alone in column A above the table is the sheet's title, and belongs to no column."""
+    sheet, steps = at.sheet, list[s.Step]()
+    for row in range(min(at.box.top - 1, _TITLE_ROWS)) if column else ():
+        line = cells.band("rows", (row, row))
+        is_alone = list(cells.filled(sheet, line)) == [(row, 0)] and isinstance(sheet.cell(row, 0), str)
+        if is_alone and not any(area.overlaps(line) for area in sheet.merged):
+            now, before = cell_address(row, column), cell_address(row, 0)
+            steps.append(s.Move(sheet=sheet.name, range=now, to_sheet=sheet.name, to=before))
+    return steps

@@ -307,7 +307,7 @@ def _patterns() -> Iterator[tuple[str, Any]]:
         ),
         _blank,
     )
-    yield rf"(?P<word>nothing)(?: is)? (?:(?:in|for|under) )?{col}", _blank
+    yield rf"(?P<word>nothing|nobody|no one)(?: is)? (?:(?:in|for|under) )?{col}", _blank
     yield (
         (
             rf"{col}{_VERB} ?(?:(?P<sign>{_SIGNS['!=']}|{_SIGNS['=']}) ?)?"

@@ -293,12 +293,11 @@ def remove_duplicates(order: Order) -> list[Call] | None:
         ),
         rows=True,
     )
-    said = order.find(r"(?:by|on|per|same|for each|using|according to|in|matching) <cols>") or order.find(
-        r"<cols>(?! (?:list|sheet|table|data))"
-    )
+    keyed = order.find(r"(?:by|based on|per|same|for each|using|according to|matching) <cols>")
+    said = order.find(r"(?:on|in) <cols>") or order.find(r"<cols>(?! (?:list|sheet|table|data))")
     by = (
         order.take_columns(needed=bool(order.find("by|per|each|on|same", order.text)))
-        if said and set(order.links.own_words).isdisjoint(said[0].lower().rstrip("s").split()[-1:])
+        if keyed or (said and set(order.links.own_words).isdisjoint(said[0].lower().rstrip("s").split()[-1:]))
         else []
     )
     return call(

@@ -117,7 +117,8 @@ def convert(order: Order) -> list[Call] | None:
         )
     goal = order.take(
         r"(?:(?:to|into|as) (?:an? )?(?:(?:real|proper|actual|true|excel) )*|(?:real|proper|actual) )"
-        r"(?:(?P<number>numbers?|numeric)|(?P<date>dates?)|text)(?! format)|(?P<also>numeric)"
+        r"(?:(?P<number>numbers?|numeric)|(?P<date>dates?)|text)(?! format)|(?P<also>numeric"
+        r"|(?<=\w )numbers$)"
     )
     target = take_target(order)
     return (
