@@ -24,7 +24,7 @@ JOBS = {
             op("write_formula", range="Report!D1", formula="=B1+1"),
             op("fill_cells", range="Report!D1:D3"),
             op("clear_cells", range="Report!A4:B4"),
-            op("adjust_numbers", table="Goods", column="Stock", plus=1, where=[where("Cost", ">", 3)]),
+            op("adjust_numbers", table="Goods", column="Cost", plus=-1, where=[where("Cost", "<", 3)]),
             op("update_rows", table="Goods", column="Stock", value=0, where=[where("Cost", ">", 3)]),
         ],
         lambda b: [

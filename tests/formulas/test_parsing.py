@@ -1,7 +1,11 @@
+from functools import partial
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from geda.formulas.by_shape import ByShape
 from geda.formulas.parsing import BadFormula, check, needs_array, outside, parse, shifted, stored_form
 from geda.formulas.rewriting import (
     ColumnRenamed,
@@ -10,6 +14,7 @@ from geda.formulas.rewriting import (
     Moved,
     Renamed,
     SheetDeleted,
+    fate_of_rows,
     restructured,
     rewritten,
 )
@@ -68,6 +73,37 @@ def test_a_span_of_sheets_outlives_its_end():
     assert (
         rewritten("=SUM(Jan:Mar!A1)", "S", SheetDeleted("Mar", ["Jan", "Feb", "Mar"])) == "=SUM(Jan:Feb!A1)"
     )
+
+
+ALIKE = [
+    "=A{}*B{}+$C${}",
+    "=SUM(A{}:B{})+LOG10({})",
+    "=S{}!A{}+Q{}",
+    "='S{}'!A{}+'S {} b'!C4",
+    '="A{}"&B{}&Rate{}',
+    "=S1[Q{}]+S{}[Q1]+A{}",
+    "=SUM(${}:${},S1!B$2:B{})",
+]
+CHANGES = [
+    Inserted("S1", "rows", 3, 2),
+    Inserted("S1", "columns", 1),
+    Deleted("S1", "rows", [(2, 3), (6, 6)]),
+    Deleted("S1", "columns", [(0, 0)]),
+    Moved("S1", Box.parse("A2:A5"), "S1", 1, 3),
+    Moved("S1", Box.parse("A2:B3"), "S1", 5, 0),
+    Moved("S1", Box.parse("B2:B6"), "S2", 1, 1),
+    Renamed("S1", "S3"),
+    SheetDeleted("S2"),
+    ColumnRenamed("S1", "S1", "Q1", "Q2"),
+]
+
+
+@pytest.mark.parametrize("change", CHANGES, ids=str)
+def test_formulas_that_are_alike_are_rewritten_as_each_alone_would_be(change):
+    formulas = [own.format(*rows) for own in ALIKE for rows in product((1, 2, 3, 5, 6, 8, 9), repeat=3)]
+    for sheet in ("S1", "S2"):
+        alone = partial(rewritten, sheet=sheet, change=change)
+        assert list(map(ByShape(alone, fate_of_rows(change)), formulas)) == list(map(alone, formulas))
 
 
 def test_a_workbook_moves_whole():

@@ -13,6 +13,7 @@ from geda.formulas.references import letters
 from geda.scene import Place
 from geda.sheets import Box, Cell, Region, Sheet, Workbook
 from geda.tables import find_tables
+from geda.tables.cells import column_of
 from geda.tables.table import Table
 from geda.tables.text import fold, shown
 from geda_functions import Unanswerable
@@ -83,7 +84,7 @@ class Block:
         return found
 
     def values(self, column: int, rows: Iterable[int] | None = None) -> list[Cell]:
-        return [self.sheet.cell(row, column) for row in (self.rows if rows is None else rows)]
+        return column_of(self.sheet.rows, column, self.rows if rows is None else list(rows))
 
     def cells_of(self, column: int) -> Place:
         return Place(self.book, self.sheet, self.body._replace(left=column, right=column))

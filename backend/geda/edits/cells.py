@@ -11,12 +11,14 @@ from geda.errors import GedaError
 from geda.formulas.parsing import shifted
 from geda.formulas.references import LAST_COLUMN, LAST_ROW
 from geda.sheets import UNCALCULATED, Box, Cell, CellError, Position, Sheet
+from geda.tables.cells import part_of
 
 DATE_FORMAT = "yyyy-mm-dd"
 _NO_SUM = re.compile(
     r"(?i)[%#]|\b(per|price|rate|ratio|average|mean|share|rank|year|month|day|week|running|balance|id"
     r"|no|code)\b"
 )
+_BLOCK_CELLS = 5_000
 _DAY = timedelta(days=1)
 _LITERAL = re.compile(r'"[^"]*"|\\.|_.|\*.|\[(?![hms]+\])[^\]]*\]|general', re.IGNORECASE)
 
@@ -134,7 +136,20 @@ def positions(box: Box | None) -> Iterator[Position]:
 
 
 def filled(sheet: Sheet, box: Box) -> Iterator[Position]:
-    return (at for at in positions(common(box, used(sheet))) if is_filled(sheet, at))
+    return (at for at, _ in filled_cells(sheet, box))
+
+
+def filled_cells(sheet: Sheet, box: Box) -> Iterator[tuple[Position, Cell]]:
+    """Row by row, and a block at a time, since many callers need only the first."""
+    area, formulas = common(box, used(sheet)), sheet.formulas
+    step = max(1, _BLOCK_CELLS // area.width) if area else 1
+    for top in range(area.top, area.bottom + 1, step) if area else ():
+        assert area is not None
+        block = area._replace(top=top, bottom=min(top + step - 1, area.bottom))
+        for row, line in enumerate(part_of(sheet.rows, block), top):
+            for column, cell in enumerate(line, area.left):
+                if not is_blank(cell) or (row, column) in formulas:
+                    yield (row, column), cell
 
 
 def band(axis: Axis, span: Span) -> Box:

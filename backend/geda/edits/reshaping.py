@@ -1,8 +1,9 @@
 """What several operations do to a table: new columns, fewer rows, another order, other values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, time, timedelta
+from functools import lru_cache
 
 from geda.answers import steps as s
 from geda.answers.edits import ColumnEdit
@@ -25,6 +26,8 @@ from geda_functions import Result, Unanswerable
 from geda_functions.engine.wording import counted, plain
 
 NewColumn = tuple[str, Mapping[int, s.Entry], str | None]  # its header, its cells by row, and a number format
+
+_REMEMBERED = 100_000
 
 
 def with_columns(
@@ -147,20 +150,23 @@ def rank(cell: Cell) -> tuple[int, float, str]:
 def changed_cells(
     bench: Bench,
     areas: Sequence[Place],
-    new: Callable[[Cell, Position], Cell],
+    new: Callable[[Cell], Cell],
     verb: str,
     number_format: str | None = None,
     reads: Sequence[Place] = (),
+    rows: Container[int] | None = None,
 ) -> Result:
     """Proposes other values for the cells that hold no formula. `verb` has {} for the count and the place."""
     sheet, entries, formulas = areas[0].sheet, dict[Position, s.Entry](), 0
     results = [box for box in (*sheet.arrays.values(), *sheet.ignored) if box.height * box.width > 1]
+    remembered = lru_cache(_REMEMBERED, typed=True)(new)  # most columns repeat a few values
     for area in areas:
         bench.scene.context.progress.check()
-        for at in cells.filled(sheet, area.box):
-            old = sheet.cell(*at)
-            if (value := new(old, at)) != old or type(value) is not type(old):
-                if at in sheet.formulas or any(box.holds(*at) for box in results):
+        for at, old in cells.filled_cells(sheet, area.box):
+            if rows is not None and at[0] not in rows:
+                continue
+            if (value := remembered(old)) != old or type(value) is not type(old):
+                if at in sheet.formulas or (results and any(box.holds(*at) for box in results)):
                     formulas += 1
                 else:
                     entries[at] = cells.entry_of(value)
@@ -173,7 +179,8 @@ def changed_cells(
             f"No cell in {named(*areas)} would change{', apart from formulas' * bool(formulas)}."
         )
     steps: list[s.Step] = [s.Write.of(sheet.name, entries)]
-    box = cells.around(Box(*at, *at) for at in entries)
+    down, across = zip(*entries, strict=True)
+    box = Box(min(down), min(across), max(down), max(across))
     for area in areas if number_format else ():
         if own := cells.common(area.box, box):
             steps.append(

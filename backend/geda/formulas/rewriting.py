@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Literal, TypeVar, assert_never
 
+from geda.formulas.by_shape import ByShape, Fate
 from geda.formulas.parsing import BadFormula, Piece, parse
 from geda.formulas.references import LAST_COLUMN, LAST_ROW, Name, Reference, TablePart, prefix
 from geda.sheets import Box, Cell, Position, Sheet, Workbook
@@ -141,6 +142,24 @@ def rewritten(formula: str, sheet: str, change: Change, new_sheet: str | None = 
     return formula if after == pieces else "=" * formula.startswith("=") + "".join(map(str, after))
 
 
+def fate_of_rows(change: Change) -> Fate:
+    def fate(number: int) -> tuple[int, object] | None:
+        row = new = number - 1
+        marks: tuple[bool, ...] = ()
+        if isinstance(change, Moved):
+            marks = tuple(box.top <= row <= box.bottom for box in (change.box, change.target))
+            new += (change.top - change.box.top) * marks[0]
+            if change.top != change.box.top and any(marks):
+                return None  # a range may stretch, or turn round
+        elif isinstance(change, Inserted | Deleted) and change.axis == "rows":
+            if (span := _span(row, row, LAST_ROW, change)) is None:
+                return None
+            new = span[0]
+        return (new + 1, (new == row, row == 0, *marks)) if max(row, new) < LAST_ROW else None
+
+    return fate
+
+
 def restructured(book: Workbook, change: Change) -> Workbook:
     """With its cells, formulas, names and marked ranges moved. Values are not calculated again."""
     if isinstance(change, SheetDeleted):
@@ -238,7 +257,7 @@ def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
     receives = isinstance(change, Moved) and _same(sheet.name, change.to_sheet)
     if isinstance(change, ColumnRenamed) or not (receives or _same(sheet.name, change.sheet)):
         old = dict(sheet.formulas.items())
-        texts = {at: rewritten(formula, sheet.name, change) for at, formula in old.items()}
+        texts = dict(zip(old, map(_follower(sheet, change), old.values()), strict=True))
         return sheet if texts == old else replace(sheet, formulas=texts)
     name = change.to if isinstance(change, Renamed) else sheet.name
     origins = [sheet, source] if source is not sheet and receives else [sheet]
@@ -247,9 +266,19 @@ def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
         found = moved_box(origin.name, box, change)
         return found[1] if found and _same(found[0], name) else None
 
+    side = int(getattr(change, "axis", None) == "columns")
+
+    @cache
+    def line(number: int) -> int | None:
+        box = box_of(sheet, Box(0, number, 0, number) if side else Box(number, 0, number, 0))
+        return box and box[side]
+
     def placed(origin: Sheet, by_cell: Mapping[Position, T]) -> Iterable[tuple[Position, T]]:
         for at, value in by_cell.items():
-            if box := box_of(origin, Box(*at, *at)):
+            if isinstance(change, Inserted | Deleted):
+                if (new := line(at[side])) is not None:
+                    yield ((at[0], new) if side else (new, at[1])), value
+            elif box := box_of(origin, Box(*at, *at)):
                 yield box[:2], value
 
     def rows_of(numbers: frozenset[int]) -> frozenset[int]:
@@ -257,14 +286,12 @@ def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
             return numbers
         return frozenset(span[0] for row in numbers if (span := _span(row, row, LAST_ROW, change)))
 
-    across = name if isinstance(change, Moved) else None
+    follow = {own: _follower(own, change, name if isinstance(change, Moved) else None) for own in origins}
     return replace(
         sheet,
         name=name,
         rows=_rows(sheet, source, change),
-        formulas={
-            at: rewritten(text, o.name, change, across) for o in origins for at, text in placed(o, o.formulas)
-        },
+        formulas={at: follow[o](text) for o in origins for at, text in placed(o, o.formulas)},
         arrays={at: box_of(o, box) or box for o in origins for at, box in placed(o, o.arrays)},
         merged=[new for o in origins for box in o.merged if (new := box_of(o, box))],
         ignored=[new for o in origins for box in o.ignored if (new := box_of(o, box))],
@@ -274,6 +301,10 @@ def _sheet(sheet: Sheet, source: Sheet, change: Change) -> Sheet:
         indents=dict(pair for o in origins for pair in placed(o, o.indents)),
         formats=dict(pair for o in origins for pair in placed(o, o.formats)),
     )
+
+
+def _follower(sheet: Sheet, change: Change, new_sheet: str | None = None) -> ByShape:
+    return ByShape(lambda text: rewritten(text, sheet.name, change, new_sheet), fate_of_rows(change))
 
 
 def _rows(sheet: Sheet, source: Sheet, change: Change) -> Sequence[Sequence[Cell]]:

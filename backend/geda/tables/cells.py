@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from geda.sheets import Cell, CellError
+from geda.sheets import Box, Cell, CellError
 
 # The types from STRING on are kept in the pool.
 BLANK, FLOAT, INT, BOOL, DAY, MOMENT, STRING, TIME, DURATION, ERROR, UNKNOWN = range(11)
@@ -178,6 +178,24 @@ class CellRows(Sequence[Sequence[Cell]]):
             self._blocks = {}
         block = self._blocks[number] = self.cells[number * self._step : (number + 1) * self._step].tolist()
         return block
+
+
+def part_of(rows: Sequence[Sequence[Cell]], box: Box) -> list[Sequence[Cell]]:
+    """The rows of a range, as far as the sheet has them. No cell outside it becomes a Python object."""
+    down, across = slice(box.top, box.bottom + 1), slice(box.left, box.right + 1)
+    if isinstance(rows, CellRows):
+        return rows.cells[down, across].tolist()
+    return [row[across] for row in rows[down]]
+
+
+def column_of(rows: Sequence[Sequence[Cell]], column: int, numbers: Sequence[int]) -> list[Cell]:
+    """The cells of some rows. One that lies outside is None."""
+    height = len(rows)
+    if not height or column >= len(rows[0]):
+        return [None] * len(numbers)
+    if isinstance(rows, CellRows) and max(numbers, default=height) < height:
+        return rows.cells[np.asarray(numbers), column].tolist()
+    return [rows[number][column] if number < height else None for number in numbers]
 
 
 def cells_of(rows: Sequence[Sequence[Cell]]) -> Cells:

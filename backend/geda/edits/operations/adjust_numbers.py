@@ -5,7 +5,7 @@ from geda.edits import cells, conditions
 from geda.edits.bench import Bench
 from geda.edits.reshaping import changed_cells
 from geda.scene import Scene
-from geda.sheets import Cell, Position
+from geda.sheets import Cell
 from geda.tables.text import shown
 from geda_functions import Filter, Result, Unanswerable
 from geda_functions.engine.wording import counted, listing
@@ -42,8 +42,8 @@ def adjust_numbers(
     block = bench.table(table)
     at, rows = block.column(column), set(conditions.passing(block, where))
 
-    def adjusted(cell: Cell, position: Position) -> Cell:
-        if position[0] not in rows or not isinstance(cell, int | float) or isinstance(cell, bool):
+    def adjusted(cell: Cell) -> Cell:
+        if not isinstance(cell, int | float) or isinstance(cell, bool):
             return cell
         # In decimal, so that 1.005 rounds up and no trace of binary arithmetic is left in a cell.
         value = _exact(cell) * _exact(times) / _exact(divided_by) + _exact(plus)
@@ -68,6 +68,7 @@ def adjust_numbers(
         adjusted,
         f"Changes {{}}{clause}: {listing(changes)}.",
         reads=[block.place],
+        rows=rows,
     )
 
 

@@ -31,5 +31,5 @@ def clean_text(
     """
     bench, (verb, change) = Bench(scene), _WAYS[how]
     return changed_cells(
-        bench, bench.areas(range), lambda cell, _: change(cell) if isinstance(cell, str) else cell, verb
+        bench, bench.areas(range), lambda cell: change(cell) if isinstance(cell, str) else cell, verb
     )

@@ -38,7 +38,7 @@ def convert_cells(
     sheet = areas[0].sheet
     if to == "text":
         code = format_at(areas[0].workbook, sheet, used_part(areas[0]).box[2:])
-        return changed_cells(bench, areas, lambda cell, _: displayed(cell, code), "Turns {} into text.", "@")
+        return changed_cells(bench, areas, lambda cell: displayed(cell, code), "Turns {} into text.", "@")
     texts = {
         cell
         for area in areas
@@ -67,7 +67,7 @@ def convert_cells(
     return changed_cells(
         bench,
         areas,
-        lambda cell, _: values.get(cell, cell) if isinstance(cell, str) else cell,
+        lambda cell: values.get(cell, cell) if isinstance(cell, str) else cell,
         f"Turns {{}} into {to}s.",
         code,
     )

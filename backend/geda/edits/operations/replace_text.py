@@ -5,7 +5,7 @@ from geda.edits import cells, typed
 from geda.edits.bench import Bench
 from geda.edits.reshaping import changed_cells
 from geda.scene import Scene
-from geda.sheets import Cell, Position
+from geda.sheets import Cell
 from geda.tables.text import shown
 from geda_functions import Result, Unanswerable
 
@@ -36,9 +36,12 @@ def replace_text(
         raise Unanswerable("Say what to look for; fill_blanks fills empty cells.")
     bench, text = Bench(scene), re.escape(find)
     pattern = typed.Pattern({"regex": find, "word": rf"(?<!\w){text}(?!\w)"}.get(match, text), match_case)
+    has_digits = any(map(str.isdigit, find))
 
-    def new(cell: Cell, _: Position) -> Cell:
+    def new(cell: Cell) -> Cell:
         if match == "cell":
+            if cells.is_number(cell) and not has_digits:
+                return cell
             is_number = cells.is_number(cell) and re.fullmatch(r"-?\d+(\.\d+)?", to)
             return (float(to) if is_number else to) if pattern.whole(shown(cell)) else cell
         return pattern.replaced(cell, to, literal=match != "regex") if isinstance(cell, str) else cell

@@ -126,9 +126,10 @@ def replace(order: Order) -> list[Call] | None:
     quoted = bool(re.fullmatch(QUOTED, match["old"]))
     if not quoted and re.fullmatch(f"(?i){'|'.join(MARKS)}", find):
         find, quoted = mark_of(find), True
-    texts = {
-        shown(cell) for column in columns or order.block.headers for cell in set(order.block.values(column))
-    }
+    held = {cell for column in columns or order.block.headers for cell in order.block.values(column)}
+    may_be_figure = not find.replace(" ", "").isalpha() or fold(find) in ("true", "false")
+    texts = {shown(cell) for cell in held if may_be_figure or isinstance(cell, str)}
+    texts = {text for text in texts if fold(find) in fold(text)}
     whole = any(fold(find) == fold(text) for text in texts)
     inside = [
         text

@@ -15,8 +15,9 @@ from geda.errors import GedaError
 from geda.formulas.parsing import shifted
 from geda.hosts.files.editing import xml
 from geda.hosts.files.editing.document import Document
-from geda.hosts.files.editing.formulas import Storer, array_of, unshare, with_array, with_formula
-from geda.hosts.files.editing.page import Page, Stored
+from geda.hosts.files.editing.formulas import Storer, array_of, restated, unshare, with_array, with_formula
+from geda.hosts.files.editing.page import Page
+from geda.hosts.files.editing.row import Stored, stored_of
 from geda.sheets import Box, Position
 
 _PADDING = 0.7109375  # a file's width includes this margin
@@ -172,11 +173,17 @@ def reorder(document: Document, step: s.Reorder) -> None:
     goes_to = {
         box.top + source: box.top + place for place, source in enumerate(step.order) if place != source
     }
-    lifted = [(at, cell) for at, cell in page.within(box) if at[0] in goes_to]
-    for at, _ in lifted:
-        page.put(at, None)
-    for (row, column), cell in lifted:
-        at = goes_to[row], column
-        if b"<f" in cell.content:
-            cell = with_array(with_formula(cell, partial(shifted, down=at[0] - row, right=0)), Box(*at, *at))
-        page.put(at, cell)
+    old = {number: row.tails() if (row := page.row(number)) else {} for number in goes_to}
+    for source, number in goes_to.items():
+        lifted = {column: tail for column, tail in old[source].items() if box.left <= column <= box.right}
+        beside = {column: tail for column, tail in old[number].items() if not box.left <= column <= box.right}
+        if not (lifted or old[number]):
+            continue
+        row = page.row_to_change(number)
+        row.set_tails(beside | lifted)
+        for column in (
+            [column for column, tail in lifted.items() if b"<f" in tail] if b"<f" in row.raw else ()
+        ):
+            down = partial(restated, change=partial(shifted, down=number - source, right=0))
+            cell = with_formula(stored_of(lifted[column]), down)
+            row.changed[column] = with_array(cell, Box(number, column, number, column))

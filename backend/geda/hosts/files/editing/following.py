@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from geda import limits
 from geda.answers import steps as s
 from geda.edits import cells
+from geda.formulas.by_shape import ByShape
 from geda.formulas.parsing import shifted
 from geda.formulas.references import EVERYWHERE
-from geda.formulas.rewriting import Change, Deleted, Inserted, Moved, Renamed, moved_box, rewritten
+from geda.formulas.rewriting import (
+    Change,
+    Deleted,
+    Inserted,
+    Moved,
+    Renamed,
+    fate_of_rows,
+    moved_box,
+    rewritten,
+)
 from geda.hosts.files.editing import notes, xml
 from geda.hosts.files.editing.document import Document
 from geda.hosts.files.editing.formulas import array_of, restated, unshare, with_array, with_formula
-from geda.hosts.files.editing.page import Page, Stored
+from geda.hosts.files.editing.page import Page
+from geda.hosts.files.editing.row import Stored
 from geda.hosts.files.xlsx.markup import attributes
 from geda.hosts.files.xlsx.package import Element
 from geda.sheets import Box
@@ -36,12 +47,12 @@ def rewrite_formulas(document: Document, change: Change) -> None:
         is_own = name in (change.sheet, getattr(change, "to_sheet", None))
         mark = change.sheet.replace("'", "''").casefold()
         unshare(page, lambda text: is_own or mark in text.casefold() or "[" in text)  # noqa: B023
+        staying = ByShape(partial(restated, change=follow), fate_of_rows(change))
+        across = partial(follow, new_sheet=getattr(change, "to_sheet", None))
+        leaving = ByShape(partial(restated, change=across), fate_of_rows(change))
         for at, cell in page.formula_cells():
             leaves = isinstance(change, Moved) and name == change.sheet and change.box.holds(*at)
-            own = (
-                partial(follow, new_sheet=change.to_sheet) if leaves and isinstance(change, Moved) else follow
-            )
-            if (new := with_formula(cell, own)) is not cell:
+            if (new := with_formula(cell, leaving if leaves else staying)) is not cell:
                 page.put(at, new)
         if isinstance(change, Deleted) and is_own:
             _rebase_rules(page, change)
@@ -117,6 +128,7 @@ def shift(document: Document, step: s.Insert | s.Delete, change: Inserted | Dele
         found = moved_box(step.sheet, box, change)
         return found and found[1]
 
+    @cache
     def line(number: int) -> int | None:
         box = place(Box(number, 0, number, 0) if step.axis == "rows" else Box(0, number, 0, number))
         return box and box[side]
@@ -137,8 +149,7 @@ def shift(document: Document, step: s.Insert | s.Delete, change: Inserted | Dele
         page.renumber(line)
     else:
         for row in page.rows().values():
-            row.replace({new: cell for old, cell in row.cells().items() if (new := line(old)) is not None})
-            row.set_options(spans=None)
+            row.set_tails({new: own for old, own in row.tails().items() if (new := line(old)) is not None})
         page.set_columns({new: own for old, own in page.columns().items() if (new := line(old)) is not None})
         page.is_changed = True
     if isinstance(step, s.Insert) and step.at:
@@ -161,7 +172,7 @@ def _take_after(page: Page, step: s.Insert) -> None:
         styles = {column: Stored(cell.style) for column, cell in above.cells().items() if cell.style}
         for number in new:
             page.row_to_change(number).set_options(**kept)
-            page.row_to_change(number).replace(styles)
+            page.row_to_change(number).changed |= styles
 
 
 def move(document: Document, step: s.Move, change: Moved) -> None:
@@ -194,7 +205,7 @@ def move(document: Document, step: s.Move, change: Moved) -> None:
 
 
 def _move_arrays(page: Page, place: Place) -> None:
-    for at, cell in page.formula_cells():
+    for at, cell in page.formula_cells(b"ref="):
         if (area := array_of(cell)) and (new := place(area)):
 
             def input_cell(found: re.Match[bytes]) -> bytes:

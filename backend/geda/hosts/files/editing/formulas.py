@@ -12,7 +12,8 @@ from geda.edits import cells
 from geda.formulas.parsing import BadFormula, needs_array, shifted, stored_form
 from geda.hosts.files.editing import xml
 from geda.hosts.files.editing.document import Document
-from geda.hosts.files.editing.page import Page, Stored
+from geda.hosts.files.editing.page import Page
+from geda.hosts.files.editing.row import Stored
 from geda.hosts.files.xlsx.markup import attributes
 from geda.sheets import UNCALCULATED, Box, Cell, CellError, Position, Sheet, cell_address
 
@@ -90,12 +91,12 @@ def restated(stored: str, change: Callable[[str], str]) -> str:
     return stored
 
 
-def with_formula(cell: Stored, change: Callable[[str], str]) -> Stored:
+def with_formula(cell: Stored, restate: Callable[[str], str]) -> Stored:
     found = FORMULA.search(cell.content)
     if not found or not found[2]:
         return cell
     old = unescape(found[2].decode())
-    if (new := restated(old, change)) == old:
+    if (new := restate(old)) == old:
         return cell
     return cell._replace(
         content=cell.content[: found.start(2)] + escape(new).encode() + cell.content[found.end(2) :]
@@ -106,8 +107,8 @@ def unshare(page: Page, concerns: Callable[[str], bool] = lambda _: True) -> Non
     """A formula that was filled is stored once. Give each cell its own, so that they can part ways."""
     shared = [
         (at, cell, found, attributes(found[1]).get(b"si"))
-        for at, cell in page.formula_cells()
-        if b'"shared"' in cell.content and (found := FORMULA.search(cell.content))
+        for at, cell in page.formula_cells(b'"shared"')
+        if (found := FORMULA.search(cell.content))
     ]
     firsts = {key: (at, unescape(found[2].decode())) for at, _, found, key in reversed(shared) if found[2]}
     firsts = {key: first for key, first in firsts.items() if concerns(first[1])}

@@ -4,101 +4,19 @@ gigabytes.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
+from itertools import chain
 
 from lxml import etree
 
 from geda.hosts.files.editing import xml
-from geda.hosts.files.xlsx.markup import CELL, attributes, column_of
+from geda.hosts.files.editing.row import Row, Stored
 from geda.hosts.files.xlsx.package import Element
-from geda.sheets import Box, Position, column_letters
+from geda.sheets import Box, Position
 
 _AHEAD = 1_000  # rows that are split off at a time
 _DATA = re.compile(rb"<sheetData\s*(/?)>")
 _ROW = re.compile(rb'<row r="(\d+)"([^>]*?)(/?)>')
-_STYLE = re.compile(rb' s="(\d+)"')
-_ADDRESS = re.compile(rb'<c r="([A-Z]+)\d+"')
-_SPANS = re.compile(rb' spans="[^"]*"')
-
-
-class Stored(NamedTuple):
-    """A cell."""
-
-    style: int
-    options: bytes = b""  # its other attributes
-    content: bytes = b""
-
-
-@cache
-def _letters(column: int) -> bytes:
-    return column_letters(column).encode()
-
-
-def _stored(options: bytes, content: bytes | None) -> Stored:
-    style = _STYLE.search(options)
-    return (
-        Stored(int(style[1]), options.replace(style[0], b""), content or b"")
-        if style
-        else Stored(0, options, content or b"")
-    )
-
-
-class Row:
-    __slots__ = ("changed", "number", "options", "raw")
-
-    def __init__(self, number: int, options: bytes = b"", raw: bytes = b"") -> None:
-        self.number, self.options, self.raw = number, options, raw  # the number that `raw` is spelled with
-        self.changed: dict[int, Stored | None] = {}
-
-    def get(self, column: int) -> Stored | None:
-        if column in self.changed:
-            return self.changed[column]
-        at = self.raw.find(b'<c r="%s%d"' % (_letters(column), self.number))
-        found = CELL.match(self.raw, at) if at >= 0 else None
-        return _stored(found[3], found[4]) if found else None
-
-    def cells(self) -> dict[int, Stored]:
-        found = {
-            column_of(name): _stored(options, content) for name, _, options, content in CELL.findall(self.raw)
-        }
-        return {column: cell for column, cell in (found | self.changed).items() if cell}
-
-    def replace(self, cells: dict[int, Stored]) -> None:
-        self.raw, self.changed = b"", dict(cells)
-
-    def set_options(self, **options: bytes | None) -> None:
-        merged = attributes(self.options) | {name.encode(): value for name, value in options.items()}
-        self.options = b"".join(b' %s="%s"' % (name, value) for name, value in merged.items() if value)
-
-    @property
-    def style(self) -> int | None:
-        found = _STYLE.search(self.options) if re.search(rb'customFormat="[1t]', self.options) else None
-        return int(found[1]) if found else None
-
-    def markup(self, number: int) -> bytes:
-        raw, cells, options = self.raw, self.changed, self.options
-        if cells:
-            last = _ADDRESS.match(raw, max(raw.rfind(b'<c r="'), 0))
-            if last and min(cells) <= column_of(last[1]):
-                raw, cells = b"", dict(self.cells())
-            options = _SPANS.sub(b"", options)
-        if raw and number != self.number:
-            raw = _ADDRESS.sub(rb'<c r="\g<1>%d"' % number, raw)
-        for column in sorted(cells):
-            if cell := cells[column]:
-                head = b'<c r="%s%d"%s%s' % (
-                    _letters(column),
-                    number,
-                    b' s="%d"' % cell.style * bool(cell.style),
-                    cell.options,
-                )
-                raw += b"%s>%s</c>" % (head, cell.content) if cell.content else head + b"/>"
-        return (
-            b'<row r="%d"%s>%s</row>' % (number, options, raw)
-            if raw
-            else b'<row r="%d"%s/>' % (number, options)
-        )
 
 
 class Page:
@@ -163,8 +81,9 @@ class Page:
 
     def has_ranged_formulas(self) -> bool:
         """Whether it may have shared ones or arrays, which one cell stores for a range."""
-        written = (cell for row in self._rows.values() for cell in row.changed.values() if cell)
-        return self._last_formula >= 0 or any(b"ref=" in cell.content for cell in written)
+        written = (cell.content for row in self._rows.values() for cell in row.changed.values() if cell)
+        moved = (row.raw for row in self._rows.values())
+        return self._last_formula >= 0 or any(b"ref=" in own for own in chain(moved, written))
 
     def columns(self) -> dict[int, dict[str, str]]:
         return {
@@ -199,15 +118,15 @@ class Page:
                     ((number, at), cell) for at, cell in cells.items() if cell and box.left <= at <= box.right
                 )
 
-    def formula_cells(self) -> list[tuple[Position, Stored]]:
+    def formula_cells(self, mark: bytes = b"<f") -> list[tuple[Position, Stored]]:
+        """With another `mark`, those formulas that may be of its kind."""
         last = self._last_formula
         if last >= self._at and (row := _ROW.match(self._source, self._source.rfind(b"<row ", 0, last))):
             self._read(int(row[1]) - 1)
         return [
             ((number, column), cell)
             for number, row in self._rows.items()
-            for column, cell in (row.cells() if b"<f" in row.raw else row.changed).items()
-            if cell and b"<f" in cell.content
+            for column, cell in row.holding(mark)
         ]
 
     def markup(self) -> bytes | None:
@@ -237,7 +156,7 @@ class Page:
         stated = self.root.find("{*}dimension")
         if stated is not None and self._rows:
             box = Box.parse(stated.get("ref", "A1"))
-            right = max((max(row.changed) for row in self._rows.values() if row.changed), default=0)
+            right = max(row.reach for row in self._rows.values())
             stated.set("ref", Box(0, 0, max(box.bottom, *self._rows), max(box.right, right)).address)
 
     def _read(self, last: float) -> None:
