@@ -3,9 +3,11 @@
 import json
 import os
 import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks import data
@@ -18,14 +20,20 @@ _POLARS = "polars"
 
 def files(effort: Effort) -> Iterator[Figure]:
     rows, many = 100_000 // effort.shrink, 1_000_000 // effort.shrink
-    yield from _against(f"{rows:,} × 10 xlsx", data.xlsx(rows), rows, 1.5, effort)
-    yield from _against(f"{many:,} × 10 CSV", data.csv(many), many, 3, effort, most_bytes=0.7e9)
-    yield from _against("200-row xlsx", data.xlsx(200), 200, 2, effort)
+    new = [
+        (f"{rows:,} × 10 xlsx", data.xlsx(rows), rows, 1.5),
+        (f"{many:,} × 10 CSV", data.csv(many), many, 3),
+        ("200-row xlsx", data.xlsx(200), 200, 2),
+    ]
+    for work, path, size, most in new:
+        yield from _against(work, path, size, most, effort, most_bytes=0.7e9 * (path.suffix == ".csv"))
     yield from _against(
         f"the {rows:,} rows, asked about before", data.xlsx(rows), rows, 0.5, effort, known=True
     )
     token = {"GEDA_TOKEN": secrets.token_urlsafe()}  # a backend takes over only with the same settings
     with patch.dict(os.environ, token), Served(dict(os.environ), Path("serve.log"), data.xlsx(rows)):
+        for work, path, size, most in new:
+            yield from _against(f"{work}, new to a running backend", path, size, most, effort)
         work = f"the {rows:,} rows, held by a running backend"
         yield from _against(work, data.xlsx(rows), rows, 0.5, effort, known=True)
 
@@ -49,9 +57,11 @@ def _against(
     work: str, path: Path, size: int, most: float, effort: Effort, known: bool = False, most_bytes: float = 0
 ) -> Iterator[Figure]:
     def once() -> tuple[float, ...]:
-        if not known:
-            forget_values()
-        ours, theirs = _ask(path, size), run(sys.executable, BASELINES / "by_hand.py", path)
+        with TemporaryDirectory() as folder:
+            if not known:
+                forget_values()
+            own = path if known else Path(shutil.copy(path, folder))  # a backend knows a file by its place
+            ours, theirs = _ask(own, size), run(sys.executable, BASELINES / "by_hand.py", own)
         assert agrees(json.loads(theirs.output), expected(size))
         return ours.seconds, theirs.seconds, ours.peak, theirs.peak
 

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import re
 import sys
 import time
 from collections import Counter
@@ -20,6 +21,7 @@ from benchmarks.measuring import agrees, figures_in
 from benchmarks.process import Served
 from tests.harness.fake_pane import FakePane
 from tests.harness.fake_workbook import FakeWorkbook
+from tests.models.scripted import Calls, calls, scripted_server
 
 _ROWS = 200
 _THREADS = 4
@@ -48,9 +50,12 @@ class User:
         self.wrong: list[str] = []
 
     def act(self) -> None:
-        actions = [self._question, self._follow_up, self._breakdown, self._formula, self._typing, self._edit]
-        action = self._random.choices(actions, [30, 25, 15, 18, 8, 4])[0] if self._has_asked else actions[0]
-        action(self._random.choice(REGIONS))
+        weights = {
+            self._question: 25, self._follow_up: 20, self._breakdown: 12, self._formula: 15, self._agent: 12,
+            self._typing: 8, self._edit: 4, self._operation: 4,
+        }  # fmt: skip
+        (action,) = self._random.choices(list(weights), list(weights.values()))
+        (action if self._has_asked else self._question)(self._random.choice(REGIONS))
 
     def _question(self, region: str) -> None:
         answer = self._served.ask(f"total {self._measure} in {region}", self._name)
@@ -65,6 +70,26 @@ class User:
     def _breakdown(self, _: str) -> None:
         answer = self._served.ask(f"total {self._measure} by region", f"once-{self._random.random()}")
         self._check("breakdown", figures_in(answer), {one: self._total(one) for one in REGIONS}, answer)
+
+    def _agent(self, region: str) -> None:
+        """The rules cannot prove this one."""
+        prompt = f"Reckon up {self._measure} of {Path(self._book.name).stem} as booked for {region}"
+        answer = self._served.ask(prompt, f"{self._name}-agent")
+        self._check("agent", answer["planner"] == "model" and answer["value"], self._total(region), answer)
+
+    def _operation(self, region: str) -> None:
+        """An order in plain words, applied and undone."""
+        prompt = f"Add 7 to {self._measure} where Region is {region}"
+        reply = self._served.post(
+            "pane/ask", prompt=prompt, workbook_id=self._book.id, conversation=f"{self._name}-orders"
+        )
+        shown = json.loads(reply.text.splitlines()[-1])["shown"]
+        preview = self._served.post(f"pane/answers/{shown['id']}/edits").json()
+        self._served.post(f"pane/previews/{preview['id']}", overwrite=True)
+        answer = self._served.ask(f"total {self._measure} in {region}", self._name)
+        self._check("operation", answer["value"], self._total(region) + 7 * _ROWS // len(REGIONS), answer)
+        self._served.post("pane/undo", workbook_id=self._book.id)
+        self._question(region)
 
     def _formula(self, region: str) -> None:
         call = {"function": "GEDA", "arguments": [f"total {self._measure} in {region}"], "ranges": []}
@@ -102,10 +127,22 @@ class User:
             self.wrong.append(f"{self._name}, {kind}: expected {expected}, got {str(reply)[:400]}")
 
 
+def _model(body: dict[str, Any]) -> Calls:
+    """Stands in for a model: a query, and then its result."""
+    last = body["messages"][-1]
+    if last["role"] == "tool":
+        return calls("finish", result=re.findall(r"\br\d+\b", last["content"])[0])
+    measure, table, region = re.findall(r"Reckon up (\w+) of (\w+) as booked for (\w+)", last["content"])[-1]
+    return calls("query", sql=f"SELECT sum({measure}) FROM {table} WHERE Region = '{region}'")
+
+
 def soak(workbooks: int, requests: int, home: Path) -> Report:
-    environment = dict(os.environ, GEDA_HOME=str(home), GEDA_PLANNER="builtin", GEDA_OFFLINE="1")
+    environment = dict(os.environ, GEDA_HOME=str(home), GEDA_PLANNER="auto", GEDA_OFFLINE="1")
     memory = []
-    with Served(environment, home / "backend.log") as served, ExitStack() as panes:
+    with ExitStack() as panes:
+        model = panes.enter_context(scripted_server(_model))
+        environment |= {"GEDA_MODEL": "ollama:scripted", "GEDA_BASE_URL": model.url}
+        served = panes.enter_context(Served(environment, home / "backend.log"))
         users = [User(number, served, panes) for number in range(workbooks)]
         with suppress(KeyboardInterrupt), ThreadPoolExecutor(_THREADS) as pool:  # report what was done
             while sum(user.requests.total() for user in users) < requests:

@@ -39,7 +39,7 @@ _ALL = [
     _on_orders("clean_copy"),
     _on_orders("compare", sides=_YEARS, outcome="growth", groups=[{"column": "Customer"}]),
     _on_orders("convert_currency", amount=100, source="USD", target="EUR", period="2023"),
-    _on_orders("correlate"),
+    _on_orders("correlate", columns=["Units", "Unit price", "Revenue"]),
     _on_orders("describe"),
     _on_orders("explain_change", sides=_YEARS),
     _on_orders("find_highlights"),

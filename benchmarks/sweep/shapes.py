@@ -3,6 +3,7 @@
 import calendar
 from pathlib import Path
 
+import pandas as pd
 import xlsxwriter
 
 from benchmarks import data
@@ -20,8 +21,10 @@ def workbook(shape: str, times: int) -> Path:
     frame = data.orders(USUAL_ROWS * (1 if shape in ("wide", "many sheets") else times), seed=7)
     if shape == "distinct text":
         frame["Customer"] = [f"{name} {data.NAMES[n % 997]} {n}" for n, name in enumerate(frame["Customer"])]
-    for number in range(10 * times * (shape == "wide")):
-        frame[f"{data.NAMES[number * 7]} score"] = (frame["Units"] * (number + 3)) % 97
+    extra = range(10 * times * (shape == "wide"))
+    frame = frame.join(
+        pd.DataFrame({f"{data.NAMES[n * 7]} score": frame["Units"] * (n + 3) % 97 for n in extra})
+    )
     with (
         replacing(path) as stream,
         xlsxwriter.Workbook(stream, {"default_date_format": "yyyy-mm-dd"}) as book,
