@@ -1,22 +1,24 @@
 """`geda ask` lets a running backend answer, but only one with its own settings."""
 
 import json
+import subprocess
+import sys
 import threading
 from functools import partial
 
-from typer.testing import CliRunner
+import pytest
 
 from geda.assistant import Assistant
 from geda.cli.asking import answers_there
-from geda.cli.commands import app
 from geda.cli.handing import hand_over, taking_over
 from geda.settings import Settings
 
 
 def test_a_running_backend_answers_from_the_named_file_as_it_is_now(home, monkeypatch):
     def total():
-        arguments = ["ask", "a.csv", "-p", "units by item", "-p", "total units", "--json"]
-        return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)["value"]
+        command = [sys.executable, "-c", "from geda.cli import main; main()", "ask", "a.csv", "--json"]
+        done = subprocess.run([*command, "-p", "units by item", "-p", "total units"], capture_output=True)
+        return json.loads(done.stdout)["value"]
 
     def work(job, gone):
         jobs.append(job)
@@ -33,6 +35,22 @@ def test_a_running_backend_answers_from_the_named_file_as_it_is_now(home, monkey
         left_behind = (home / "running.json").read_bytes()
     (home / "running.json").write_bytes(left_behind)  # as after a kill
     assert (total(), len(jobs)) == (21, 2)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["a.csv"],
+        ["a.csv", "-p", "total", "--out", "x"],
+        ["*.csv", "-p", "total"],
+        ["a.csv", "-q"],
+    ],
+)
+def test_help_mistakes_and_edits_are_left_to_the_caller(home, arguments):
+    (home / "a.csv").write_text("Item,Units\nDesk,1\n", encoding="utf-8")
+    job = {"arguments": arguments, "folder": str(home)}
+    assert answers_there(Assistant(Settings(), []), job, threading.Event()) == {}
 
 
 def test_the_work_stops_once_the_caller_has_gone(home, monkeypatch):

@@ -1,13 +1,11 @@
 """`geda ask` and `geda batch`."""
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from geda.cli.handing import hand_over
+from geda.cli.terminal import print_answers, print_json
 from geda.errors import GedaError
 
 
@@ -20,21 +18,9 @@ def ask(
     out: Annotated[Path | None, typer.Option(help="The folder for edited copies and charts.")] = None,
 ) -> None:
     """Answer a question about files."""
-    job = {"paths": [str(path.absolute()) for path in paths], "prompts": prompts}
-    if handed := None if out else hand_over(job):
-        answers = handed["answers"]
-    else:
-        from geda.cli.asking import answers_here
+    from geda.cli.asking import answers_here
 
-        answers = answers_here(paths, prompts, out)
-    for answer in answers:
-        if not as_json:
-            from geda.cli.terminal import show
-
-            show(answer)
-    if as_json:
-        _print_json(answer)
-    raise typer.Exit(answer["status"] == "error")
+    raise typer.Exit(print_answers(answers_here(paths, prompts, out), as_json))
 
 
 def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "files", "turns"}.')]) -> None:
@@ -75,8 +61,4 @@ def batch(requests: Annotated[Path, typer.Argument(help='JSON lines of {"id", "f
             )
         except GedaError as error:
             answer = Answer(status="error", text=str(error))
-        _print_json({"id": name, **answer.model_dump(mode="json")})
-
-
-def _print_json(value: object) -> None:
-    print(json.dumps(value), file=sys.stdout, flush=True)
+        print_json({"id": name, **answer.model_dump(mode="json")})

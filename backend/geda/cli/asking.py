@@ -38,14 +38,28 @@ def answers_here(paths: Sequence[Path], prompts: Sequence[str], out: Path | None
 
 def answers_there(assistant: "Assistant", job: dict[str, Any], gone: Event) -> dict[str, Any]:
     """From the named files alone. Python that needs approval needs the caller's terminal."""
-    if assistant.settings.code == "python":
+    asked = None if assistant.settings.code == "python" else _parsed(job["arguments"])
+    if asked is None or asked["out"]:
         return {}
-    paths = [Path(path) for path in job["paths"]]
-    return {
-        "answers": list(
-            _answers(assistant, paths, job["prompts"], None, lambda: nullcontext(Progress(stop=gone)))
-        )
-    }
+    paths = [Path(job["folder"], path) for path in asked["paths"]]
+    if not all(path.exists() for path in paths):  # on Windows the caller expands *.xlsx
+        return {}
+    answers = _answers(assistant, paths, asked["prompts"], None, lambda: nullcontext(Progress(stop=gone)))
+    return {"answers": list(answers), "as_json": asked["as_json"]}
+
+
+def _parsed(arguments: list[str]) -> dict[str, Any] | None:
+    """None where the caller has help or an error to print."""
+    import typer
+
+    from geda.cli.ask import ask
+
+    app = typer.Typer(add_completion=False)
+    app.command(add_help_option=False)(ask)
+    try:
+        return dict(typer.main.get_command(app).make_context("ask", list(arguments)).params)
+    except typer.TyperException:
+        return None
 
 
 def _answers(

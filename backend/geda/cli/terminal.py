@@ -1,12 +1,11 @@
 """Answers and progress in a terminal."""
 
+import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from textwrap import shorten
 from typing import Any
-
-import typer
 
 from geda.progress import Progress
 
@@ -26,6 +25,7 @@ def terminal_progress() -> Iterator[Progress]:
 
         yield Progress(on_step=say)
         return
+    import typer
     from rich import progress as bars
     from rich.console import Console
 
@@ -44,6 +44,20 @@ def terminal_progress() -> Iterator[Progress]:
             return typer.confirm("Run it?", err=True)
 
         yield Progress(on_step=step, approve=approve if sys.stdin.isatty() else None)
+
+
+def print_answers(answers: Iterable[Mapping[str, Any]], as_json: bool) -> int:
+    """Each of them, or the last as JSON. Gives the exit status."""
+    for answer in answers:
+        if not as_json:
+            show(answer)
+    if as_json:
+        print_json(answer)
+    return int(answer["status"] == "error")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
 
 
 def show(answer: Mapping[str, Any]) -> None:
