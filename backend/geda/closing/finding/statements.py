@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePath
 from weakref import WeakKeyDictionary
 
@@ -76,6 +77,12 @@ def _is_label(cell: Cell) -> bool:
     return isinstance(cell, str) and any(map(str.isalpha, cell)) and _number(cell) is None
 
 
+@lru_cache(4_096)
+def _marks_a_statement(label: str) -> bool:
+    folded = fold(label)
+    return any(own.search(folded) for own in (terms.PROFIT, terms.REVENUE, terms.BALANCES))
+
+
 def _statement(sheet: Sheet, file: str, year_start: int) -> tuple[Books, Box] | None:
     marks = [
         (row, column)
@@ -83,7 +90,7 @@ def _statement(sheet: Sheet, file: str, year_start: int) -> tuple[Books, Box] | 
         for column, cell in enumerate(cells[:5])
         if isinstance(cell, str)
         and len(cell) < 60
-        and any(own.search(fold(cell)) for own in (terms.PROFIT, terms.REVENUE, terms.BALANCES))
+        and _marks_a_statement(cell)
         and any(_number(own) is not None for own in cells[column + 1 :])
     ]
     if not marks:

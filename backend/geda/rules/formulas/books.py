@@ -10,8 +10,11 @@ from geda.formulas.targets import asking
 from geda.plans.plan import Plan, call
 from geda.plans.surroundings import Surroundings
 from geda.rules.proposal import Proposal
-from geda.sheets import Workbook
+from geda.sheets import Box, Sheet, Workbook
+from geda.tables.cells import part_of
 from geda.tables.text import fold
+
+_TITLE_ROWS = 5
 
 
 class Books:
@@ -24,6 +27,20 @@ class Books:
     @property
     def with_formulas(self) -> list[Workbook]:
         return [book for book in self.all if any(sheet.formulas for sheet in book.sheets)]
+
+    def has_only_tables(self, book: Workbook) -> bool:
+        """It has no formula, and no label with a value outside its tables, so nobody need lay it out."""
+        entries = self.around.catalog.entries.values()
+        boxes = {part.sheet: part.table.box for entry in entries for part in entry.stack.parts}
+
+        def has_more(sheet: Sheet) -> bool:
+            whole = Box(0, 0, sheet.height - 1, sheet.width - 1)
+            table = boxes.get(sheet, Box(0, 0, -1, -1))
+            is_covered = table[1:] == whole[1:] and table.top <= _TITLE_ROWS
+            above = part_of(sheet.rows, whole._replace(bottom=table.top - 1)) if is_covered else ()
+            return not is_covered or sum(cell not in ("", None) for row in above for cell in row) > 1
+
+        return not any(sheet.formulas or has_more(sheet) for sheet in book.sheets)
 
     def finder(self, book: Workbook) -> Finder:
         if book.id not in self._finders:

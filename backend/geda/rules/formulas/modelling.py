@@ -19,6 +19,8 @@ def read(text: str, books: Books, last: Plan | None) -> list[Proposal]:
     earlier = last.calls[-1] if last and last.calls and last.calls[-1].function in _FOLLOWED else None
     found: list[Proposal] = []
     for book in named or books.all:
+        if "!" not in text and books.has_only_tables(book):
+            continue
         sentence = Sentence(text, books, book, earlier)
         own = []
         if book in books.with_formulas:
