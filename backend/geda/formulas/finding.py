@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from rapidfuzz.distance import OSA
 
@@ -13,7 +14,7 @@ from geda.catalog.concepts import SYNONYMS
 from geda.catalog.words import Phrase, name_words, phrase, root
 from geda.errors import GedaError
 from geda.formulas.graph import Area, Spot
-from geda.formulas.model import Item, Model
+from geda.formulas.model import Item, Items, Model
 from geda.sheets import Box
 from geda.tables.text import fold
 from geda_functions import Ambiguous, Unanswerable
@@ -105,23 +106,17 @@ def key_words(words: Sequence[str]) -> Phrase:
     return tuple(re.sub(rf"\b({'|'.join(_MONTHS)}) ([0-9]{{2}})$", r"\1 20\2", text).split())
 
 
-class Finder:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self._by_word: dict[str, list[Item]] = defaultdict(list)
-        for item in model.items:
-            core, whole = _core(item.label), name_words(item.label)
-            marks = {
-                *(word[:3] for word in whole),
-                *_initials(item.label),
-                *_meanings(core),
-                *_meanings(core[-1:]),
-            }
-            for mark in marks:
-                self._by_word[mark].append(item)
+class _Index:
+    """Of a model's labels. It outlives a question, unlike the model."""
 
-    def matches(self, words: Phrase) -> list[Match]:
-        """The labels that these stems could stand for, the best first."""
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._by_word: dict[str, list[Item]] = defaultdict(list)
+        for item in items:
+            for mark in _marks(item.label):
+                self._by_word[mark].append(item)
+        self.matches = lru_cache(2_000)(self._matches)
+
+    def _matches(self, words: Phrase) -> list[Match]:
         core = _bare(words)
         if not core or words[-1] != core[-1]:
             return []
@@ -132,7 +127,26 @@ class Finder:
             *_meanings(core),
         ]
         items = dict.fromkeys(item for mark in marks for item in self._by_word.get(mark, ()))
-        found = [Match(item, fit) for item in items if (fit := _fit(words, core, item))]
+        return [Match(item, fit) for item in items if (fit := _fit(words, core, item))]
+
+
+@lru_cache(16_384)
+def _marks(label: str) -> frozenset[str]:
+    core, starts = _core(label), (word[:3] for word in name_words(label))
+    return frozenset({*starts, *_initials(label), *_meanings(core), *_meanings(core[-1:])})
+
+
+_indexes: WeakKeyDictionary[Items, _Index] = WeakKeyDictionary()
+
+
+class Finder:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._index = _indexes.get(model.items) or _indexes.setdefault(model.items, _Index(model.items))
+
+    def matches(self, words: Phrase) -> list[Match]:
+        """The labels that these stems could stand for, the best first."""
+        found = self._index.matches(words)
         found = [match for match in found if not match.item.text or match.item.first in self.model.named]
         if _RATES & {*words}:  # a tax rate is no tax
             found = [

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from weakref import WeakKeyDictionary, ref
 
 from geda.answers import Source, Value
 from geda.formulas.graph import Area, Graph, Marks, Patch, Spot, overlap
@@ -13,7 +14,7 @@ from geda.formulas.parsing import BadFormula, parse
 from geda.formulas.references import Reference
 from geda.formulas.values import number_of
 from geda.progress import SILENT, Progress
-from geda.sheets import UNCALCULATED, Box, Cell, CellError, Workbook
+from geda.sheets import UNCALCULATED, Box, Cell, CellError, Sheet, Workbook
 from geda.tables.numbers import bare_format, format_currency, parse_number
 from geda_functions.engine import wording
 from geda_functions.result import Heading
@@ -63,6 +64,15 @@ class Item:
         return named or list(self.cells)[-1:] * self.adds_up
 
 
+class Items(list[Item]):
+    """Compared by identity, so that an index of them can be kept."""
+
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+
+_known: WeakKeyDictionary[Sheet, tuple[object, Items]] = WeakKeyDictionary()
+
+
 class Model:
     def __init__(self, book: Workbook, progress: Progress = SILENT) -> None:
         self.book, self.progress = book, progress
@@ -72,8 +82,19 @@ class Model:
         return Graph(self.book, self.progress)
 
     @cached_property
-    def items(self) -> list[Item]:
-        found = []
+    def items(self) -> Items:
+        """The same object for as long as no sheet or name changes."""
+        sheets, names = self.book.sheets, dict(self.book.names)
+        if not sheets:
+            return Items()
+        state = list(map(ref, sheets)), names
+        known = _known.get(sheets[0])
+        if known is None or known[0] != state:
+            known = _known[sheets[0]] = state, self._found_items()
+        return known[1]
+
+    def _found_items(self) -> Items:
+        found = Items()
         for index, sheet in enumerate(self.book.sheets):
             self.progress.check()
             for line in layout_of(sheet).lines:

@@ -8,6 +8,7 @@ import uno
 
 from .syntax import COLUMNS, ROWS, Box, ExcelError, to_excel, to_excel_format, to_libreoffice, typed
 
+_ERROR_RESULTS = 4
 _CONTENTS, _FORMULAS = 1 | 2 | 4 | 16, 16  # com.sun.star.sheet.CellFlags
 _ERROR_CODES = {503: "#NUM!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 _LOOK = [
@@ -105,7 +106,8 @@ class Sheet:
         )
 
     def sum(self, box):
-        if box.height > 1_000:  # quicker, though it leaves hidden rows out
+        # Quicker, though it leaves hidden rows out, and fails on an error that SUMIF passes over.
+        if box.height > 1_000 and not self.at(box).queryFormulaCells(_ERROR_RESULTS).Count:
             return self.at(box).computeFunction(uno.Enum("com.sun.star.sheet.GeneralFunction", "SUM"))
         areas = self._filled(box, 1 | 2 | _FORMULAS)
         values = (value for area in areas for row in self.at(area).getDataArray() for value in row)

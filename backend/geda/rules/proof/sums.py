@@ -1,8 +1,10 @@
 """The sum means something: not of rates or unit prices, and not across the sections of a statement."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from geda.catalog import concepts
+from geda.catalog.stack import Stack
 from geda.catalog.words import WORD, listed, name_words, phrase, stem
 from geda.rules import defaults
 from geda.rules.proof.claim import Claim, Doubt
@@ -12,6 +14,8 @@ from geda_functions.dataset import Field
 _INCOMING = frozenset(listed("revenue, sale, income, turnover"))
 _OUTGOING = frozenset(listed("cost, expense, expenditure, cog, opex, salary, wage, rent"))
 _MOST_LINES = 300
+
+_income: WeakKeyDictionary[Stack, dict[str, list[str]]] = WeakKeyDictionary()
 
 
 def senseless_sums(claim: Claim) -> Iterator[Doubt]:
@@ -67,12 +71,10 @@ def _has_one_row_each(claim: Claim) -> bool:
 def _mixed_lines(claim: Claim, measure: Measure) -> str | None:
     """The column of a statement's lines, if one sum would take in some of its income and some of the rest."""
     stack, grouped = claim.entry.stack, [group.column for group in claim.groups if not group.step]
-    for name in stack.columns:
-        if stack.fields[name].kind != "text" or name in grouped or stack.sample(name).nunique() > _MOST_LINES:
-            continue
-        lines = {line: set(phrase(line)) for line in stack.fields[name].load().cat.categories[:_MOST_LINES]}
-        income = [line for line, words in lines.items() if words & _INCOMING and not words & _OUTGOING]
-        if not income or not any(words & _OUTGOING for words in lines.values()):
+    if stack not in _income:
+        _income[stack] = dict(_income_lines(stack))
+    for name, income in _income[stack].items():
+        if name in grouped:
             continue
         where = [item for item in claim.filters if not any(item in m.where for m in claim.measures)]
         try:
@@ -88,6 +90,17 @@ def _mixed_lines(claim: Claim, measure: Measure) -> str | None:
         if (incoming.nunique() if sides is None else sides.max()) > 1:
             return name
     return None
+
+
+def _income_lines(stack: Stack) -> Iterator[tuple[str, list[str]]]:
+    """Each column that has lines both of income and of costs, and the former."""
+    for name in stack.columns:
+        if stack.fields[name].kind != "text" or stack.sample(name).nunique() > _MOST_LINES:
+            continue
+        lines = {line: set(phrase(line)) for line in stack.fields[name].load().cat.categories[:_MOST_LINES]}
+        income = [line for line, words in lines.items() if words & _INCOMING and not words & _OUTGOING]
+        if income and any(words & _OUTGOING for words in lines.values()):
+            yield name, income
 
 
 def _surely_adds_up(claim: Claim, field: Field) -> bool:
