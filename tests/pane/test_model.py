@@ -88,7 +88,7 @@ def test_one_who_chose_a_hosted_model_before_is_asked_once(backend, orders, visi
     expect(pane.turns.last).to_contain_text("May ollama:big-cloud see cell values?")
     assert not backend.state.assistant.settings.share_values
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("geda.assistant.assistant.connect", lambda _: ScriptedModel(REVENUE, REVENUE))
+        patch.setattr("geda.models.chat.connect", lambda _: ScriptedModel(REVENUE, REVENUE))
         pane.click("Send values")
         expect(pane.turns.last).to_contain_text("1,260")
     expect(pane.ask("And again?")).to_contain_text("1,260")

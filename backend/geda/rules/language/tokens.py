@@ -18,6 +18,9 @@ _SPELLINGS = [
         r"(,|\(|\bwhether) ?\w+ or not\b\)?": "",  # "all fees, paid or not"
         r"\b(falls?|falling|fell) due\b": "due",
         r", (most|highest|biggest|largest) (?!common|recent)\w+ first\b": ", descending",
+        r"\b((?:chart|graph|plot)\b.{1,100}) (?:through|throughout|over|across) the year\b": r"\1 by month",
+        r"\bfrom ((?:\S+ ){1,3}?)onwards?\b": r"since \1",
+        r"\beverywhere (?=except|but|apart|other than)": "all ",
         r"\bthe following (year|quarter|month)\b": r"the \1 after",
         r"\b(cubic met(re|er)s?|m3)\b": "m³",
         r"\b(square met(re|er)s?|m2)\b": "m²",

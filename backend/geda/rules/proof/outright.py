@@ -20,6 +20,7 @@ _SIZING = ("much", "sum", "amount", "mean", "median", "std", "high", "low", "per
 _LITERAL = 0.95
 _EVERYONES = re.compile(r"(?i)\bevery(?:one|body)['’]s\b")
 _ALPHABETICAL = ("a to z", "z to a", "alphabetical", "alphabetically", "alphabetical order")
+_MADE_OF = re.compile(r"(?i)\b(?:made|built|produced) (?:out )?(?:of|from|with)\W*$")
 _EACH = ("each", "per", "every", "for each", "in each", "by month", "by year")
 
 
@@ -30,7 +31,14 @@ def not_said_outright(claim: Claim) -> Iterator[Doubt]:
     if any(text.startswith("IF(") for text in claim.formulas) and claim.says("count", "much"):
         yield Doubt("shape", "The new column may be meant to hold a number.")
     if claim.functions[0] in _PLAIN:
-        for check in (_unnamed_columns, _spare_words, _conditions, _statistics, _single_figures):
+        for check in (
+            _unnamed_columns,
+            _spare_words,
+            _verbs_as_figures,
+            _conditions,
+            _statistics,
+            _single_figures,
+        ):
             yield from check(claim)
 
 
@@ -124,6 +132,17 @@ def _spare_words(claim: Claim) -> Iterator[Doubt]:
             yield Doubt("link", f"'{mention.text}' may change what is asked.", mention)
 
 
+def _verbs_as_figures(claim: Claim) -> Iterator[Doubt]:
+    """ "What is it made of" asks for no output, nor "what share of trials were run" for a run time."""
+    of_rows = claim.says("share", "percent") and any(m.kind == "table" and m.plural for m in claim.mentions)
+    for name in _new_columns(claim):
+        links = [m for m, _ in _links(claim, name)]
+        if len(links) == 1 and links[0].loose and _is_a_figure(claim, name):
+            is_passive = claim.before(links[0]).word in ("is", "are", "was", "were")
+            if (is_passive and of_rows) or _MADE_OF.search(claim.reading.prompt):
+                yield Doubt("link", f"'{links[0].text}' may not mean {name}.", links[0], name)
+
+
 def _statistics(claim: Claim) -> Iterator[Doubt]:
     """An average is asked for by name, and so is the pooling of two things that "and" joins."""
     if claim.earlier or claim.formulas or claim.of_one_row:
@@ -132,6 +151,14 @@ def _statistics(claim: Claim) -> Iterator[Doubt]:
         is_unasked = measure.stat == "mean" and not claim.says("mean") and not claim.is_a("plot", "compare")
         if is_unasked and not _is_published(claim):
             yield Doubt("figure", f"The question does not say to average {measure.of}.")
+    if (
+        claim.groups
+        and claim.says("mean", "median")
+        and claim.has_word("across")
+        and not claim.is_a("plot")
+        and not claim.has_word("by", *_EACH)
+    ):
+        yield Doubt("shape", "The question may ask for one figure.")
     several = [item for item in claim.filters if item.op == "=" and len(item.values) > 1 and not item.negate]
     pooled = (
         claim.functions == ["aggregate"] and not claim.groups and not claim.says("sum", "share", "percent")
@@ -210,12 +237,15 @@ def _single_figures(claim: Claim) -> Iterator[Doubt]:
 
 
 def _asks_for_an_extreme(mentions: list[Mention]) -> bool:
-    """ "What is the lowest score"."""
-    words = [m for m in mentions if m.word not in ("is", "was", "s", "the", "our")]
+    """ "What is the lowest score", or "the lowest score that anyone got"."""
+    words = [m for m in mentions if m.word not in ("what", "whats", "is", "was", "s", "the", "our")]
+    is_asked = any(m.word in ("what", "whats") for m in mentions[:2]) or any(
+        m.word in ("anyone", "anybody") for m in words
+    )
     return (
-        len(words) > 2
-        and words[0].word in ("what", "whats")
-        and words[1].has("high", "low")
-        and words[2].kind == "column"
-        and not any(m.has("which", "who", "when", "where") for m in words[3:])
+        is_asked
+        and len(words) > 1
+        and words[0].has("high", "low")
+        and words[1].kind == "column"
+        and not any(m.has("which", "who", "when", "where") for m in words[2:])
     )
