@@ -284,6 +284,26 @@ def test_a_key_that_is_also_the_name_of_the_sheet_is_a_key():
     assert ask(desk, "Remove duplicates based on Ticket").edits
 
 
+@pytest.mark.parametrize(
+    ("prompt", "values"),
+    [
+        ("new column Early = Jan + Feb", [3, 30]),
+        ("Insert a column showing Mar minus Jan for each shop", [3, 30]),
+        ("Add a total column", [7, 70]),
+        ("Add a column totalling Feb to Mar", [6, 60]),
+    ],
+)
+def test_a_column_from_months_across(prompt, values):
+    shops = book(Shops=[["Shop", "Jan", "Feb", "Mar"], ["Hull", 1, 2, 4], ["York", 10, 20, 40]])
+    assert ask(shops, prompt).edits[0].values == values
+
+
+def test_figures_across_take_no_currency_from_a_price_beside_them():
+    rows = [["Item", "Price", "Jan", "Feb", "Mar"], ["Pen", "£4.00", 1, 2, 4], ["Ink", "£9.00", 10, 20, 40]]
+    answer = ask(book(**{"Copies sold": rows}), "total copies in Feb")
+    assert answer.value == 22 and "£" not in answer.text
+
+
 def test_all_but_some_rows_are_the_others():
     assert ask(FLEET, "how many jobs in all depots but Leeds").value == 5
     assert "J-2" not in str(ask(FLEET, "show everything but Closed").table.rows)

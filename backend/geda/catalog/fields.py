@@ -200,7 +200,10 @@ def _currency(parts: Sequence[Part], columns: Sequence[Column | None]) -> str | 
         if column is None:
             return None
         meanings = concepts.header_concepts(column.name)
-        money = (not column.named or meanings & concepts.MONEY) and not meanings & {
+        # Beside a column that shows its currency, figures without a header that show none are something else.
+        is_stated = any(map(places.currency_in, (part.table.name, part.table.sheet, *part.table.description)))
+        is_bare = not is_stated and any(own.currency for own in part.table.columns)
+        money = (meanings & concepts.MONEY if column.named else not is_bare) and not meanings & {
             "quantity",
             "percent",
             "hours",

@@ -19,7 +19,8 @@ from geda.rules.language.values import find_countries
 _AUXILIARIES = {"is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "will"}
 _EVERY = re.compile(r"all|each|(?:every|any)(?:thing|one|body|where)?")
 _AFTER_A_PLAIN_BUT = listed(
-    "not, only, just, with, without, in, for, by, as, per, from, excluding, except, ignoring, leaving"
+    "not, only, just, with, without, in, for, by, as, per, from, excluding, except, ignoring, leaving, "
+    "chart, charts, graph, graphs, plot, it, to, on"
 )
 
 
@@ -74,7 +75,12 @@ def _with_exceptions(tokens: list[Token]) -> list[Token]:
     """The "but" of "every region but North" is "except"; that of "all regions but only in May" is not."""
     found, is_of_all = list(tokens), False
     for at, (token, following) in enumerate(pairwise(tokens)):
-        if token.word == "but" and is_of_all and following.word not in _AFTER_A_PLAIN_BUT:
+        if (
+            token.word in ("but", "bar", "save")
+            and is_of_all
+            and following.word.isalnum()
+            and following.word not in _AFTER_A_PLAIN_BUT
+        ):
             found[at] = replace(token, word="except", stem="except")
         is_of_all = bool(_EVERY.fullmatch(token.word)) or (is_of_all and token.word.isalnum())
     return found

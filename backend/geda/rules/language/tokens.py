@@ -21,6 +21,7 @@ _SPELLINGS = [
         r"\b((?:chart|graph|plot)\b.{1,100}) (?:through|throughout|over|across) the year\b": r"\1 by month",
         r"\bfrom ((?:\S+ ){1,3}?)onwards?\b": r"since \1",
         r"\beverywhere (?=except|but|apart|other than)": "all ",
+        r"\b(?:differs?|var(?:y|ies)) (?:by|across)\b": "by",
         r"\bthe following (year|quarter|month)\b": r"the \1 after",
         r"\b(cubic met(re|er)s?|m3)\b": "m³",
         r"\b(square met(re|er)s?|m2)\b": "m²",

@@ -26,6 +26,7 @@ from geda.rules.orders import (  # noqa: F401 (they register their readers)
     looks,
     lookups,
     margins,
+    months,
     objects,
     rows,
     splitting,

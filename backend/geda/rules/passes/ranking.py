@@ -130,6 +130,10 @@ def _superlative(parse: Parse, cue: Mention) -> None:
         request.sort = "descending" if cue.word == "fastest" else "ascending"
         return
     named = [f for f in request.figures if not f.implied and (f.of or f.stat == "count")]
+    if cue.word in ("fastest", "quickest", "slowest") and any(
+        o.field == f.of for o in cue.options for f in named
+    ):
+        request.sort = "descending" if cue.word == "slowest" else "ascending"  # of a time taken
     if len(named) == 1 and _asks_for_commonest_value(parse, cue, named[0]):
         request.subjects.append(Group(column=named[0].of or ""))
         if named[0].phrase.endswith("s") and parse.before(cue).word != "is":

@@ -75,7 +75,8 @@ def _has_people(claim: Claim, mention: Mention) -> object:
         "count"
     )
     grouped = claim.shown or claim.groups
-    return named or counted or grouped or claim.is_of_people or claim.says("count", "share", "percent")
+    of_rows = claim.says("count", "share", "percent") and not claim.says("distinct")
+    return named or counted or grouped or claim.is_of_people or of_rows
 
 
 def _goes_by_time(claim: Claim, mention: Mention) -> object:
@@ -116,7 +117,13 @@ def _compares(claim: Claim, _: Mention) -> object:
 def _narrows(claim: Claim, mention: Mention) -> object:
     """ "Customers who only bought tea" is more than a filter."""
     verb = claim.after(mention).word.endswith(("ed", "ought", "old")) and claim.after(mention).kind != "value"
-    return claim.earlier or mention.word != "only" or not (verb or claim.says("which", "who", "count"))
+    follows = claim.before(mention).kind == "period" or claim.after(mention).word == ","  # "2024 only"
+    return (
+        claim.earlier
+        or mention.word != "only"
+        or (follows and claim.filters)
+        or not (verb or claim.says("which", "who", "count"))
+    )
 
 
 def _makes_a_column(claim: Claim, mention: Mention) -> object:

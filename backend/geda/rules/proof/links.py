@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from geda.catalog.amounts import money_columns
-from geda.catalog.words import listed
+from geda.catalog.words import listed, name_words, phrase
 from geda.rules import defaults
 from geda.rules.language import vocabulary
 from geda.rules.language.likeness import HINT
@@ -41,6 +41,8 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         return not (option.label and " * " in option.field) or all(
             defaults.is_unit_price(claim.entry, name) for name in prices
         )
+    if mention.loose and _holds_another_name(claim, mention, field):
+        return False
     if (mention.kind == "column" and not mention.loose) or _is_named_elsewhere(claim, mention, option):
         return True
     if mention.kind == "table":  # it names the rows, or a figure that has its very word
@@ -50,6 +52,16 @@ def _is_sure(claim: Claim, mention: Mention, option: Option) -> bool:
         return False
     things = mention.plural and option.headless and field.currency and not field.additive  # no Ticket Price
     return mention.kind == "cue" or (not things and _is_close(claim, field, option))
+
+
+def _holds_another_name(claim: Claim, mention: Mention, field: Field) -> bool:
+    """ "Paid us" is no Fee where there is an Amount Paid."""
+    typed = set(phrase(mention.text)) - set(name_words(field.name))
+    others = (
+        own for own in claim.fields.values() if own.kind == field.kind and own.name not in claim.columns
+    )
+    names = (set(name_words(own.name)) - MERE for own in others if not (own.identifier or own.link))
+    return field.kind == "number" and any(name and name <= typed for name in names)
 
 
 def _is_named_elsewhere(claim: Claim, mention: Mention, option: Option) -> bool:

@@ -69,6 +69,9 @@ def _parts_of_headers(claim: Claim) -> Iterator[Doubt]:
         words = name_words(name)
         rate = "per" in words and not unsaid.isdisjoint(words[: words.index("per")])
         headless = all(o.headless and o.unsaid[-1] in unsaid for _, o in links)
+        # The noun of Copies Sold is its first word.
+        is_done = words[-1].endswith("ed") or words[-1] in ("sold", "paid", "spent")
+        headless &= not (is_done and len(unsaid) == 1 and all(len(m.options) == 1 for m, _ in links))
         hinted = all(o.likeness <= HINT for _, o in links) and not _is_alone(claim, name)
         alike = all(o.likeness < _LITERAL and m.kind == "table" and unsaid for m, o in links)
         if rate or headless or hinted or alike:
@@ -245,7 +248,9 @@ def _asks_for_an_extreme(mentions: list[Mention]) -> bool:
     return (
         is_asked
         and len(words) > 1
-        and words[0].has("high", "low")
-        and words[1].kind == "column"
+        and (
+            (words[0].has("high", "low") and words[1].kind == "column")
+            or (words[0].word in ("most", "least") and words[1].word in ("we", "i", "anyone", "anybody"))
+        )
         and not any(m.has("which", "who", "when", "where") for m in words[2:])
     )

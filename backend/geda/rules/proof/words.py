@@ -212,7 +212,14 @@ def _may_be_a_value(claim: Claim, mention: Mention) -> bool:
             for one, hits in values.items()
             if len(one) == 1 and one[0][0] == stem[0] and root(one[0]) == stem
         ]
-    return any(name not in claim.columns and not _is_a_total(value) for hits in found for name, value in hits)
+    # The History of "History against Travel" is one more value of a column that is in use.
+    is_a_name = mention.kind == "cue" and mention.text.istitle()
+    return any(
+        (name not in claim.columns or (is_a_name and value not in claim.parts(str)))
+        and not _is_a_total(value)
+        for hits in found
+        for name, value in hits
+    )
 
 
 def _is_a_total(value: str) -> bool:

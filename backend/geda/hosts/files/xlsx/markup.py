@@ -11,7 +11,7 @@ _CHUNK = 1 << 22
 _PREFIX = re.compile(rb"<(\w+):worksheet\b")
 _ROW_OR_CELL = re.compile(rb"<(row|c)((?:\s[^>]*?)?)(/?)>")
 _ATTRIBUTE = re.compile(rb"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_UNUSUAL = re.compile(rb"""<(?:c|row)(?:>|/>|\s(?!r="))""")
+_UNUSUAL = re.compile(rb"""<(?:c|row)(?:>|/>|\s(?!r=")[^>]*>)""")  # whole tags, as a search may end in one
 
 CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"([^>]*?)(?:/>|>(.*?)</c>)', re.DOTALL)
 
