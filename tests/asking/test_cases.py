@@ -17,6 +17,9 @@ KNOWN_WRONG = (
     "Average talk time for each agent",  # its label leaves out the calls that nobody took
     "average wrap up time by team",  # likewise
     "Which month did we sell the fewest copies",  # its label spells the month as the header does
+    "How old is our oldest member?",  # these three show the figure, but beside whose it is
+    "What date was the first load of Braeburn",
+    "What's the highest monthly figure for Mowers",
 )
 
 

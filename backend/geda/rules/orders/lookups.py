@@ -44,7 +44,8 @@ def look_up(order: Order) -> list[Call] | None:
             continue
         theirs, ours = Order(Links(links.sentence, other)), set(map(fold, block.headers.values()))
         theirs.rest = order.rest
-        wanted = [own for own in theirs.columns_in(order.rest) if fold(other.headers[own]) not in ours]
+        asked = re.sub(r"\w+'s\b", "", order.rest)  # "each product's origin" asks for no Product
+        wanted = [own for own in theirs.columns_in(asked) if fold(other.headers[own]) not in ours]
         keys = [
             (here, there)
             for here in block.headers
@@ -67,7 +68,11 @@ def look_up(order: Order) -> list[Call] | None:
     )
     theirs.rest = order.rest
     theirs.take(r"(?:from|in|on|against|using|off) (?:the )?<sheet>")
-    order.is_sure &= set(theirs.take_columns()) <= {there, *wanted}
+    order.is_sure &= set(theirs.take_columns()) <= {
+        there,
+        *wanted,
+        *theirs.columns_in(" ".join(re.findall(r"\w+(?='s\b)", order.text))),
+    }
     order.rest = theirs.rest
     order.allow(rows=True)
     order.is_sure &= set(order.take_columns(needed=False)) <= {here}

@@ -21,6 +21,7 @@ _LITERAL = 0.95
 _EVERYONES = re.compile(r"(?i)\bevery(?:one|body)['’]s\b")
 _ALPHABETICAL = ("a to z", "z to a", "alphabetical", "alphabetically", "alphabetical order")
 _MADE_OF = re.compile(r"(?i)\b(?:made|built|produced) (?:out )?(?:of|from|with)\W*$")
+_ONE_FIGURE = re.compile(r"(?i)(?:, |\bas )(?:just )?(?:one|a single) (?:total|number|figure)\W*$")
 _EACH = ("each", "per", "every", "for each", "in each", "by month", "by year")
 
 
@@ -35,6 +36,7 @@ def not_said_outright(claim: Claim) -> Iterator[Doubt]:
             _unnamed_columns,
             _spare_words,
             _verbs_as_figures,
+            _after_per,
             _conditions,
             _statistics,
             _single_figures,
@@ -146,6 +148,20 @@ def _verbs_as_figures(claim: Claim) -> Iterator[Doubt]:
                 yield Doubt("link", f"'{links[0].text}' may not mean {name}.", links[0], name)
 
 
+def _after_per(claim: Claim) -> Iterator[Doubt]:
+    """What follows "per" divides the figure or breaks it down, unless it only names the rows."""
+    if claim.functions != ["aggregate"] or any(own.step for own in claim.groups):
+        return
+    used = " ".join(
+        [*claim.formulas, *(own.per or "" for own in claim.measures), *(own.column for own in claim.groups)]
+    )
+    for mention in claim.mentions:
+        if mention.kind == "column" and not mention.loose and claim.before(mention).word.endswith("per"):
+            field = claim.field(mention.options[0])
+            if field and field.name not in used and not (field.identifier or claim.is_unique(field.name)):
+                yield Doubt("shape", f"The question may ask for the figure per {field.name}.")
+
+
 def _statistics(claim: Claim) -> Iterator[Doubt]:
     """An average is asked for by name, and so is the pooling of two things that "and" joins."""
     if claim.earlier or claim.formulas or claim.of_one_row:
@@ -161,6 +177,8 @@ def _statistics(claim: Claim) -> Iterator[Doubt]:
         and not claim.is_a("plot")
         and not claim.has_word("by", *_EACH)
     ):
+        yield Doubt("shape", "The question may ask for one figure.")
+    if claim.groups and _ONE_FIGURE.search(claim.reading.prompt):
         yield Doubt("shape", "The question may ask for one figure.")
     several = [item for item in claim.filters if item.op == "=" and len(item.values) > 1 and not item.negate]
     pooled = (
@@ -192,6 +210,12 @@ def _conditions(claim: Claim) -> Iterator[Doubt]:
         named = any(m.kind == "value" or not m.loose or _is_whole(o) for m, o in links)
         if links and not named and (item.op == "blank" or (item.op == "=" and field.kind != "number")):
             yield Doubt("link", f"'{links[0][0].text}' may not mean {item.column}.", links[0][0], item.column)
+        elif field.currency and any(m.percent and m.number in item.values for m in claim.mentions):
+            yield Doubt("figure", f"{item.column} holds no percentages.", column=item.column)
+        elif any(
+            m.word == "total" and claim.after(m).kind == "column" for m, _ in links if m.kind == "value"
+        ):
+            yield Doubt("figure", "'Total' may not mean the row of that name.")
         elif _is_a_figure(claim, item.column) and _is_far_off(claim, item):
             yield Doubt("figure", f"That number is far from any {item.column}.", column=item.column)
 
