@@ -76,7 +76,7 @@ def _free_column(part: Part) -> int:
     column = box.right + 1
     while any(
         sheet.cell(row, column) not in (None, "") or (row, column) in sheet.formulas
-        for row in range(box.top, box.bottom + 1)
+        for row in range(box.top, box.bottom + 1 if column < sheet.width else 0)
     ) or any(merged.overlaps(box._replace(left=column, right=column)) for merged in sheet.merged):
         column += 1
     return column

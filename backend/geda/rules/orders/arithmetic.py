@@ -25,7 +25,7 @@ _WAYS = (
 )
 
 
-@reads(rf"^(?:{'|'.join(verb for verb, _, _ in _WAYS)}|double|halve|round)\b")
+@reads(rf"^(?:{'|'.join(verb for verb, _, _ in _WAYS)}|double|halve|round)\b(?! (?:an? |new )*col)")
 def adjust(order: Order) -> list[Call] | None:
     change = _take_change(order)
     decimals = take_decimals(order)

@@ -92,7 +92,11 @@ def copy_look(document: Document, step: s.CopyLook) -> None:
         style = {at: origin.style(at) for at in cells.positions(source)}.__getitem__
     else:
         style = origin.style
-    _restyle(document.page(step.sheet), box, lambda _, at: style(tiled(at, box, source)))
+    page, down, right = document.page(step.sheet), source.top - box.top, source.left - box.left
+    if (box.height, box.width) == (source.height, source.width):
+        _restyle(page, box, lambda _, at: style((at[0] + down, at[1] + right)))
+    else:
+        _restyle(page, box, lambda _, at: style(tiled(at, box, source)))
 
 
 def _restyle(page: Page, box: Box, new: Callable[[int, Position], int]) -> None:

@@ -48,6 +48,11 @@ def _joined(tails: dict[int, bytes], number: int) -> bytes:
     return b"".join([_CELL_START + _letters(column) + end + tails[column] for column in sorted(tails)])
 
 
+def _last_column(raw: bytes) -> int:
+    last = _ADDRESS.match(raw, raw.rfind(_CELL_START))
+    return column_of(last[1]) if last else -1
+
+
 def stored_of(tail: bytes) -> Stored:
     options, _, content = tail.partition(b">")
     return (
@@ -58,16 +63,19 @@ def stored_of(tail: bytes) -> Stored:
 
 
 class Row:
-    __slots__ = ("_last_set", "changed", "number", "options", "raw")
+    __slots__ = ("_last_set", "changed", "last_stored", "number", "options", "raw")
 
     def __init__(self, number: int, options: bytes = b"", raw: bytes = b"") -> None:
         self.number, self.options, self.raw = number, options, raw  # the number that `raw` is spelled with
         self.changed: dict[int, Stored | None] = {}
         self._last_set = 0
+        self.last_stored = _last_column(raw)  # of the cells in `raw`
 
     def get(self, column: int) -> Stored | None:
         if column in self.changed:
             return self.changed[column]
+        if column > self.last_stored:
+            return None
         at = self.raw.find(b'<c r="%s%d"' % (_letters(column), self.number))
         found = CELL.match(self.raw, at) if at >= 0 else None
         return _stored(found[3], found[4]) if found else None
@@ -88,7 +96,7 @@ class Row:
 
     def set_tails(self, tails: dict[int, bytes]) -> None:
         self.raw, self.changed, self.options = _joined(tails, self.number), {}, _SPANS.sub(b"", self.options)
-        self._last_set = max(tails, default=0)
+        self._last_set = self.last_stored = max(tails, default=-1)
 
     def holding(self, mark: bytes) -> list[tuple[int, Stored]]:
         """The cells that have this in their content."""
@@ -102,21 +110,15 @@ class Row:
         """The last column that an edit has touched."""
         return max(self._last_set, *self.changed) if self.changed else self._last_set
 
-    @property
-    def last_stored(self) -> int:
-        """The column of the last cell in `raw`."""
-        last = _ADDRESS.match(self.raw, max(self.raw.rfind(_CELL_START), 0))
-        return column_of(last[1]) if last else -1
-
     def _spliced(self) -> bytes | None:
         """With a few changes made in place. None where taking the row apart is simpler."""
         raw = self.raw
         for column in sorted(self.changed) if len(self.changed) <= _FEW else ():
             address, cell = b'<c r="%s%d"' % (_letters(column), self.number), self.changed[column]
-            if (at := raw.find(address)) >= 0 and (found := CELL.match(raw, at)):
-                start, end = found.span()
-            elif column > self.last_stored:
+            if column > self.last_stored:
                 start = end = len(raw)
+            elif (at := raw.find(address)) >= 0 and (found := CELL.match(raw, at)):
+                start, end = found.span()
             else:
                 return None
             raw = raw[:start] + (address + _tail(cell) if cell else b"") + raw[end:]
